@@ -1,0 +1,90 @@
+// Package config reads and checks reckon.toml.
+package config
+
+import (
+	"time"
+
+	"reckon/protocol"
+)
+
+// Config is a checked configuration: defaults filled in, ${NAME} expanded and paths absolute.
+type Config struct {
+	// Path is the file that it was read from.
+	Path    string
+	Listen  string
+	TLSCert string
+	TLSKey  string
+	// Hosts are the names by which browsers reach the connector, besides
+	// loopback and the names in its certificate.
+	Hosts []string
+	// ExtensionIDs are admitted as origins, besides the built-in extension's id.
+	ExtensionIDs []string
+	DataDir      string
+	// Store is a PostgreSQL connection string, or empty for SQLite in DataDir.
+	Store string
+	// Proxy and CAFile apply to requests to the model or hosted agent.
+	Proxy  string
+	CAFile string
+	// Agent is nil when there is no model.
+	Agent        *Agent
+	Limits       Limits
+	Retention    Retention
+	Environments map[string]Environment
+}
+
+// Agent is a provider called from this process, or (with URL) a hosted agent.
+type Agent struct {
+	Provider string
+	Model    string
+	BaseURL  string
+	APIKey   string
+	// Context is the most bytes of transcript to send; older turns become stubs.
+	Context int64
+	URL     string
+	Token   string
+}
+
+// Limits bound each step and turn.
+type Limits struct {
+	Dataset int64
+	RunJS   time.Duration
+	Query   time.Duration
+	Release int64
+	// Steps is the most that one turn may run.
+	Steps int
+	// Queries is the most that run at once on one database.
+	Queries int
+}
+
+// DefaultLimits apply where the file sets none.
+var DefaultLimits = Limits{
+	Dataset: 5_000_000,
+	RunJS:   5 * time.Second,
+	Query:   30 * time.Second,
+	Release: 128_000,
+	Steps:   40,
+	Queries: 4,
+}
+
+// Retention is how long records are kept. Zero keeps them for ever.
+type Retention struct {
+	Conversations time.Duration
+	Audit         time.Duration
+}
+
+// Environment is one database, or with a Resolver a catalog of them.
+type Environment struct {
+	Name string
+	// Connection is the string as written. Paths in it are relative to Dir.
+	Connection string
+	Dir        string
+	// CAFile verifies the database's certificate, when the string names none.
+	CAFile   string
+	Privacy  protocol.Privacy
+	Timezone *time.Location
+	Notes    string
+	Export   bool
+	// Resolver is the script's path. ResolveKey is set whenever it is.
+	Resolver   string
+	ResolveKey string
+}

@@ -1,0 +1,80 @@
+// Package database runs read-only queries and streams their rows with no digit lost.
+package database
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"reckon/protocol"
+)
+
+// Database is one customer database. It is safe for concurrent use, holds no
+// idle connection, and its errors are an *Error or the context's.
+type Database interface {
+	// Engine is "postgres", "mysql" or "sqlite".
+	Engine() string
+	// Query runs one guarded statement. The sink may be nil; its errors end the query and are returned as they are.
+	Query(ctx context.Context, query Query, sink Sink) (*Result, error)
+	FindTables(ctx context.Context, search string) (*Tables, error)
+	DescribeTable(ctx context.Context, name string) (*Table, error)
+	// WritePrivileges lists what the account may do beyond reading. It is empty for a SELECT-only account.
+	WritePrivileges(ctx context.Context) ([]string, error)
+}
+
+// Query is a statement and its limits.
+type Query struct {
+	SQL string
+	// Params are bound to the :names in SQL. With none, SQL is sent untouched.
+	Params  map[string]any
+	Timeout time.Duration
+	// MaxBytes bounds the row lines, newlines included.
+	MaxBytes int64
+}
+
+// Sink receives a result as it is read. While it blocks, the query waits.
+type Sink interface {
+	Columns(names []string) error
+	// Line is a JSON array of row arrays and a newline, valid until the call returns.
+	Line(line []byte, rows int) error
+}
+
+// Result is what remains of a query once its rows have gone by.
+type Result struct {
+	Columns []Column
+	Rows    int64
+	Bytes   int64
+	// Head holds the first rows as tagged JSON: always MaxSampleRows, if there are
+	// as many, and then more up to MaxDirectRows while it stays within MaxDirectBytes.
+	Head [][]json.RawMessage
+	// Plan is set when the statement was an EXPLAIN.
+	Plan bool
+}
+
+// Kind is the family of a column's values, in the terms that matter to a snippet.
+type Kind string
+
+// The kinds. SQLite columns take theirs from the values, and may be mixed.
+const (
+	KindInteger   Kind = "integer"
+	KindDecimal   Kind = "decimal"
+	KindFloat     Kind = "float"
+	KindBoolean   Kind = "boolean"
+	KindTimestamp Kind = "timestamp"
+	KindDate      Kind = "date"
+	KindJSON      Kind = "json"
+	KindBinary    Kind = "binary"
+	KindText      Kind = "text"
+	KindMixed     Kind = "mixed"
+)
+
+// Column describes one column of a Result.
+type Column struct {
+	// Name is distinct within the result: id, id_2.
+	Name string
+	// Type is the engine's own name for it, in lower case, if it has one.
+	Type   string
+	Kind   Kind
+	Revive protocol.Revival
+	Nulls  int64
+}

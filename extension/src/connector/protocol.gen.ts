@@ -1,0 +1,429 @@
+// Code generated from protocol/*.go by "go tool task generate". DO NOT EDIT.
+
+/** JSON in which values that JSON cannot hold are tagged; see RowsRequest. */
+export type Tagged = null | boolean | number | string | Tagged[] | { [key: string]: Tagged };
+
+/** CheckStatus is how a health check ended. */
+export type CheckStatus = "ok" | "warn" | "fail" | "skip";
+
+/** Check is one line of a health report. */
+export interface Check {
+  /** Code is stable, such as "database.login". */
+  code: string;
+  /** Target is what was checked, such as an environment's name. */
+  target?: string;
+  status: CheckStatus;
+  detail: string;
+  remedy?: string;
+  duration_ms: number;
+}
+
+/** Health answers GET /v1/health and `reckon health --json`. */
+export interface Health {
+  healthy: boolean;
+  version: string;
+  checks: Check[];
+}
+
+/** NewInvestigation is the body of POST /v1/investigations, which answers with an Investigation. */
+export interface NewInvestigation {
+  /** Environment may be empty when the pairing allows only one. */
+  environment?: string;
+  key?: string;
+  /** Title defaults to the start of the first message. */
+  title?: string;
+}
+
+/** Rename is the body of PATCH /v1/investigations/{id}. */
+export interface Rename {
+  title: string;
+}
+
+/** Status says whether a turn is under way. */
+export type Status = "idle" | "working" | "paused";
+
+/** Investigation is one conversation about one database. */
+export interface Investigation {
+  id: string;
+  title: string;
+  environment: string;
+  key?: string;
+  privacy: Privacy;
+  status: Status;
+  created_at: string;
+  updated_at: string;
+  /** RowsFetched counts the rows of every successful query. */
+  rows_fetched: number;
+  /** SentBytes is the size of the receipts of the first SentSteps steps, which
+   * have gone to the model. Later receipts go with the next request, if there is one. */
+  sent_bytes: number;
+  sent_steps: number;
+  /** ReleasedBytes counts the receipts that derive from data. Past Budget the turn pauses. */
+  released_bytes: number;
+  budget: number;
+}
+
+/** History answers GET /v1/investigations?search=&after=, newest first. */
+export interface History {
+  investigations: Investigation[];
+  /** Next is the `after` of the following page, if there is one. */
+  next?: string;
+}
+
+/** Thread answers GET /v1/investigations/{id} with all that is stored of it. */
+export interface Thread {
+  investigation: Investigation;
+  entries: Entry[];
+  steps: Step[];
+}
+
+/** EntryKind says who wrote an entry, and why. */
+export type EntryKind = "question" | "typed" | "reply" | "correction" | "notice" | "failure" | "stopped";
+
+/** Entry is one item of the append-only transcript. */
+export interface Entry {
+  seq: number;
+  kind: EntryKind;
+  text: string;
+  at: string;
+  usage?: Usage;
+  code?: ProblemCode;
+}
+
+/** Usage counts the tokens of one model request. Input includes Cached. */
+export interface Usage {
+  input: number;
+  cached: number;
+  output: number;
+}
+
+/** Export is the body of POST /v1/investigations/{id}/exports. The extension
+ * asks before it saves rows, and the connector audits it or refuses. */
+export interface Export {
+  /** Source is a dataset's name or a reference, such as "s3.top". */
+  source: string;
+  /** Format is "csv" or "html". */
+  format: string;
+  rows: number;
+}
+
+/** MaxBodyBytes bounds any request to the connector. */
+export const MaxBodyBytes = 1000000;
+
+/** MaxBodyDepth bounds the nesting of a request's JSON. */
+export const MaxBodyDepth = 100;
+
+/** MaxMessageBytes bounds a question or a typed step. */
+export const MaxMessageBytes = 100000;
+
+/** MaxSourceBytes bounds one query or snippet. */
+export const MaxSourceBytes = 64000;
+
+/** MaxTitleLength bounds a title, in characters. */
+export const MaxTitleLength = 200;
+
+/** MaxDatasetBytes is the highest that limits.dataset may be set. */
+export const MaxDatasetBytes = 256000000;
+
+/** MaxValueDepth bounds the nesting of a JSON cell or a snippet's value. */
+export const MaxValueDepth = 64;
+
+/** MaxPartBytes is the most of a snippet's value that the agent may read.
+ * The extension describes anything larger and does not send it. */
+export const MaxPartBytes = 4000;
+
+/** MaxParts bounds the top-level keys, and the log lines, in a SnippetResult. */
+export const MaxParts = 100;
+
+/** MaxSampleRows is how many rows a summary shows. */
+export const MaxSampleRows = 5;
+
+/** MaxDirectRows and MaxDirectBytes bound a result that is read without a dataset. */
+export const MaxDirectRows = 200;
+
+export const MaxDirectBytes = 32000;
+
+export const Version = 1;
+
+export const VersionHeader = "Reckon-Protocol";
+
+/** ProblemCode names a failure for programs. Codes are stable; sentences are not. */
+export type ProblemCode = "invalid" | "unauthorized" | "forbidden" | "not_found" | "busy" | "too_large" | "rate_limited" | "version_mismatch" | "internal" | "database" | "step_limit" | "no_model" | "model_key" | "model_unknown" | "model_refused" | "model_context" | "model_down";
+
+/** Problem is a failure that is safe to show: its message names the cause and
+ * the next step, and holds no secret. It is the body of every error response. */
+export interface Problem {
+  code: ProblemCode;
+  message: string;
+}
+
+/** StepResult is the body of POST /v1/investigations/{id}/steps/{step}/result.
+ * For a query, the outcome ok confirms that the dataset is bound. */
+export interface StepResult {
+  /** Driver names the sandbox as it is now: after a kill or a crash, the new one. */
+  driver: Driver;
+  /** Outcome is ok, failed, killed or crashed. */
+  outcome: Outcome;
+  snippet?: SnippetResult;
+  chart?: ChartResult;
+}
+
+/** SnippetResult is what a snippet gave. All of it is untrusted, and may hold data. */
+export interface SnippetResult {
+  value?: Part;
+  /** Keys are the first MaxParts top-level keys, when the value is a plain object. */
+  keys?: Part[];
+  more_keys?: number;
+  /** Logs are the first MaxParts calls of console.log, each as one string. */
+  logs?: Part[];
+  more_logs?: number;
+  error?: SnippetError;
+}
+
+/** Part is a value, one of its top-level keys, or a log line. */
+export interface Part {
+  key?: string;
+  type: ValueType;
+  /** Shape describes it in under 200 characters: "array of 900 objects with keys id, total". */
+  shape: string;
+  /** JSON is the part as tagged JSON. It is absent past MaxPartBytes, and when OwnRows is set. */
+  json?: Tagged;
+  /** OwnRows is set when it holds more than MaxSampleRows of a dataset's own row objects. */
+  own_rows?: boolean;
+}
+
+/** ValueType is the closed list of types that a sealed environment may reveal. */
+export type ValueType = "null" | "undefined" | "boolean" | "number" | "bigint" | "decimal" | "string" | "date" | "array" | "object" | "map" | "set" | "other";
+
+/** SnippetError is what a snippet threw. */
+export interface SnippetError {
+  name: string;
+  message: string;
+  /** Line counts from 1 in the snippet; 0 is unknown. */
+  line?: number;
+}
+
+/** ChartFault is why a chart was not drawn. */
+export type ChartFault = "no_dataset" | "no_column" | "not_numeric" | "repeated_x" | "too_many" | "empty" | "wrong_for_chart";
+
+/** ChartResult says that a chart was drawn, or why not. */
+export interface ChartResult {
+  points: number;
+  fault?: ChartFault;
+  /** Message names the fault's cause and its fix. It may hold data. */
+  message?: string;
+}
+
+/** RowsRequest is the body of POST /v1/investigations/{id}/steps/{step}/rows.
+ * The answer is a RowsHeader line, lines that each hold an array of about
+ * 1,000 row arrays, and a RowsTrailer line. A query that fails before it has
+ * columns sends only the trailer. Whatever happens, a StepResult follows.
+ * 
+ * Cells are tagged JSON. What JSON cannot hold exactly is an object with one key:
+ * 
+ * 	{"$bigint": "9007199254740993"}      an integer past ±(2^53 − 1)
+ * 	{"$decimal": "0.12345678901234567891"} a decimal that a double would change
+ * 	{"$number": "NaN"}                   also "Infinity", "-Infinity" and "-0"
+ * 	{"$object": {"$x": 1}}               an ordinary object whose only key starts with $
+ * 
+ * A snippet's value may also use $undefined, $date, $map, $set, $cycle and $other. */
+export interface RowsRequest {
+  driver: Driver;
+}
+
+/** RowsHeader opens a row stream. The names are distinct. */
+export interface RowsHeader {
+  columns: string[];
+}
+
+/** Revival says what a column needs after parsing to be in one form. */
+export type Revival = "plain" | "bigint" | "decimal" | "tagged";
+
+/** RowsTrailer closes a row stream. Rows count only if it arrives, with Complete set. */
+export interface RowsTrailer {
+  complete: boolean;
+  rows: number;
+  revive?: Revival[];
+  local?: Local;
+}
+
+/** PairRequest is the body of POST /v1/pair, the one route that needs no token. */
+export interface PairRequest {
+  code: string;
+  /** Browser is a label for `reckon users list`, such as "Chrome on macOS". */
+  browser?: string;
+}
+
+/** PairResponse holds the bearer token. The connector keeps only its hash. */
+export interface PairResponse {
+  token: string;
+  user: string;
+}
+
+/** Session answers GET /v1/session: who is paired, and what they may use.
+ * DELETE /v1/session ends the pairing. */
+export interface Session {
+  protocol: number;
+  version: string;
+  user: string;
+  environments: Environment[];
+  /** Model names what answers questions. It is empty when there is no agent. */
+  model?: string;
+  example?: Example;
+}
+
+/** Privacy is how much of an environment's data the agent may read. */
+export type Privacy = "rows" | "summaries" | "sealed";
+
+/** Environment is a database, or a catalog of them, as one pairing sees it. */
+export interface Environment {
+  name: string;
+  privacy: Privacy;
+  timezone: string;
+  /** Export says whether rows may be downloaded. */
+  export: boolean;
+  /** Catalog environments take a tenant key that matches one of Keys, where * is any text. */
+  catalog: boolean;
+  default_key?: string;
+  keys?: string[];
+}
+
+/** Example is the demo's worked example: a question, and the typed steps that answer it. */
+export interface Example {
+  question: string;
+  steps: string[];
+}
+
+/** Tool names what a step does. */
+export type Tool = "find_tables" | "describe_table" | "query" | "run_js" | "render_chart";
+
+/** ChartType is a kind of chart that render_chart draws. */
+export type ChartType = "bar" | "stacked_bar" | "line" | "area" | "scatter" | "pie" | "histogram" | "heatmap";
+
+/** Args are a step's checked arguments. Each tool uses its own few. */
+export interface Args {
+  search?: string;
+  table?: string;
+  sql?: string;
+  /** Params are a report's values for the :names in SQL. */
+  params?: Record<string, string>;
+  dataset?: string;
+  rows?: boolean;
+  code?: string;
+  type?: ChartType;
+  x?: string;
+  /** Y is empty for a histogram, which counts X. A heatmap colours X by Series with its one Y. */
+  y?: string[];
+  series?: string;
+}
+
+/** StepState moves one way only, so that no step runs twice. */
+export type StepState = "pending" | "running" | "ended";
+
+/** Outcome is how a step ended. */
+export type Outcome = "ok" | "failed" | "killed" | "crashed" | "skipped" | "interrupted";
+
+/** Step is one tool call and its result. It holds no data but what the gate released. */
+export interface Step {
+  /** ID is s1, s2, … within the investigation. */
+  id: string;
+  /** Entry is the Seq of the entry that asked for the step. */
+  entry: number;
+  tool: Tool;
+  title: string;
+  args: Args;
+  state: StepState;
+  outcome?: Outcome;
+  /** Rows is how many rows a successful query fetched. */
+  rows?: number;
+  /** Receipt is the tool result, exactly as the agent reads it. */
+  receipt?: string;
+  /** Error is the released reason for any outcome but ok. */
+  error?: string;
+  /** Value is the released part of what references to this step read, as tagged JSON.
+   * For run_js that is the snippet's value. For a query it is an object with
+   * row_count and either rows (the whole result) or sample (its first rows). */
+  value?: Tagged;
+  /** Withheld is set when the gate kept some of the value back; see Local. */
+  withheld?: boolean;
+  /** Recomputes is the ID of the earlier step that this one runs again. */
+  recomputes?: string;
+  started_at?: string;
+  ended_at?: string;
+}
+
+/** Local is a step's result before the gate, for the user's eyes only. It is
+ * sent once, kept in memory and never stored. */
+export interface Local {
+  step: string;
+  value?: Tagged;
+  error?: string;
+}
+
+/** Driver is part of every request that moves a turn along. */
+export interface Driver {
+  /** ID is random, and lasts as long as the offscreen document. It holds the lease. */
+  id: string;
+  /** Sandbox is the generation of the investigation's sandbox: a random name
+   * that changes whenever its state is lost. */
+  sandbox: string;
+}
+
+/** Message is the body of POST /v1/investigations/{id}/messages. Like Resume
+ * and StepResult, it is answered with Events, one a line. */
+export interface Message {
+  driver: Driver;
+  /** ID is the sender's own, so that posting a message twice stores it once. */
+  id: string;
+  /** Text is a question, or a typed step that starts with /sql, /js or /chart. */
+  text?: string;
+  /** Recompute, in place of Text, runs the successful steps again as new ones. */
+  recompute?: boolean;
+}
+
+/** Resume is the body of POST /v1/investigations/{id}/resume. It starts a
+ * report's run, or carries on after a pause. POST …/stop, with no body, ends
+ * the turn and answers with the Thread. */
+export interface Resume {
+  driver: Driver;
+  /** Grant adds limits.release to the budget of a paused investigation. */
+  grant?: boolean;
+}
+
+/** Event is one line of a turn's stream, with exactly one field set. The last
+ * line has Run, End or Problem; a stream that ends otherwise was cut. */
+export interface Event {
+  /** Entry is stored by the time it is sent. It replaces any streamed Text. */
+  entry?: Entry;
+  /** Step is a new step, or a later state of a known one. */
+  step?: Step;
+  local?: Local;
+  /** Text is the next piece of the reply. */
+  text?: string;
+  /** Restart discards the Text so far: the model's request is being tried again. */
+  restart?: boolean;
+  progress?: Progress;
+  /** Investigation brings the title, status and totals up to date. */
+  investigation?: Investigation;
+  /** Run hands a step to the browser, which answers with a StepResult. */
+  run?: Run;
+  /** End is the turn's last word: idle or paused. */
+  end?: Status;
+  /** Problem is a failure that could not be stored, such as a full disk. */
+  problem?: Problem;
+}
+
+/** Progress counts the rows that a running query has read. */
+export interface Progress {
+  step: string;
+  rows: number;
+}
+
+/** Run asks the browser to load a dataset, run a snippet or draw a chart. */
+export interface Run {
+  step: Step;
+  /** TimeoutMS is limits.run_js. */
+  timeout_ms: number;
+  /** Timezone is the environment's. */
+  timezone: string;
+}

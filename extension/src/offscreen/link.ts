@@ -1,0 +1,59 @@
+import type { ReadonlySignal } from "@preact/signals";
+import type { DrawnChart } from "../charts/chart";
+import type { Problem, Tagged, Thread } from "../connector/protocol.gen";
+
+/** A step's result before the gate. It lives in the offscreen document's memory only. */
+export interface LiveResult {
+  /** Whole up to 1 MB. Past that, each large part is `{"$large": shape}` and is read by `page`. */
+  value?: Tagged;
+  logs?: string[];
+  error?: string;
+  chart?: DrawnChart;
+}
+
+/** An investigation as a page shows it. Unchanged entries and steps keep their identity. */
+export interface LiveThread extends Thread {
+  /** The reply that is streaming now. */
+  draft: string;
+  /** Whether this browser is driving a turn. */
+  driving: boolean;
+  /** By step id. */
+  results: Readonly<Record<string, LiveResult>>;
+  /** Rows so far, by the id of a running query. */
+  progress: Readonly<Record<string, number>>;
+  /** The names of the datasets that the sandbox holds now. */
+  datasets: readonly string[];
+  /** Why the last turn broke off, when the connector could not record it. */
+  problem?: Problem;
+}
+
+/** A dataset (or any array in the sandbox) by name, or an array within a step's value. */
+export type TableSource = { dataset: string } | { step: string; path: (string | number)[] };
+
+export interface Sort {
+  column: string;
+  descending: boolean;
+}
+
+export interface Page {
+  columns: string[];
+  rows: Tagged[][];
+  total: number;
+}
+
+/** A page's hold on one investigation. The sandbox goes when the last link closes. */
+export interface Link {
+  readonly thread: ReadonlySignal<LiveThread>;
+  /** Resolves once the message is stored; rejects, with nothing stored, if it is refused. */
+  send(text: string): Promise<void>;
+  recompute(): Promise<void>;
+  /** Starts a report's run, or carries on after a pause with more budget. */
+  resume(options: { grant: boolean }): Promise<void>;
+  stop(): Promise<void>;
+  /** Resolves when this browser is no longer driving a turn. */
+  settled(): Promise<void>;
+  page(source: TableSource, offset: number, limit: number, sort?: Sort): Promise<Page>;
+  /** Asks the connector, which audits or refuses the export, and returns the CSV. */
+  csv(source: TableSource, sort?: Sort): Promise<Blob>;
+  close(): void;
+}

@@ -1,0 +1,77 @@
+package protocol
+
+import "encoding/json"
+
+// AgentRequest is all that leaves the customer's network for one reply.
+type AgentRequest struct {
+	Setting Setting `json:"setting"`
+	// Transcript starts and ends with a user's message. Two of those may be adjacent.
+	Transcript []AgentMessage `json:"transcript"`
+}
+
+// Setting is what the agent is told about the investigation.
+type Setting struct {
+	// Engine is "postgres", "mysql" or "sqlite".
+	Engine   string  `json:"engine"`
+	Privacy  Privacy `json:"privacy"`
+	Timezone string  `json:"timezone"`
+	// Today is the date in Timezone, as 2025-03-01.
+	Today string `json:"today"`
+	Notes string `json:"notes,omitempty"`
+	// Browser is false when run_js and render_chart cannot be offered.
+	Browser      bool  `json:"browser"`
+	DatasetBytes int64 `json:"dataset_bytes"`
+	RunJSMS      int64 `json:"run_js_ms"`
+}
+
+// Role says who wrote an AgentMessage.
+type Role string
+
+// Tool results count as the user's.
+const (
+	RoleUser      Role = "user"
+	RoleAssistant Role = "assistant"
+)
+
+// AgentMessage is a user's text, a reply, or the results of all of a reply's calls.
+type AgentMessage struct {
+	Role Role   `json:"role"`
+	Text string `json:"text,omitempty"`
+	// StartsTurn marks a question or typed step: history is cut only there.
+	StartsTurn bool `json:"starts_turn,omitempty"`
+	// Steps names the message's steps and their datasets ("s2 query into orders"),
+	// for the stub that stands in for an old turn.
+	Steps   []string     `json:"steps,omitempty"`
+	Calls   []ToolCall   `json:"calls,omitempty"`
+	Results []ToolResult `json:"results,omitempty"`
+	// Opaque is the provider's own, such as thinking blocks. It is stored and sent back unchanged.
+	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// ToolCall is a call as the model made it. Arguments may be anything, even invalid JSON.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// ToolResult is a step's receipt.
+type ToolResult struct {
+	CallID  string `json:"call_id"`
+	Content string `json:"content"`
+	IsError bool   `json:"is_error,omitempty"`
+}
+
+// AgentReply is one whole reply. With no Calls, it is the answer.
+type AgentReply struct {
+	Text   string          `json:"text,omitempty"`
+	Calls  []ToolCall      `json:"calls,omitempty"`
+	Opaque json.RawMessage `json:"opaque,omitempty"`
+	Usage  Usage           `json:"usage"`
+}
+
+// Delta is the next piece of a reply, or word that the pieces so far are void.
+type Delta struct {
+	Text    string `json:"text,omitempty"`
+	Restart bool   `json:"restart,omitempty"`
+}

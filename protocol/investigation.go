@@ -1,0 +1,110 @@
+package protocol
+
+import "time"
+
+// NewInvestigation is the body of POST /v1/investigations, which answers with an Investigation.
+type NewInvestigation struct {
+	// Environment may be empty when the pairing allows only one.
+	Environment string `json:"environment,omitempty"`
+	Key         string `json:"key,omitempty"`
+	// Title defaults to the start of the first message.
+	Title string `json:"title,omitempty"`
+}
+
+// Rename is the body of PATCH /v1/investigations/{id}.
+type Rename struct {
+	Title string `json:"title"`
+}
+
+// Status says whether a turn is under way.
+type Status string
+
+// A paused turn has used up the release budget and waits for a grant.
+const (
+	StatusIdle    Status = "idle"
+	StatusWorking Status = "working"
+	StatusPaused  Status = "paused"
+)
+
+// Investigation is one conversation about one database.
+type Investigation struct {
+	ID          string    `json:"id"`
+	Title       string    `json:"title"`
+	Environment string    `json:"environment"`
+	Key         string    `json:"key,omitempty"`
+	Privacy     Privacy   `json:"privacy"`
+	Status      Status    `json:"status"`
+	CreatedAt   time.Time `json:"created_at"`
+	UpdatedAt   time.Time `json:"updated_at"`
+	// RowsFetched counts the rows of every successful query.
+	RowsFetched int64 `json:"rows_fetched"`
+	// SentBytes is the size of the receipts of the first SentSteps steps, which
+	// have gone to the model. Later receipts go with the next request, if there is one.
+	SentBytes int64 `json:"sent_bytes"`
+	SentSteps int   `json:"sent_steps"`
+	// ReleasedBytes counts the receipts that derive from data. Past Budget the turn pauses.
+	ReleasedBytes int64 `json:"released_bytes"`
+	Budget        int64 `json:"budget"`
+}
+
+// History answers GET /v1/investigations?search=&after=, newest first.
+type History struct {
+	Investigations []Investigation `json:"investigations"`
+	// Next is the `after` of the following page, if there is one.
+	Next string `json:"next,omitempty"`
+}
+
+// Thread answers GET /v1/investigations/{id} with all that is stored of it.
+type Thread struct {
+	Investigation Investigation `json:"investigation"`
+	Entries       []Entry       `json:"entries"`
+	Steps         []Step        `json:"steps"`
+}
+
+// EntryKind says who wrote an entry, and why.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	// EntryQuestion is the user's message to the agent.
+	EntryQuestion EntryKind = "question"
+	// EntryTyped is a step that the user typed, a Recompute or a report's run.
+	EntryTyped EntryKind = "typed"
+	// EntryReply is the agent's Markdown, with references. It may be empty when it has steps.
+	EntryReply EntryKind = "reply"
+	// EntryCorrection returns the previous reply to the agent for its broken references.
+	EntryCorrection EntryKind = "correction"
+	// EntryNotice tells the agent that the sandbox lost its state.
+	EntryNotice EntryKind = "notice"
+	// EntryFailure ends a turn with a Problem's code and message.
+	EntryFailure EntryKind = "failure"
+	// EntryStopped ends a turn that was stopped or cut off.
+	EntryStopped EntryKind = "stopped"
+)
+
+// Entry is one item of the append-only transcript.
+type Entry struct {
+	Seq   int         `json:"seq"`
+	Kind  EntryKind   `json:"kind"`
+	Text  string      `json:"text"`
+	At    time.Time   `json:"at"`
+	Usage *Usage      `json:"usage,omitempty"`
+	Code  ProblemCode `json:"code,omitempty"`
+}
+
+// Usage counts the tokens of one model request. Input includes Cached.
+type Usage struct {
+	Input  int64 `json:"input"`
+	Cached int64 `json:"cached"`
+	Output int64 `json:"output"`
+}
+
+// Export is the body of POST /v1/investigations/{id}/exports. The extension
+// asks before it saves rows, and the connector audits it or refuses.
+type Export struct {
+	// Source is a dataset's name or a reference, such as "s3.top".
+	Source string `json:"source"`
+	// Format is "csv" or "html".
+	Format string `json:"format"`
+	Rows   int64  `json:"rows"`
+}

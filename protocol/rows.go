@@ -1,0 +1,46 @@
+package protocol
+
+// RowsRequest is the body of POST /v1/investigations/{id}/steps/{step}/rows.
+// The answer is a RowsHeader line, lines that each hold an array of about
+// 1,000 row arrays, and a RowsTrailer line. A query that fails before it has
+// columns sends only the trailer. Whatever happens, a StepResult follows.
+//
+// Cells are tagged JSON. What JSON cannot hold exactly is an object with one key:
+//
+//	{"$bigint": "9007199254740993"}      an integer past ±(2^53 − 1)
+//	{"$decimal": "0.12345678901234567891"} a decimal that a double would change
+//	{"$number": "NaN"}                   also "Infinity", "-Infinity" and "-0"
+//	{"$object": {"$x": 1}}               an ordinary object whose only key starts with $
+//
+// A snippet's value may also use $undefined, $date, $map, $set, $cycle and $other.
+type RowsRequest struct {
+	Driver Driver `json:"driver"`
+}
+
+// RowsHeader opens a row stream. The names are distinct.
+type RowsHeader struct {
+	Columns []string `json:"columns"`
+}
+
+// Revival says what a column needs after parsing to be in one form.
+type Revival string
+
+// The revivals. Nulls always stay null.
+const (
+	// RevivePlain has no tagged cell.
+	RevivePlain Revival = "plain"
+	// ReviveBigInt makes every cell a BigInt.
+	ReviveBigInt Revival = "bigint"
+	// ReviveDecimal makes every cell an exact decimal.
+	ReviveDecimal Revival = "decimal"
+	// ReviveTagged replaces tags, at any depth, and leaves the rest.
+	ReviveTagged Revival = "tagged"
+)
+
+// RowsTrailer closes a row stream. Rows count only if it arrives, with Complete set.
+type RowsTrailer struct {
+	Complete bool      `json:"complete"`
+	Rows     int64     `json:"rows"`
+	Revive   []Revival `json:"revive,omitempty"`
+	Local    *Local    `json:"local,omitempty"`
+}

@@ -1,0 +1,55 @@
+package protocol
+
+// PairRequest is the body of POST /v1/pair, the one route that needs no token.
+type PairRequest struct {
+	Code string `json:"code"`
+	// Browser is a label for `reckon users list`, such as "Chrome on macOS".
+	Browser string `json:"browser,omitempty"`
+}
+
+// PairResponse holds the bearer token. The connector keeps only its hash.
+type PairResponse struct {
+	Token string `json:"token"`
+	User  string `json:"user"`
+}
+
+// Session answers GET /v1/session: who is paired, and what they may use.
+// DELETE /v1/session ends the pairing.
+type Session struct {
+	Protocol     int           `json:"protocol"`
+	Version      string        `json:"version"`
+	User         string        `json:"user"`
+	Environments []Environment `json:"environments"`
+	// Model names what answers questions. It is empty when there is no agent.
+	Model   string   `json:"model,omitempty"`
+	Example *Example `json:"example,omitempty"`
+}
+
+// Privacy is how much of an environment's data the agent may read.
+type Privacy string
+
+// The privacy levels, from most open to most closed.
+const (
+	PrivacyRows      Privacy = "rows"
+	PrivacySummaries Privacy = "summaries"
+	PrivacySealed    Privacy = "sealed"
+)
+
+// Environment is a database, or a catalog of them, as one pairing sees it.
+type Environment struct {
+	Name     string  `json:"name"`
+	Privacy  Privacy `json:"privacy"`
+	Timezone string  `json:"timezone"`
+	// Export says whether rows may be downloaded.
+	Export bool `json:"export"`
+	// Catalog environments take a tenant key that matches one of Keys, where * is any text.
+	Catalog    bool     `json:"catalog"`
+	DefaultKey string   `json:"default_key,omitempty"`
+	Keys       []string `json:"keys,omitempty"`
+}
+
+// Example is the demo's worked example: a question, and the typed steps that answer it.
+type Example struct {
+	Question string   `json:"question"`
+	Steps    []string `json:"steps"`
+}

@@ -1,0 +1,110 @@
+package protocol
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Tool names what a step does.
+type Tool string
+
+// The agent's tools.
+const (
+	ToolFindTables    Tool = "find_tables"
+	ToolDescribeTable Tool = "describe_table"
+	ToolQuery         Tool = "query"
+	ToolRunJS         Tool = "run_js"
+	ToolRenderChart   Tool = "render_chart"
+)
+
+// ChartType is a kind of chart that render_chart draws.
+type ChartType string
+
+// The chart types.
+const (
+	ChartBar        ChartType = "bar"
+	ChartStackedBar ChartType = "stacked_bar"
+	ChartLine       ChartType = "line"
+	ChartArea       ChartType = "area"
+	ChartScatter    ChartType = "scatter"
+	ChartPie        ChartType = "pie"
+	ChartHistogram  ChartType = "histogram"
+	ChartHeatmap    ChartType = "heatmap"
+)
+
+// Args are a step's checked arguments. Each tool uses its own few.
+type Args struct {
+	Search string `json:"search,omitempty"`
+	Table  string `json:"table,omitempty"`
+	SQL    string `json:"sql,omitempty"`
+	// Params are a report's values for the :names in SQL.
+	Params  map[string]string `json:"params,omitempty"`
+	Dataset string            `json:"dataset,omitempty"`
+	Rows    bool              `json:"rows,omitempty"`
+	Code    string            `json:"code,omitempty"`
+	Type    ChartType         `json:"type,omitempty"`
+	X       string            `json:"x,omitempty"`
+	// Y is empty for a histogram, which counts X. A heatmap colours X by Series with its one Y.
+	Y      []string `json:"y,omitempty"`
+	Series string   `json:"series,omitempty"`
+}
+
+// StepState moves one way only, so that no step runs twice.
+type StepState string
+
+// The states, in order.
+const (
+	StepPending StepState = "pending"
+	StepRunning StepState = "running"
+	StepEnded   StepState = "ended"
+)
+
+// Outcome is how a step ended.
+type Outcome string
+
+// The outcomes. Killed (at the time limit) and crashed both clear the sandbox.
+const (
+	OutcomeOK          Outcome = "ok"
+	OutcomeFailed      Outcome = "failed"
+	OutcomeKilled      Outcome = "killed"
+	OutcomeCrashed     Outcome = "crashed"
+	OutcomeSkipped     Outcome = "skipped"
+	OutcomeInterrupted Outcome = "interrupted"
+)
+
+// Step is one tool call and its result. It holds no data but what the gate released.
+type Step struct {
+	// ID is s1, s2, … within the investigation.
+	ID string `json:"id"`
+	// Entry is the Seq of the entry that asked for the step.
+	Entry   int       `json:"entry"`
+	Tool    Tool      `json:"tool"`
+	Title   string    `json:"title"`
+	Args    Args      `json:"args"`
+	State   StepState `json:"state"`
+	Outcome Outcome   `json:"outcome,omitempty"`
+	// Rows is how many rows a successful query fetched.
+	Rows *int64 `json:"rows,omitempty"`
+	// Receipt is the tool result, exactly as the agent reads it.
+	Receipt string `json:"receipt,omitempty"`
+	// Error is the released reason for any outcome but ok.
+	Error string `json:"error,omitempty"`
+	// Value is the released part of what references to this step read, as tagged JSON.
+	// For run_js that is the snippet's value. For a query it is an object with
+	// row_count and either rows (the whole result) or sample (its first rows).
+	Value json.RawMessage `json:"value,omitempty"`
+	// Withheld is set when the gate kept some of the value back; see Local.
+	Withheld bool `json:"withheld,omitempty"`
+	// Recomputes is the ID of the earlier step that this one runs again.
+	Recomputes string     `json:"recomputes,omitempty"`
+	StartedAt  *time.Time `json:"started_at,omitempty"`
+	EndedAt    *time.Time `json:"ended_at,omitempty"`
+}
+
+// Local is a step's result before the gate, for the user's eyes only. It is
+// sent once, kept in memory and never stored.
+type Local struct {
+	Step  string          `json:"step"`
+	Value json.RawMessage `json:"value,omitempty"`
+	Error string          `json:"error,omitempty"`
+}

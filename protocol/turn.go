@@ -1,0 +1,69 @@
+package protocol
+
+// Driver is part of every request that moves a turn along.
+type Driver struct {
+	// ID is random, and lasts as long as the offscreen document. It holds the lease.
+	ID string `json:"id"`
+	// Sandbox is the generation of the investigation's sandbox: a random name
+	// that changes whenever its state is lost.
+	Sandbox string `json:"sandbox"`
+}
+
+// Message is the body of POST /v1/investigations/{id}/messages. Like Resume
+// and StepResult, it is answered with Events, one a line.
+type Message struct {
+	Driver Driver `json:"driver"`
+	// ID is the sender's own, so that posting a message twice stores it once.
+	ID string `json:"id"`
+	// Text is a question, or a typed step that starts with /sql, /js or /chart.
+	Text string `json:"text,omitempty"`
+	// Recompute, in place of Text, runs the successful steps again as new ones.
+	Recompute bool `json:"recompute,omitempty"`
+}
+
+// Resume is the body of POST /v1/investigations/{id}/resume. It starts a
+// report's run, or carries on after a pause. POST …/stop, with no body, ends
+// the turn and answers with the Thread.
+type Resume struct {
+	Driver Driver `json:"driver"`
+	// Grant adds limits.release to the budget of a paused investigation.
+	Grant bool `json:"grant,omitempty"`
+}
+
+// Event is one line of a turn's stream, with exactly one field set. The last
+// line has Run, End or Problem; a stream that ends otherwise was cut.
+type Event struct {
+	// Entry is stored by the time it is sent. It replaces any streamed Text.
+	Entry *Entry `json:"entry,omitempty"`
+	// Step is a new step, or a later state of a known one.
+	Step  *Step  `json:"step,omitempty"`
+	Local *Local `json:"local,omitempty"`
+	// Text is the next piece of the reply.
+	Text string `json:"text,omitempty"`
+	// Restart discards the Text so far: the model's request is being tried again.
+	Restart  bool      `json:"restart,omitempty"`
+	Progress *Progress `json:"progress,omitempty"`
+	// Investigation brings the title, status and totals up to date.
+	Investigation *Investigation `json:"investigation,omitempty"`
+	// Run hands a step to the browser, which answers with a StepResult.
+	Run *Run `json:"run,omitempty"`
+	// End is the turn's last word: idle or paused.
+	End Status `json:"end,omitempty"`
+	// Problem is a failure that could not be stored, such as a full disk.
+	Problem *Problem `json:"problem,omitempty"`
+}
+
+// Progress counts the rows that a running query has read.
+type Progress struct {
+	Step string `json:"step"`
+	Rows int64  `json:"rows"`
+}
+
+// Run asks the browser to load a dataset, run a snippet or draw a chart.
+type Run struct {
+	Step Step `json:"step"`
+	// TimeoutMS is limits.run_js.
+	TimeoutMS int64 `json:"timeout_ms"`
+	// Timezone is the environment's.
+	Timezone string `json:"timezone"`
+}

@@ -1,0 +1,126 @@
+// Gentypes prints the extension's wire types, translated from package protocol.
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"log"
+	"path/filepath"
+	"reflect"
+	"strings"
+)
+
+const preamble = `// Code generated from protocol/*.go by "go tool task generate". DO NOT EDIT.
+
+/** JSON in which values that JSON cannot hold are tagged; see RowsRequest. */
+export type Tagged = null | boolean | number | string | Tagged[] | { [key: string]: Tagged };
+`
+
+var builtins = map[string]string{
+	"bool": "boolean", "int": "number", "int64": "number", "float64": "number",
+	"time.Time": "string", "json.RawMessage": "Tagged",
+}
+
+func main() {
+	paths, err := filepath.Glob("protocol/*.go")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(preamble)
+	for _, path := range paths {
+		// The extension never talks to the agent.
+		if filepath.Base(path) == "agent.go" || strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+		if err != nil {
+			log.Fatal(err)
+		}
+		printFile(file)
+	}
+}
+
+func printFile(file *ast.File) {
+	for decl, spec := range specs(file) {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			fmt.Print("\n", comment(decl.Doc, ""))
+			if fields, ok := spec.Type.(*ast.StructType); ok {
+				printInterface(spec.Name.Name, fields)
+			} else {
+				fmt.Printf("export type %s = %s;\n", spec.Name, union(file, spec.Name.Name))
+			}
+		case *ast.ValueSpec:
+			if decl.Tok == token.CONST && spec.Type == nil {
+				fmt.Printf("\n%sexport const %s = %s;\n", comment(spec.Doc, ""), spec.Names[0], types.ExprString(spec.Values[0]))
+			}
+		}
+	}
+}
+
+func printInterface(name string, fields *ast.StructType) {
+	fmt.Printf("export interface %s {\n", name)
+	for _, field := range fields.Fields.List {
+		tag := reflect.StructTag(strings.Trim(field.Tag.Value, "`"))
+		key, options, _ := strings.Cut(tag.Get("json"), ",")
+		if options != "" {
+			key += "?"
+		}
+		fmt.Printf("%s  %s: %s;\n", comment(field.Doc, "  "), key, typeScript(field.Type))
+	}
+	fmt.Println("}")
+}
+
+// union lists the constants of a named type, which the same file declares.
+func union(file *ast.File, name string) string {
+	var members []string
+	for _, spec := range specs(file) {
+		if value, ok := spec.(*ast.ValueSpec); ok && value.Type != nil && types.ExprString(value.Type) == name {
+			members = append(members, types.ExprString(value.Values[0]))
+		}
+	}
+	return strings.Join(members, " | ")
+}
+
+func typeScript(expr ast.Expr) string {
+	switch expr := expr.(type) {
+	case *ast.StarExpr:
+		return typeScript(expr.X)
+	case *ast.ArrayType:
+		return typeScript(expr.Elt) + "[]"
+	case *ast.MapType:
+		return "Record<string, " + typeScript(expr.Value) + ">"
+	}
+	name := types.ExprString(expr)
+	if builtin, ok := builtins[name]; ok {
+		return builtin
+	}
+	return name
+}
+
+func comment(doc *ast.CommentGroup, indent string) string {
+	if doc == nil {
+		return ""
+	}
+	lines := strings.Split(strings.TrimSpace(doc.Text()), "\n")
+	return indent + "/** " + strings.Join(lines, "\n"+indent+" * ") + " */\n"
+}
+
+func specs(file *ast.File) func(func(*ast.GenDecl, ast.Spec) bool) {
+	return func(yield func(*ast.GenDecl, ast.Spec) bool) {
+		for _, decl := range file.Decls {
+			group, ok := decl.(*ast.GenDecl)
+			if !ok {
+				continue
+			}
+			for _, spec := range group.Specs {
+				if !yield(group, spec) {
+					return
+				}
+			}
+		}
+	}
+}
