@@ -1,0 +1,145 @@
+package dsn
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// key is what an option means, whatever a driver calls it.
+type key int
+
+const (
+	keyUnknown key = iota
+	keyEngine
+	keyHost
+	keyPort
+	keySocket
+	keyUser
+	keyPassword
+	keyDatabase
+	keySearchPath
+	keyServerOptions
+	keyTLSMode
+	keyUseTLS
+	keyRequireTLS
+	keyVerifyIssuer
+	keyChannelBinding
+	keyCAFile
+	keyCertFile
+	keyKeyFile
+	// keyHarmless tunes a driver or a pool in a way that Reckon decides for itself.
+	keyHarmless
+	// keyUnsafe would widen what a query or a server can do.
+	keyUnsafe
+)
+
+// spellings is the allow-list. Names are compared folded.
+var spellings = map[key][]string{
+	keyEngine:         {"engine", "driver"},
+	keyHost:           {"host", "hostname", "server", "servername", "datasource", "address", "addr", "networkaddress"},
+	keyPort:           {"port"},
+	keySocket:         {"socket", "unixsocket", "socketpath", "localsocket"},
+	keyUser:           {"user", "username", "userid", "uid"},
+	keyPassword:       {"password", "pwd", "psw", "passwd"},
+	keyDatabase:       {"database", "dbname", "db", "initialcatalog"},
+	keySearchPath:     {"searchpath", "currentschema", "schema"},
+	keyServerOptions:  {"options"},
+	keyTLSMode:        {"sslmode", "tls", "ssl"},
+	keyUseTLS:         {"usessl"},
+	keyRequireTLS:     {"requiressl", "encrypt"},
+	keyVerifyIssuer:   {"verifyservercertificate"},
+	keyChannelBinding: {"channelbinding"},
+	keyCAFile:         {"sslrootcert", "sslca", "rootcertificate", "cacertificatefile", "serversslcert"},
+	keyCertFile:       {"sslcert", "sslcertificate"},
+	keyKeyFile:        {"sslkey"},
+	keyHarmless: {
+		// Labels.
+		"applicationname", "fallbackapplicationname", "connectionattributes", "supa",
+		// Time limits and keep-alives.
+		"timeout", "connecttimeout", "connectiontimeout", "logintimeout", "commandtimeout", "defaultcommandtimeout",
+		"sockettimeout", "readtimeout", "writetimeout", "statementtimeout", "tcpusertimeout", "keepalive",
+		"tcpkeepalive", "keepalives", "keepalivesidle", "keepalivesinterval", "keepalivescount",
+		// Pools and statement caches.
+		"pooling", "pool", "minpoolsize", "maxpoolsize", "minimumpoolsize", "maximumpoolsize", "poolmaxconns",
+		"poolminconns", "pooltimeout", "connectionlimit", "connectionlifetime", "connectionidlelifetime",
+		"connectionreset", "noresetonclose", "reconnect", "autoreconnect", "checkconnliveness", "pgbouncer",
+		"preparethreshold", "cacheprepstmts", "prepstmtcachesize", "prepstmtcachesqllimit", "useserverprepstmts",
+		"maxautoprepare", "interpolateparams", "binaryparameters", "defaultrowfetchsize", "usecursorfetch",
+		"rewritebatchedstatements", "rewritebatchedinserts", "maxallowedpacket", "compress", "usecompression",
+		// How values are decoded.
+		"charset", "characterset", "characterencoding", "clientencoding", "encoding", "useunicode", "collation",
+		"parsetime", "loc", "timezone", "servertimezone", "connectiontimezone", "uselegacydatetimecode",
+		"zerodatetimebehavior", "convertzerodatetime", "allowzerodatetime", "tinyint1isbit", "tinyint1isbool",
+		"treattinyasboolean", "stringtype",
+		// The rest.
+		"allowpublickeyretrieval", "allownativepasswords", "allowuservariables", "trustservercertificate",
+		"persistsecurityinfo", "includeerrordetail", "targetsessionattrs", "sslsni", "readonly", "serverversion",
+	},
+	keyUnsafe: {
+		"multistatements", "allowmultiqueries", "multiplestatements", "allowallfiles", "allowloadlocalinfile",
+		"allowloadlocalinfileinpath", "allowlocalinfile", "allowurlinlocalinfile", "localinfile",
+		"allowcleartextpasswords", "allowoldpasswords", "allowfallbacktoplaintext", "sessionvariables", "initcommand",
+		"sqlmode", "standardconformingstrings", "defaulttransactionreadonly", "replication", "passfile", "service",
+	},
+}
+
+// fold makes "SSL Mode", "ssl-mode" and "sslMode" one name.
+func fold(name string) string {
+	return strings.NewReplacer(" ", "", "_", "", "-", "").Replace(strings.ToLower(name))
+}
+
+func meaning(name string) key {
+	folded := fold(name)
+	for key, names := range spellings {
+		if slices.Contains(names, folded) {
+			return key
+		}
+	}
+	return keyUnknown
+}
+
+// option is a name and its value, as written.
+type option struct{ name, value string }
+
+// settings are a string's values by meaning. As in the drivers, the last of two wins.
+type settings map[key]string
+
+func (s settings) is(key key, value string) bool { return strings.EqualFold(s[key], value) }
+
+var (
+	plainName        = regexp.MustCompile(`^[\w .-]{1,64}$`)
+	searchPathOption = regexp.MustCompile(`^\s*(?:-c\s*|--)search[_-]path=(\S+)\s*$`)
+
+	errAfterPassword = errors.New("what follows the password is not a known option; remove it, " +
+		"or if it is part of the password, put the password in single quotes (in a URL, percent-encode it)")
+)
+
+func (s settings) apply(options []option) error {
+	previous := keyUnknown
+	for i, option := range options {
+		key := meaning(option.name)
+		switch {
+		case key == keyUnknown && previous == keyPassword:
+			return errAfterPassword
+		case key == keyUnknown && plainName.MatchString(option.name):
+			return fmt.Errorf("the option %q is not known; correct or remove it", option.name)
+		case key == keyUnknown:
+			return fmt.Errorf("option %d is not known; correct or remove it", i+1)
+		case key == keyUnsafe && !slices.Contains([]string{"false", "0"}, strings.ToLower(option.value)):
+			return fmt.Errorf("the option %q is not allowed, because it could weaken a read-only connection; remove it", option.name)
+		case key == keyServerOptions:
+			match := searchPathOption.FindStringSubmatch(option.value)
+			if match == nil {
+				return errors.New(`the option "options" may only be "-c search_path=…"; set anything else on the database role`)
+			}
+			s[keySearchPath] = match[1]
+		default:
+			s[key] = option.value
+		}
+		previous = key
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package dsn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/netip"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// MaxBytes bounds a connection string. It leaves room for a cloud's token as the password.
+const MaxBytes = 16_000
+
+// systemRoots is libpq's name for the operating system's certificates, in place of a CA file.
+const systemRoots = "system"
+
+// Options fill in what a string leaves out.
+type Options struct {
+	// Dir is what relative paths are relative to.
+	Dir string
+	// DefaultEngine applies to a string that names no engine.
+	DefaultEngine string
+	// CAFile applies to a string that names no CA file.
+	CAFile string
+}
+
+// Parse reads a connection string. Its errors are safe to show and to log.
+func Parse(text string, options Options) (Target, error) {
+	text = strings.TrimSpace(text)
+	switch {
+	case text == "":
+		return Target{}, errors.New("the connection string is empty")
+	case len(text) > MaxBytes:
+		return Target{}, fmt.Errorf("the connection string is longer than %d bytes", MaxBytes)
+	case sqlitePrefix.MatchString(text):
+		return parseSQLite(text, options.Dir)
+	}
+	found, err := readSettings(text, options.DefaultEngine)
+	if err != nil {
+		return Target{}, err
+	}
+	return found.target(options)
+}
+
+func readSettings(text, defaultEngine string) (settings, error) {
+	switch {
+	case semicolonStart.MatchString(text):
+		return readPairs(text, semicolonPairs, defaultEngine)
+	case pairStart.MatchString(text):
+		return readPairs(text, libpqPairs, defaultEngine)
+	case driverForm.MatchString(text):
+		return readDriverForm(text)
+	case urlStart.MatchString(text):
+		return readURL(text)
+	}
+	return nil, errors.New("the connection string is in no known form; write postgres://USER:PASSWORD@HOST/DATABASE, " +
+		"mysql://USER:PASSWORD@HOST/DATABASE or sqlite:FILE")
+}
+
+func (s settings) target(options Options) (Target, error) {
+	for _, value := range s {
+		// Both wire protocols end a field at NUL, so one could start another field.
+		if strings.ContainsRune(value, 0) || !utf8.ValidString(value) {
+			return Target{}, errors.New("the connection string holds a NUL or bytes that are not UTF-8; type it again")
+		}
+	}
+	t := Target{Engine: s[keyEngine], User: s[keyUser], Password: s[keyPassword], Database: s[keyDatabase]}
+	if err := s.locate(&t); err != nil {
+		return Target{}, err
+	}
+	if t.User == "" {
+		return Target{}, errors.New("the connection string names no user; add the account that Reckon logs in as")
+	}
+	if t.Engine == Postgres {
+		t.Database, t.SearchPath = cmp.Or(t.Database, t.User), s[keySearchPath]
+	}
+	if err := s.secure(&t, options); err != nil {
+		return Target{}, err
+	}
+	return t, nil
+}
+
+var hostName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
+
+// locate fills in the host or socket, and the port.
+func (s settings) locate(t *Target) error {
+	host, port := splitAddress(s[keyHost])
+	_, notIP := netip.ParseAddr(host)
+	switch {
+	case s[keySocket] != "" || strings.HasPrefix(host, "/"):
+		t.Socket = cmp.Or(s[keySocket], host)
+	case host == "":
+		return errors.New("the connection string names no host; add one, such as localhost for this machine")
+	case strings.Contains(s[keyHost], ","):
+		return errors.New("the connection string lists several hosts; name one, such as a read replica or a load balancer")
+	case notIP != nil && !hostName.MatchString(host):
+		return errors.New("the connection string's host is not a host name or an IP address")
+	default:
+		t.Host = host
+	}
+	defaultPort := map[string]string{Postgres: "5432", MySQL: "3306"}[t.Engine]
+	number, err := strconv.ParseUint(cmp.Or(s[keyPort], port, defaultPort), 10, 16)
+	if err != nil || number == 0 {
+		return errors.New("the connection string's port is not a number from 1 to 65535; in a URL, write USER:PASSWORD@HOST:PORT")
+	}
+	t.Port = int(number)
+	return nil
+}
+
+var hostAndPort = regexp.MustCompile(`^(?:\[(.*)\](?::(.*))?|([^:/]*):([^:]*))$`)
+
+// splitAddress leaves a socket's path and a bare IPv6 address whole.
+func splitAddress(address string) (host, port string) {
+	if match := hostAndPort.FindStringSubmatch(address); match != nil {
+		return match[1] + match[3], match[2] + match[4]
+	}
+	return address, ""
+}
+
+// secure fills in the TLS mode and its files.
+func (s settings) secure(t *Target, options Options) (err error) {
+	if t.Socket != "" {
+		t.TLS = TLSDisable
+		return nil
+	}
+	if s[keyCAFile] != systemRoots {
+		t.CAFile = inDir(options.Dir, cmp.Or(s[keyCAFile], options.CAFile))
+	}
+	t.CertFile, t.KeyFile = inDir(options.Dir, s[keyCertFile]), inDir(options.Dir, s[keyKeyFile])
+	if (t.CertFile == "") != (t.KeyFile == "") {
+		return errors.New("a client certificate needs both sslcert and sslkey; the server's CA file goes in sslrootcert")
+	}
+	t.TLS, err = s.tlsMode(t.CAFile != "")
+	return err
+}
+
+func inDir(dir, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

@@ -1,0 +1,74 @@
+// Package dsn reads connection strings in the forms that people paste.
+//
+// Its errors never repeat a value from the string: in a string that does not
+// parse, any value may be part of the password.
+package dsn
+
+import (
+	"log/slog"
+	"net"
+	"net/url"
+	"strconv"
+)
+
+// The engines. MySQL includes MariaDB.
+const (
+	Postgres = "postgres"
+	MySQL    = "mysql"
+	SQLite   = "sqlite"
+)
+
+// Target is a database and the way into it. A server has a Host or a Socket,
+// and always a Port and a User; SQLite has only a Path.
+type Target struct {
+	Engine string
+	Host   string
+	Port   int
+	// Socket is a Unix socket: its directory for PostgreSQL, the file itself for MySQL.
+	Socket   string
+	User     string
+	Password string `json:"-"`
+	// Database may be empty for MySQL.
+	Database string
+	Path     string
+
+	TLS      TLSMode
+	CAFile   string
+	CertFile string
+	KeyFile  string
+
+	// SearchPath is PostgreSQL's search_path as written. It is untrusted text: bind it.
+	SearchPath string
+}
+
+// Address is host:port, or the socket.
+func (t Target) Address() string {
+	if t.Socket != "" {
+		return t.Socket
+	}
+	return net.JoinHostPort(t.Host, strconv.Itoa(t.Port))
+}
+
+// String is the target as a URL, with the password hidden.
+func (t Target) String() string {
+	if t.Engine == SQLite {
+		return "sqlite:" + t.Path
+	}
+	address := url.URL{Scheme: t.Engine, User: url.User(t.User), Host: t.Address(), Path: "/" + t.Database}
+	if t.Password != "" {
+		address.User = url.UserPassword(t.User, t.Password)
+	}
+	query := url.Values{"sslmode": {string(t.TLS)}}
+	if t.Socket != "" {
+		address.Host = ""
+		query = url.Values{"socket": {t.Socket}}
+	}
+	address.RawQuery = query.Encode()
+	return address.Redacted()
+}
+
+// GoString keeps the password out of %#v.
+func (t Target) GoString() string { return t.String() }
+
+// LogValue keeps the password out of structured logs.
+func (t Target) LogValue() slog.Value { return slog.StringValue(t.String()) }

@@ -1,0 +1,107 @@
+package dsn
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"os"
+)
+
+// TLSMode is how much a connection demands of TLS. The names and meanings are libpq's.
+type TLSMode string
+
+// The modes, from weakest to strongest.
+const (
+	// TLSDisable never encrypts.
+	TLSDisable TLSMode = "disable"
+	// TLSPrefer encrypts if the server can, and trusts any certificate.
+	TLSPrefer TLSMode = "prefer"
+	// TLSRequire always encrypts, and trusts any certificate.
+	TLSRequire TLSMode = "require"
+	// TLSVerifyCA also checks who signed the certificate.
+	TLSVerifyCA TLSMode = "verify-ca"
+	// TLSVerifyFull also checks that the certificate names the host.
+	TLSVerifyFull TLSMode = "verify-full"
+)
+
+// TLSConfig reads the target's certificate files. It is nil for TLSDisable.
+func (t Target) TLSConfig() (*tls.Config, error) {
+	if t.TLS == TLSDisable {
+		return nil, nil
+	}
+	config := &tls.Config{ServerName: t.Host, InsecureSkipVerify: t.TLS != TLSVerifyFull}
+	if t.CAFile != "" {
+		pem, err := os.ReadFile(t.CAFile)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the database's CA file: %w", err)
+		}
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("the CA file %s holds no PEM certificate", t.CAFile)
+		}
+	}
+	if t.CertFile != "" {
+		pair, err := tls.LoadX509KeyPair(t.CertFile, t.KeyFile)
+		if err != nil {
+			return nil, fmt.Errorf("cannot load the client certificate: %w", err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	if t.TLS == TLSVerifyCA {
+		config.VerifyConnection = func(state tls.ConnectionState) error {
+			return verifyIssuer(state.PeerCertificates, config.RootCAs)
+		}
+	}
+	return config, nil
+}
+
+// verifyIssuer is the standard check without the host name, which crypto/tls has no switch for.
+func verifyIssuer(chain []*x509.Certificate, roots *x509.CertPool) error {
+	options := x509.VerifyOptions{Roots: roots, Intermediates: x509.NewCertPool()}
+	for _, certificate := range chain[1:] {
+		options.Intermediates.AddCert(certificate)
+	}
+	if _, err := chain[0].Verify(options); err != nil {
+		return &tls.CertificateVerificationError{UnverifiedCertificates: chain, Err: err}
+	}
+	return nil
+}
+
+// tlsModes holds each driver's spelling of a mode, folded.
+var tlsModes = map[string]TLSMode{
+	"disable": TLSDisable, "disabled": TLSDisable, "none": TLSDisable, "false": TLSDisable, "0": TLSDisable,
+	"prefer": TLSPrefer, "preferred": TLSPrefer, "allow": TLSPrefer,
+	"require": TLSRequire, "required": TLSRequire, "skipverify": TLSRequire, "noverify": TLSRequire, "trust": TLSRequire,
+	"verifyca":   TLSVerifyCA,
+	"verifyfull": TLSVerifyFull, "verifyidentity": TLSVerifyFull, "true": TLSVerifyFull, "1": TLSVerifyFull,
+}
+
+// tlsMode settles the several ways in which drivers ask for TLS, never on less than was asked for.
+func (s settings) tlsMode(hasCA bool) (TLSMode, error) {
+	mode := TLSPrefer
+	switch spelled := s[keyTLSMode]; {
+	case spelled != "":
+		if mode = tlsModes[fold(spelled)]; mode == "" {
+			return "", errors.New("the TLS mode is not known; set sslmode to disable, prefer, require, verify-ca or verify-full")
+		}
+	case s.is(keyUseTLS, "false"):
+		mode = TLSDisable
+	case hasCA, s[keyCAFile] == systemRoots:
+		mode = TLSVerifyFull
+	case s.is(keyUseTLS, "true"):
+		mode = TLSRequire
+	}
+	if s.is(keyRequireTLS, "true") && (mode == TLSDisable || mode == TLSPrefer) {
+		mode = TLSRequire
+	}
+	switch {
+	case s.is(keyChannelBinding, "require"):
+		// The driver has no channel binding. A full check stops the same attack.
+		return TLSVerifyFull, nil
+	case mode == TLSRequire && hasCA,
+		s.is(keyVerifyIssuer, "true") && (mode == TLSPrefer || mode == TLSRequire):
+		return TLSVerifyCA, nil
+	}
+	return mode, nil
+}

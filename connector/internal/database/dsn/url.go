@@ -1,0 +1,95 @@
+package dsn
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// A scheme may name a driver after a plus, as SQLAlchemy's do.
+	urlStart = regexp.MustCompile(`(?i)^(jdbc:)?([a-z][a-z0-9]{0,30})(?:\+\w+)?://([^/?]*)/?([^?]*)\??`)
+	// The password runs to the last @ that a network follows, so it needs no escaping.
+	driverForm = regexp.MustCompile(`(?s)^(?:mysql://)?(?:(.*)@)?(tcp[46]?|unix)\(([^()]*)\)/([^?]*)\??(.*)$`)
+
+	errEncode = errors.New("the URL has a special character in its user, password or database; percent-encode it " +
+		"(%25 for %, %40 for @, %2F for /, %3F for ?), or use the form host=… user=… password='…' dbname=…")
+)
+
+var schemes = map[string]string{"postgres": Postgres, "postgresql": Postgres, "pgsql": Postgres, "mysql": MySQL, "mysql2": MySQL, "mariadb": MySQL}
+
+// readURL reads a plain or JDBC URL. It does without url.Parse, which would take
+// the start of a password that holds # or / for the host, and quote it in errors.
+func readURL(text string) (settings, error) {
+	match := urlStart.FindStringSubmatch(text)
+	scheme, authority, database, query := match[2], match[3], match[4], text[len(match[0]):]
+	engine := schemes[strings.ToLower(scheme)]
+	if engine == "" {
+		return nil, fmt.Errorf("%s:// is not supported; Reckon reads postgres://, mysql:// and sqlite: databases", scheme)
+	}
+	unescape := url.PathUnescape
+	if jdbc := match[1] != ""; jdbc {
+		unescape = url.QueryUnescape // Java reads + as a space.
+	}
+	options, err := readQuery(query, unescape)
+	if err != nil {
+		return nil, err
+	}
+	// An @ further on may be the real end of a password that holds / or ?.
+	unknown := slices.ContainsFunc(options, func(o option) bool { return meaning(o.name) == keyUnknown })
+	if strings.Contains(database, "@") || unknown && strings.Contains(query, "@") {
+		return nil, errEncode
+	}
+
+	at := strings.LastIndex(authority, "@")
+	user, password, _ := strings.Cut(authority[:max(at, 0)], ":")
+	found := settings{keyUser: user, keyPassword: password, keyHost: authority[at+1:], keyDatabase: database}
+	for key, escaped := range found {
+		if found[key], err = url.PathUnescape(escaped); err != nil {
+			return nil, errEncode
+		}
+	}
+	err = found.apply(options)
+	found[keyEngine] = engine
+	return found, err
+}
+
+// readDriverForm reads go-sql-driver's user:password@tcp(host:port)/database?options.
+func readDriverForm(text string) (settings, error) {
+	match := driverForm.FindStringSubmatch(text)
+	user, password, _ := strings.Cut(match[1], ":")
+	database, err := url.PathUnescape(match[4])
+	if err != nil {
+		return nil, errEncode
+	}
+	found := settings{keyUser: user, keyPassword: password, keyHost: match[3], keyDatabase: database}
+	if match[2] == "unix" {
+		found[keySocket] = match[3]
+	}
+	options, err := readQuery(match[5], url.QueryUnescape)
+	if err != nil {
+		return nil, err
+	}
+	err = found.apply(options)
+	found[keyEngine] = MySQL
+	return found, err
+}
+
+func readQuery(query string, unescape func(string) (string, error)) ([]option, error) {
+	var options []option
+	for pair := range strings.SplitSeq(query, "&") {
+		if pair == "" {
+			continue
+		}
+		name, escaped, _ := strings.Cut(pair, "=")
+		value, err := unescape(escaped)
+		if err != nil {
+			return nil, errEncode
+		}
+		options = append(options, option{name, value})
+	}
+	return options, nil
+}
