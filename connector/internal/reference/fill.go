@@ -1,0 +1,72 @@
+package reference
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Fill returns text for a terminal, with each reference replaced by its value
+// or by the reason that it has none. valueOf gives nil for an unknown step.
+func Fill(text string, valueOf func(step string) json.RawMessage) string {
+	var out strings.Builder
+	end := 0
+	for _, r := range Find(text) {
+		out.WriteString(harmless(text[end:r.Start], "\n\t"))
+		end = r.End
+		shown, rows, err := r.show(valueOf(r.Step))
+		switch {
+		case err != nil:
+			out.WriteString(harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))
+		case rows == nil:
+			out.WriteString(harmless(shown, ""))
+		default:
+			if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
+				out.WriteByte('\n')
+			}
+			out.WriteString(rows.aligned())
+			if end < len(text) && text[end] != '\n' {
+				out.WriteByte('\n')
+			}
+		}
+	}
+	out.WriteString(harmless(text[end:], "\n\t"))
+	return out.String()
+}
+
+// aligned has no final newline.
+func (t *table) aligned() string {
+	rule := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		rule[i] = strings.Repeat("-", utf8.RuneCountInString(column))
+	}
+	var out strings.Builder
+	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range append([][]string{t.Columns, rule}, t.Rows...) {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = harmless(cell, "")
+		}
+		fmt.Fprintln(columns, strings.Join(cells, "\t"))
+	}
+	_ = columns.Flush()
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+// harmless spells out, as \x1b, the characters that would command a terminal
+// or reorder a line, except those in keep.
+func harmless(text, keep string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && !strings.ContainsRune(keep, r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

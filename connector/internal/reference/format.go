@@ -1,0 +1,107 @@
+package reference
+
+import (
+	"cmp"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+var (
+	formatPattern = regexp.MustCompile(`^(?:(?:percent|change|number)(?::(?:1?\d|20))?|money:[A-Z]{3}|duration)$`)
+	// The exponent is bounded because a format writes out every digit.
+	numberPattern = regexp.MustCompile(`^-?\d+(?:\.\d+)?(?:[eE][-+]?\d{1,3})?$`)
+	digitsPattern = regexp.MustCompile(`^-?\d+(?:\.\d+)?$`)
+
+	currencySymbols = map[string]string{"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+	currencyPlaces  = map[string]int{
+		"CLP": 0, "ISK": 0, "JPY": 0, "KRW": 0, "VND": 0,
+		"BHD": 3, "JOD": 3, "KWD": 3, "OMR": 3, "TND": 3,
+	}
+)
+
+// format works on decimal digits, so that 1.005 rounds as it reads. It reports
+// false when v is not a number.
+func format(v value, spec string) (string, bool) {
+	if v.kind == kindBlank {
+		return v.text, true
+	}
+	isNumber := v.kind == kindNumber && numberPattern.MatchString(v.text) || v.kind == kindString && digitsPattern.MatchString(v.text)
+	if !isNumber {
+		return "", false
+	}
+	number, _ := new(big.Rat).SetString(v.text)
+	name, argument, _ := strings.Cut(spec, ":")
+	figure := formatSize(new(big.Rat).Abs(number), name, argument)
+	switch {
+	case !strings.ContainsAny(figure, "123456789"):
+		return figure, true
+	case number.Sign() < 0:
+		return "-" + figure, true
+	case name == "change":
+		return "+" + figure, true
+	}
+	return figure, true
+}
+
+// formatSize formats a number that has no sign.
+func formatSize(size *big.Rat, name, argument string) string {
+	places, err := strconv.Atoi(argument)
+	told := err == nil
+	switch name {
+	case "duration":
+		return duration(size)
+	case "money":
+		if places, told = currencyPlaces[argument]; !told {
+			places = 2
+		}
+		return cmp.Or(currencySymbols[argument], argument+" ") + grouped(size, places)
+	case "number":
+		if !told {
+			places, _ = size.FloatPrec()
+		}
+		return grouped(size, places)
+	}
+	if !told {
+		places = 1
+	}
+	return grouped(size.Mul(size, big.NewRat(100, 1)), places) + "%"
+}
+
+func grouped(size *big.Rat, places int) string {
+	digits := size.FloatString(places)
+	whole, _, _ := strings.Cut(digits, ".")
+	integer, _ := new(big.Int).SetString(whole, 10)
+	return humanize.BigComma(integer) + digits[len(whole):]
+}
+
+func duration(seconds *big.Rat) string {
+	if milliseconds := rounded(seconds, big.NewRat(1, 1000)); milliseconds.Cmp(big.NewInt(60_000)) < 0 {
+		return strconv.FormatFloat(float64(milliseconds.Int64())/1000, 'f', -1, 64) + "s"
+	}
+	// Each pair is tried after rounding, so that 59m 59.5s becomes 1h and not 60m.
+	if count := rounded(seconds, big.NewRat(1, 1)); count.Cmp(big.NewInt(60*60)) < 0 {
+		return twoUnits(count, 60, "m", "s")
+	}
+	if count := rounded(seconds, big.NewRat(60, 1)); count.Cmp(big.NewInt(24*60)) < 0 {
+		return twoUnits(count, 60, "h", "m")
+	}
+	return twoUnits(rounded(seconds, big.NewRat(3600, 1)), 24, "d", "h")
+}
+
+// rounded is the nearest whole number of units.
+func rounded(size, unit *big.Rat) *big.Int {
+	count, _ := new(big.Int).SetString(new(big.Rat).Quo(size, unit).FloatString(0), 10)
+	return count
+}
+
+func twoUnits(count *big.Int, per int64, large, small string) string {
+	whole, rest := new(big.Int).QuoRem(count, big.NewInt(per), new(big.Int))
+	if rest.Sign() == 0 {
+		return humanize.BigComma(whole) + large
+	}
+	return humanize.BigComma(whole) + large + " " + rest.String() + small
+}

@@ -1,0 +1,125 @@
+// Package reference reads the {{s3.late}} by which an answer cites a step's
+// value. The panel does the same in TypeScript, and both pass the cases in
+// protocol/testdata/references.json.
+package reference
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Reference is one {{…}} in a text.
+type Reference struct {
+	// Start and End are the byte offsets of Text, which includes the braces.
+	Start, End int
+	Text       string
+	Step       string
+	// Path holds a string for each key and an int for each index.
+	Path []any
+	// Format is as written after the bar, such as "money:USD".
+	Format string
+	// Err says why it is malformed.
+	Err error
+}
+
+const quoted = `"(?:[^"\\\n]|\\.)*"`
+
+var (
+	// Anything that opens like a reference is one, so that a mistake is reported and not printed.
+	candidatePattern = regexp.MustCompile(`\{\{ *(s\d+)((?:` + quoted + `|[^{}"\n])*)\}\}`)
+	segmentPattern   = regexp.MustCompile(`^(?:\.([\pL\pM\pN_$]+)|\[(?:(\d{1,9})|(` + quoted + `)|'([^'\\]*)')\])`)
+	// Inside a Markdown table, the bar has to be escaped.
+	barPattern = regexp.MustCompile(`^ *\\?\| *(.*)$`)
+)
+
+// Find returns the references in text, in order, malformed ones included.
+func Find(text string) []Reference {
+	var found []Reference
+	for _, at := range candidatePattern.FindAllStringSubmatchIndex(text, -1) {
+		r := Reference{Start: at[0], End: at[1], Text: text[at[0]:at[1]], Step: text[at[2]:at[3]]}
+		r.Path, r.Format, r.Err = parse(strings.TrimRight(text[at[4]:at[5]], " "))
+		found = append(found, r)
+	}
+	return found
+}
+
+// parse reads what follows the step's name.
+func parse(rest string) (path []any, format string, err error) {
+	for match := segmentPattern.FindStringSubmatch(rest); match != nil; match = segmentPattern.FindStringSubmatch(rest) {
+		segment, err := parseSegment(match)
+		if err != nil {
+			return nil, "", fmt.Errorf("the key in %s is not a JSON string", match[0])
+		}
+		path, rest = append(path, segment), rest[len(match[0]):]
+	}
+	if rest == "" {
+		return path, "", nil
+	}
+	bar := barPattern.FindStringSubmatch(rest)
+	if bar == nil {
+		return nil, "", errors.New(`a reference holds only a path and a format, as in {{s3.top[0]["unit price"]|number:2}}; compute anything else in a step`)
+	}
+	if !formatPattern.MatchString(bar[1]) {
+		return nil, "", fmt.Errorf("%q is not a format; use percent, change, number, number:2, money:USD or duration", bar[1])
+	}
+	return path, bar[1], nil
+}
+
+func parseSegment(match []string) (any, error) {
+	name, index, doubleQuoted, singleQuoted := match[1], match[2], match[3], match[4]
+	switch {
+	case index != "":
+		return strconv.Atoi(index)
+	case doubleQuoted != "":
+		var key string
+		err := json.Unmarshal([]byte(doubleQuoted), &key)
+		return key, err
+	}
+	return name + singleQuoted, nil
+}
+
+// Resolve returns the part of a step's tagged value that r names, having
+// checked that r's format suits it. Errors quote only r, never the value.
+func (r Reference) Resolve(stepValue json.RawMessage) (json.RawMessage, error) {
+	part, err := r.resolve(stepValue)
+	return part.raw, err
+}
+
+func (r Reference) resolve(stepValue json.RawMessage) (value, error) {
+	if r.Err != nil {
+		return value{}, r.Err
+	}
+	if !json.Valid(stepValue) {
+		return value{}, fmt.Errorf("%s has no value", r.Step)
+	}
+	part := decode(stepValue)
+	for i, segment := range r.Path {
+		var found bool
+		if part, found = part.child(fmt.Sprint(segment)); !found {
+			return value{}, fmt.Errorf("%s has no %#v", r.prefix(i), segment)
+		}
+	}
+	if r.Format != "" {
+		if _, ok := format(part, r.Format); !ok {
+			return value{}, fmt.Errorf("%s is not a number, so it cannot take the format %s", r.prefix(len(r.Path)), r.Format)
+		}
+	}
+	return part, nil
+}
+
+// prefix spells the step and the first n segments of the path.
+func (r Reference) prefix(n int) string {
+	spelled := r.Step
+	for _, segment := range r.Path[:n] {
+		if key, isKey := segment.(string); isKey {
+			spelled += "." + key
+		} else {
+			spelled += fmt.Sprintf("[%d]", segment)
+		}
+	}
+	return spelled
+}

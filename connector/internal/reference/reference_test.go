@@ -1,0 +1,134 @@
+package reference
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/stretchr/testify/require"
+)
+
+type sharedCases struct {
+	Find []struct {
+		Text       string
+		References []struct {
+			Text, Step, Format string
+			Path               json.RawMessage
+			Invalid            bool
+		}
+	}
+	Show []struct {
+		Reference, Text string
+		Value           json.RawMessage
+		Table           *table
+		Error           bool
+	}
+}
+
+func loadCases(t *testing.T) (cases sharedCases) {
+	data, err := os.ReadFile("../../../protocol/testdata/references.json")
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(data, &cases))
+	require.NotEmpty(t, cases.Find)
+	require.NotEmpty(t, cases.Show)
+	return cases
+}
+
+func TestFindAgreesWithThePanel(t *testing.T) {
+	for _, c := range loadCases(t).Find {
+		found := Find(c.Text)
+		require.Len(t, found, len(c.References), c.Text)
+		for i, want := range c.References {
+			got := found[i]
+			require.Equal(t, want.Text, got.Text)
+			require.Equal(t, want.Text, c.Text[got.Start:got.End])
+			require.Equal(t, want.Invalid, got.Err != nil, "%s: %v", c.Text, got.Err)
+			if !want.Invalid {
+				path, err := json.Marshal(append([]any{}, got.Path...))
+				require.NoError(t, err)
+				require.JSONEq(t, string(want.Path), string(path))
+				require.Equal(t, []string{want.Step, want.Format}, []string{got.Step, got.Format})
+			}
+		}
+	}
+}
+
+func TestShowAgreesWithThePanel(t *testing.T) {
+	for _, c := range loadCases(t).Show {
+		label := c.Reference + " of " + string(c.Value)
+		text, rows, err := Find(c.Reference)[0].show(c.Value)
+		require.Equal(t, c.Error, err != nil, "%s: %v", label, err)
+		require.Equal(t, c.Text, text, label)
+		require.Equal(t, c.Table, rows, label)
+	}
+}
+
+func TestResolveKeepsTagsAndQuotesNoData(t *testing.T) {
+	value := json.RawMessage(`{"top":[{"id":{"$bigint":"9007199254740993"},"name":"Acme"}]}`)
+	part, err := Find("{{s3.top[0].id}}")[0].Resolve(value)
+	require.NoError(t, err)
+	require.Equal(t, `{"$bigint":"9007199254740993"}`, string(part))
+
+	for text, want := range map[string]string{
+		"{{s3.top[0].nmae}}":         `s3.top[0] has no "nmae"`,
+		"{{s3.top[4]}}":              `s3.top has no 4`,
+		"{{s3.top[0].name|percent}}": `s3.top[0].name is not a number, so it cannot take the format percent`,
+	} {
+		_, err := Find(text)[0].Resolve(value)
+		require.EqualError(t, err, want)
+	}
+}
+
+func fillFrom(text, value string) string {
+	return Fill(text, func(step string) json.RawMessage {
+		return map[string]json.RawMessage{"s1": json.RawMessage(value)}[step]
+	})
+}
+
+func TestFillLaysOutTablesAndNamesWhatIsMissing(t *testing.T) {
+	got := fillFrom("{{s1.n}} late: {{s1.top}} of {{s9}}", `{"n":2,"top":[{"name":"Zoë Ltd","n":3},{"name":"B","n":12}]}`)
+	require.Equal(t, "2 late: \nname     n\n----     -\nZoë Ltd  3\nB        12\n of [{{s9}}: s9 has no value]", got)
+}
+
+func TestFillCannotCommandATerminal(t *testing.T) {
+	got := fillFrom("\x1b[2J\t{{s1.a}}\n{{s1}}", `{"a":"\u001b]0;x\u0007\r\n\t\u009b\u202e"}`)
+	const cell = `\x1b]0;x\a\r\n\t\u009b\u202e`
+	require.Equal(t, `\x1b[2J`+"\t"+cell+"\nkey  value\n---  -----\na    "+cell, got)
+}
+
+func TestMalformedTagsAreShownAsTheyAre(t *testing.T) {
+	got := fillFrom("{{s1}}", `[1,{"$map":[[1]]},{"$set":3},{"$bigint":4},{"$object":5}]`)
+	require.Equal(t, "1, {$map: [[1]]}, {$set: 3}, {$bigint: 4}, {$object: 5}", got)
+	require.Contains(t, fillFrom("{{s1|number}}", `{"$decimal":"1e999999"}`), "not a number")
+}
+
+func TestNumberLosesNoDigit(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		digits := fmt.Sprintf("%d%d.%d", random.Int64()-random.Int64(), random.Uint64(), random.Uint64())
+		shown := fillFrom("{{s1|number}}", `{"$decimal":"`+digits+`"}`)
+		want, _ := new(big.Rat).SetString(digits)
+		got, ok := new(big.Rat).SetString(strings.ReplaceAll(shown, ",", ""))
+		require.True(t, ok && got.Cmp(want) == 0, "%s became %s", digits, shown)
+	}
+}
+
+func TestAnyKeyCanBeCitedAndAnyTextFilled(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := []string{"{{s1", "}}", "{", `"`, `\`, "|", "[", "]", ".", "'", "a", "0", " ", "\n", "\x1b", "é", "number"}
+	for range 2000 {
+		var text string
+		for range random.IntN(10) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		key, err := json.Marshal(text)
+		require.NoError(t, err)
+		require.Equal(t, "7", fillFrom("{{s1["+string(key)+"]}}", "{"+string(key)+":7}"), text)
+		require.False(t, strings.ContainsFunc(fillFrom(text, `{"a":[1]}`), func(r rune) bool { return r != '\n' && unicode.IsControl(r) }), text)
+	}
+}
