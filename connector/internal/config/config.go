@@ -44,6 +44,9 @@ type Agent struct {
 	Token   string
 }
 
+// DefaultContext is about 100,000 tokens, which hosted models hold with room to spare.
+const DefaultContext = 400_000
+
 // Limits bound each step and turn.
 type Limits struct {
 	Dataset int64

@@ -1,0 +1,61 @@
+package config
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"reckon/protocol"
+)
+
+func readEnvironment(name string, t *table) Environment {
+	t.require("connection", "Give a connection string, such as postgres://reader:${PASSWORD}@host/database")
+	privacy := t.choice("privacy", string(protocol.PrivacyRows), string(protocol.PrivacySummaries), string(protocol.PrivacySealed))
+	env := Environment{
+		Name:       name,
+		Connection: t.address("connection"),
+		Dir:        filepath.Dir(t.doc.path),
+		CAFile:     t.file("ca_file"),
+		Privacy:    cmp.Or(protocol.Privacy(privacy), protocol.PrivacySummaries),
+		Timezone:   readZone(t),
+		Notes:      readNotes(t),
+		Export:     t.flag("export", true),
+		Resolver:   t.file("resolver"),
+		ResolveKey: t.text("resolve_key"),
+	}
+	if t.has("resolver") {
+		t.require("resolver", "Name the script, or remove this line")
+		env.ResolveKey = cmp.Or(env.ResolveKey, name)
+	} else if t.has("resolve_key") {
+		t.require("resolver", "A resolve_key needs the script that looks it up")
+	}
+	return env
+}
+
+// readZone refuses "Local", which the browser would take for a zone of its own.
+func readZone(t *table) *time.Location {
+	name := t.text("timezone")
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		t.reject("timezone", `must be an IANA name, such as "Europe/London" or "America/New_York"`)
+	}
+	return zone
+}
+
+// readNotes expands no ${NAME}: notes go to the model, and variables hold secrets.
+func readNotes(t *table) string {
+	notes, _ := get[string](t, "notes", "text in quotes")
+	if len(notes) > maxNotesBytes {
+		t.reject("notes", "is longer than %d bytes", maxNotesBytes)
+	}
+	if path := t.file("notes_file"); path != "" {
+		var err error
+		if notes, err = readText(path, maxNotesBytes); err != nil {
+			t.reject("notes_file", "cannot be used: %v", err)
+		} else if t.has("notes") {
+			t.reject("notes_file", "cannot go with notes. Keep one of them")
+		}
+	}
+	return strings.TrimSpace(notes)
+}

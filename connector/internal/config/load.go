@@ -1,0 +1,139 @@
+package config
+
+import (
+	"cmp"
+	"net"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // Windows and small containers have no zone files.
+
+	"reckon/protocol"
+)
+
+// DefaultListen is where the extension looks first.
+const DefaultListen = "127.0.0.1:7411"
+
+var (
+	hostPattern        = regexp.MustCompile(`^([\w.-]+|[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*)$`)
+	extensionIDPattern = regexp.MustCompile(`^[a-p]{32}$`)
+)
+
+// Load reads and checks the configuration at path or, when that is empty, in the first of the usual places.
+func Load(path string) (*Config, error) {
+	path, err := locate(path)
+	if err != nil {
+		return nil, err
+	}
+	top, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	cfg := &Config{
+		Path:         path,
+		Hosts:        top.list("hosts", hostPattern, `a list of names with no scheme or port, such as ["reckon.example.com"]`),
+		ExtensionIDs: top.list("extension_ids", extensionIDPattern, "a list of ids as chrome://extensions shows them: 32 letters from a to p"),
+		DataDir:      cmp.Or(top.location("data_dir"), filepath.Join(filepath.Dir(path), "data")),
+		Store:        top.address("store"),
+		Limits:       readLimits(top.section("limits")),
+		Environments: map[string]Environment{},
+	}
+	if top.has("store") && !strings.HasPrefix(cfg.Store, "postgres://") && !strings.HasPrefix(cfg.Store, "postgresql://") {
+		top.reject("store", "must be a postgres:// URL. Leave it out to use SQLite in data_dir")
+	}
+	cfg.Listen, cfg.TLSCert, cfg.TLSKey = readListener(top, DefaultListen, false)
+	cfg.Proxy, cfg.CAFile = readOutbound(top)
+	if agent := top.section("agent"); top.has("agent") {
+		cfg.Agent = readAgent(agent)
+	}
+	retention := top.section("retention")
+	cfg.Retention = Retention{Conversations: retention.days("conversations"), Audit: retention.days("audit")}
+	top.each("environments", `Add [environments.prod] with connection = "postgres://…"`, func(name string, section *table) {
+		cfg.Environments[name] = readEnvironment(name, section)
+	})
+	if err := top.doc.finish(); err != nil {
+		return nil, err
+	}
+	return cfg, nil
+}
+
+func readListener(top *table, fallback string, behindProxy bool) (listen, cert, key string) {
+	listen, cert, key = cmp.Or(top.text("listen"), fallback), top.file("tls_cert"), top.file("tls_key")
+	host, port, err := net.SplitHostPort(listen)
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	switch {
+	case err != nil || portErr != nil:
+		top.reject("listen", "must be an address and a port, such as %q", fallback)
+	case top.has("tls_cert") || top.has("tls_key"):
+		top.require("tls_cert", "TLS needs both tls_cert and tls_key")
+		top.require("tls_key", "TLS needs both tls_cert and tls_key")
+	case !isLoopback(host) && !behindProxy:
+		top.reject("listen", "can be reached from other machines, so it needs TLS. Set tls_cert and tls_key, or use %q", fallback)
+	}
+	return listen, cert, key
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+func readOutbound(top *table) (proxy, caFile string) {
+	return top.url("proxy", "http", "https", "socks5"), top.file("ca_file")
+}
+
+func readLimits(t *table) Limits {
+	return Limits{
+		Dataset: t.size("dataset", DefaultLimits.Dataset, protocol.MaxDatasetBytes),
+		RunJS:   t.duration("run_js", DefaultLimits.RunJS, 10*time.Minute),
+		Query:   t.duration("query", DefaultLimits.Query, time.Hour),
+		Release: t.size("release", DefaultLimits.Release, 100_000_000),
+		Steps:   t.count("steps", DefaultLimits.Steps, 1000),
+		Queries: t.count("queries", DefaultLimits.Queries, 1000),
+	}
+}
+
+func readAgent(t *table) *Agent {
+	agent := &Agent{
+		Provider: t.choice("provider", "anthropic", "openai"),
+		Model:    t.text("model"),
+		BaseURL:  t.url("base_url", "https", "http"),
+		APIKey:   t.text("api_key"),
+		Context:  t.size("context", DefaultContext, 10_000_000),
+		URL:      t.url("url", "https", "http"),
+		Token:    t.text("token"),
+	}
+	if t.has("url") && t.has("provider") && !t.has("token") {
+		t.reject("url", "is for a hosted agent. For a provider's address, use base_url")
+		return agent
+	}
+	if t.has("url") {
+		checkHostedAgent(t, agent)
+		return agent
+	}
+	t.require("provider", `Set it to "anthropic" or "openai", or set url and token for a hosted agent`)
+	if t.has("token") {
+		t.reject("token", "goes with url, for a hosted agent. For a provider's key, use api_key")
+	}
+	// A server on your own network often has no key, and never a default model.
+	if t.has("base_url") {
+		t.require("base_url", "Remove it to use the provider's own API")
+		t.require("model", "Name one that the server at base_url offers")
+	} else {
+		t.require("api_key", `Set it to "${NAME}", with the key in the env_file`)
+	}
+	return agent
+}
+
+func checkHostedAgent(t *table, agent *Agent) {
+	t.require("url", "Give the hosted agent's address")
+	t.require("token", "Ask whoever runs the hosted agent for this connector's token")
+	if address, err := url.Parse(agent.URL); err == nil && address.Scheme == "http" && !isLoopback(address.Hostname()) {
+		t.reject("url", "must start with https://, since the token and summaries cross the network")
+	}
+	for _, key := range []string{"provider", "model", "base_url", "api_key"} {
+		if t.has(key) {
+			t.reject(key, "cannot go with url: a hosted agent chooses its own model. Remove one or the other")
+		}
+	}
+}
