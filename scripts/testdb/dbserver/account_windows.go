@@ -1,0 +1,5 @@
+package dbserver
+
+import "syscall"
+
+func (*account) attributes() *syscall.SysProcAttr { return nil }
