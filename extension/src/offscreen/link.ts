@@ -1,6 +1,9 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { DrawnChart } from "../charts/chart";
-import type { Problem, Tagged, Thread } from "../connector/protocol.gen";
+import type { Failure } from "../connector/error";
+import type { Tagged, Thread } from "../connector/protocol.gen";
+
+export { openLink } from "./port-link";
 
 /** A step's result before the gate. It lives in the offscreen document's memory only. */
 export interface LiveResult {
@@ -24,7 +27,7 @@ export interface LiveThread extends Thread {
   /** The names of the datasets that the sandbox holds now. */
   datasets: readonly string[];
   /** Why the last turn broke off, when the connector could not record it. */
-  problem?: Problem;
+  problem?: Failure;
 }
 
 /** A dataset (or any array in the sandbox) by name, or an array within a step's value. */

@@ -1,0 +1,76 @@
+// Builds the unpacked extension: node build.mjs [OUTDIR]
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL(".", import.meta.url));
+const dist = join(root, "dist");
+const out = resolve(process.argv[2] ?? dist);
+const shared = { absWorkingDir: root, bundle: true, minify: true, target: "chrome127", logLevel: "warning" };
+
+// Each page is NAME.html beside its entry, and loads NAME.js and NAME.css.
+const pages = Object.entries({
+  sidepanel: "src/sidepanel/main.tsx",
+  report: "src/report/main.tsx",
+  chart: "src/charts/viewer.tsx",
+  offscreen: "src/offscreen/main.ts",
+}).filter(([, entry]) => existsSync(join(root, entry)));
+
+async function buildPages() {
+  await build({
+    ...shared,
+    entryPoints: Object.fromEntries(pages),
+    outdir: out,
+    format: "esm",
+    splitting: true,
+  });
+  await build({ ...shared, entryPoints: { background: "src/background/main.ts" }, outdir: out });
+  for (const [name, entry] of pages) await copy(join(entry, "..", `${name}.html`));
+}
+
+/** Bundles a script as text, with the next layer of the sandbox inside it as INNER_SCRIPT. */
+async function layer(entry, inner = "") {
+  const { outputFiles } = await build({
+    ...shared,
+    entryPoints: [entry],
+    write: false,
+    define: { INNER_SCRIPT: JSON.stringify(inner) },
+    // In sloppy mode a snippet could reach the harness through fn.caller.
+    banner: { js: '"use strict";' },
+  });
+  return outputFiles[0].text;
+}
+
+/** Writes sandbox.html, and returns the hashes of the only two scripts that its policy lets run. */
+async function buildSandbox() {
+  const worker = await layer("src/sandbox/worker/main.ts");
+  const inner = await layer("src/sandbox/inner-frame.ts", worker);
+  const outer = await layer("src/sandbox/outer-frame.ts", inner);
+  await writeFile(
+    join(out, "sandbox.html"),
+    `<!doctype html><meta charset="utf-8"><script>${outer}</script>`,
+  );
+  return [outer, inner].map((script) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);
+}
+
+function copy(file) {
+  return copyFile(join(root, file), join(out, basename(file)));
+}
+
+await mkdir(out, { recursive: true });
+if (out === dist) {
+  // All of dist is embedded in the connector, so no file of an older build may stay.
+  const stale = (await readdir(dist)).filter((name) => name !== ".gitkeep");
+  await Promise.all(stale.map((name) => rm(join(dist, name), { recursive: true })));
+}
+const [hashes] = await Promise.all([
+  buildSandbox(),
+  buildPages(),
+  copy("src/connector/managed-schema.json"),
+  cp(join(root, "icons"), join(out, "icons"), { recursive: true }),
+]);
+const manifest = await readFile(join(root, "manifest.json"), "utf8");
+await writeFile(join(out, "manifest.json"), manifest.replace("SCRIPT_HASHES", hashes.join(" ")));

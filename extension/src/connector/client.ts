@@ -1,0 +1,121 @@
+import { connectorOrigin } from "./address";
+import { fetchBytes, fetchJSON } from "./http";
+import { LineSplitter } from "./lines";
+import type {
+  Event,
+  Export,
+  Health,
+  History,
+  Investigation,
+  Message,
+  NewInvestigation,
+  PairRequest,
+  PairResponse,
+  Resume,
+  RowsRequest,
+  Session,
+  StepResult,
+  Thread,
+} from "./protocol.gen";
+
+export { ConnectorError } from "./error";
+
+/** A paired connector. The address is an origin, with no slash at the end. */
+export interface Connection {
+  address: string;
+  token: string;
+}
+
+/** Trades a one-time code for a connection. */
+export async function pair(typedAddress: string, code: string): Promise<Connection> {
+  const address = connectorOrigin(typedAddress);
+  const body: PairRequest = { code: code.trim(), browser: `Chrome on ${navigator.platform}` };
+  const { token } = await fetchJSON<PairResponse>({ address, method: "POST", path: "/v1/pair", body });
+  return { address, token };
+}
+
+/** The connector's routes. Each throws a ConnectorError when it fails. */
+export class Connector {
+  constructor(readonly connection: Connection) {}
+
+  request<T>(method: string, path: string, body?: unknown): Promise<T> {
+    return fetchJSON({ ...this.connection, method, path, body });
+  }
+
+  session(): Promise<Session> {
+    return this.request("GET", "/v1/session");
+  }
+
+  unpair(): Promise<void> {
+    return this.request("DELETE", "/v1/session");
+  }
+
+  health(): Promise<Health> {
+    return this.request("GET", "/v1/health");
+  }
+
+  history(search = "", after = ""): Promise<History> {
+    return this.request("GET", `/v1/investigations?${new URLSearchParams({ search, after })}`);
+  }
+
+  createInvestigation(body: NewInvestigation): Promise<Investigation> {
+    return this.request("POST", "/v1/investigations", body);
+  }
+
+  thread(id: string): Promise<Thread> {
+    return this.request("GET", pathOf(id));
+  }
+
+  rename(id: string, title: string): Promise<void> {
+    return this.request("PATCH", pathOf(id), { title });
+  }
+
+  deleteInvestigation(id: string): Promise<void> {
+    return this.request("DELETE", pathOf(id));
+  }
+
+  /** Asks before rows are saved. The connector audits the export or refuses it. */
+  export(id: string, body: Export): Promise<void> {
+    return this.request("POST", pathOf(id, "exports"), body);
+  }
+
+  stop(id: string): Promise<Thread> {
+    return this.request("POST", pathOf(id, "stop"));
+  }
+
+  message(id: string, body: Message, signal: AbortSignal): AsyncIterable<Event> {
+    return this.#events(pathOf(id, "messages"), body, signal);
+  }
+
+  resume(id: string, body: Resume, signal: AbortSignal): AsyncIterable<Event> {
+    return this.#events(pathOf(id, "resume"), body, signal);
+  }
+
+  result(id: string, step: string, body: StepResult, signal: AbortSignal): AsyncIterable<Event> {
+    return this.#events(pathOf(id, "steps", step, "result"), body, signal);
+  }
+
+  /** Runs a query. Its rows stay bytes until they are inside the sandbox. */
+  rows(
+    id: string,
+    step: string,
+    body: RowsRequest,
+    signal: AbortSignal,
+  ): AsyncIterable<Uint8Array<ArrayBuffer>> {
+    return fetchBytes(
+      { ...this.connection, method: "POST", path: pathOf(id, "steps", step, "rows"), body },
+      signal,
+    );
+  }
+
+  async *#events(path: string, body: unknown, signal: AbortSignal): AsyncGenerator<Event> {
+    const lines = new LineSplitter();
+    for await (const chunk of fetchBytes({ ...this.connection, method: "POST", path, body }, signal)) {
+      for (const line of lines.push(chunk)) yield JSON.parse(line);
+    }
+  }
+}
+
+function pathOf(...segments: string[]): string {
+  return `/v1/investigations/${segments.map(encodeURIComponent).join("/")}`;
+}

@@ -1,0 +1,21 @@
+import type { Connection } from "./client";
+
+/** The pairing of this browser: the only thing that the connection keeps in browser storage. */
+export async function loadConnection(): Promise<Connection | undefined> {
+  const { connection } = await chrome.storage.local.get<{ connection?: Connection }>("connection");
+  return connection;
+}
+
+export function saveConnection(connection: Connection): Promise<void> {
+  return chrome.storage.local.set({ connection });
+}
+
+export function forgetConnection(): Promise<void> {
+  return chrome.storage.local.remove("connection");
+}
+
+/** The connector's address, when IT has set it by policy. */
+export async function managedAddress(): Promise<string | undefined> {
+  const policy = await chrome.storage.managed.get<{ connector_address?: string }>("connector_address");
+  return policy.connector_address || undefined;
+}

@@ -1,0 +1,55 @@
+import type { Entry, Progress, Step, Thread } from "../connector/protocol.gen";
+import type { LiveResult, LiveThread } from "./link";
+
+/** One small change to a thread. The offscreen document and every page apply the same ones, in order. */
+export type Update =
+  | { set: Partial<LiveThread> }
+  | { stored: Thread }
+  | { entry: Entry }
+  | { step: Step }
+  | { text: string }
+  | { progress: Progress }
+  | { result: LiveResult; of: string };
+
+export function liveThread(stored: Thread): LiveThread {
+  return { ...stored, draft: "", driving: false, results: {}, progress: {}, datasets: [] };
+}
+
+export function applyUpdate(thread: LiveThread, update: Update): LiveThread {
+  return { ...thread, ...changes(thread, update) };
+}
+
+function changes(thread: LiveThread, update: Update): Partial<LiveThread> {
+  // JSON drops `problem: undefined`, so the start of a turn is what clears it.
+  if ("set" in update) return update.set.driving ? { problem: undefined, ...update.set } : update.set;
+  if ("text" in update) return { draft: thread.draft + update.text };
+  if ("result" in update) return { results: { ...thread.results, [update.of]: update.result } };
+  if ("progress" in update) {
+    return { progress: { ...thread.progress, [update.progress.step]: update.progress.rows } };
+  }
+  if ("entry" in update) {
+    return { draft: "", entries: put(thread.entries, update.entry, ({ seq }) => seq === update.entry.seq) };
+  }
+  if ("step" in update) {
+    const { [update.step.id]: _, ...others } = thread.progress;
+    return {
+      steps: put(thread.steps, update.step, ({ id }) => id === update.step.id),
+      progress: update.step.state === "ended" ? others : thread.progress,
+    };
+  }
+  const { investigation, entries, steps } = update.stored;
+  return { investigation, entries: reuse(thread.entries, entries), steps: reuse(thread.steps, steps) };
+}
+
+function put<T>(list: T[], item: T, isSame: (other: T) => boolean): T[] {
+  const index = list.findLastIndex(isSame);
+  return index < 0 ? [...list, item] : list.with(index, item);
+}
+
+/** Keeps the identity of unchanged items, so that pages need not draw them again. */
+function reuse<T>(known: T[], fetched: T[]): T[] {
+  return fetched.map((item, i) => {
+    const old = known[i];
+    return old && JSON.stringify(old) === JSON.stringify(item) ? old : item;
+  });
+}
