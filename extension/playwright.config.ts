@@ -1,0 +1,17 @@
+import { join } from "node:path";
+import { defineConfig } from "@playwright/test";
+import { runFolder } from "./tests/support/paths";
+
+export default defineConfig({
+  testDir: "tests",
+  testMatch: "*.spec.ts",
+  globalSetup: "./tests/support/build.ts",
+  outputDir: process.env.CI ? "test-results" : join(runFolder, "results"),
+  // One browser at a time: some tests watch its processes, and others exhaust them.
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  // Generous, for a loaded machine. Tests wait on conditions, so only a failure waits this long.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+});

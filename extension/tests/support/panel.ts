@@ -1,0 +1,98 @@
+import { expect, type Locator, type Page } from "@playwright/test";
+import type { Connector } from "./connector";
+
+/** How long a turn may take on a loaded machine. */
+const TURN = { timeout: 120_000 };
+
+/** The side panel, by the labels that a user sees. */
+export class Panel {
+  readonly log: Locator;
+  readonly message: Locator;
+  /** Every step, and every filled-in reference, in the order shown. */
+  readonly steps: Locator;
+  readonly references: Locator;
+
+  constructor(readonly page: Page) {
+    this.log = page.getByRole("log");
+    this.message = this.field("Message");
+    this.steps = page.locator("[data-step]");
+    this.references = page.locator("[data-reference]");
+  }
+
+  button(name: string) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  field(label: string) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  /** Pairs through the first screen, given the flags of `reckon pair`. */
+  async pair(connector: Connector, ...flags: string[]) {
+    await this.field("Connector address").fill(connector.address);
+    await this.field("Pairing code").fill(await connector.pairingCode(...flags));
+    await this.button("Pair").click();
+    await expect(this.message).toBeVisible();
+  }
+
+  /** Sends a question or a typed step, and does not wait. */
+  async submit(text: string) {
+    await this.message.fill(text);
+    await this.button("Send").click();
+  }
+
+  /** Sends a question or a typed step, and waits for the turn to end. */
+  send(text: string) {
+    return this.turn(() => this.submit(text));
+  }
+
+  /** Does something that starts a turn, such as clicking Recompute, and waits for the turn to end. */
+  async turn(action: () => Promise<unknown>) {
+    // A quick turn could come and go between two polls, so the page itself watches for its start.
+    const watch = await this.page.evaluateHandle(() => {
+      const seen = { busy: false };
+      new MutationObserver((_, observer) => {
+        seen.busy = document.querySelector('[role="log"][aria-busy="true"]') !== null;
+        if (seen.busy) observer.disconnect();
+      }).observe(document, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
+      return seen;
+    });
+    await action();
+    const started = () => watch.evaluate((seen) => seen.busy);
+    await expect.poll(started, { message: "the turn starts", intervals: [20] }).toBe(true);
+    await this.idle();
+  }
+
+  async idle() {
+    await expect(this.log).not.toHaveAttribute("aria-busy", "true", TURN);
+  }
+
+  step(id: string) {
+    return this.page.locator(`[data-step="${id}"]`);
+  }
+
+  /** Opens a step's details, if they are closed, and returns the step. */
+  async details(id: string) {
+    const step = this.step(id);
+    await expect(step).toBeVisible();
+    const show = step.getByRole("button", { name: "Show details", expanded: false });
+    if (await show.isVisible()) await show.click();
+    return step;
+  }
+
+  async newInvestigation() {
+    await this.button("New investigation").click();
+    await expect(this.steps).toHaveCount(0);
+  }
+
+  /** Closes it as a user would. `chrome.openPanel()` opens another. */
+  async close() {
+    await this.page.close();
+  }
+
+  /** Saves a picture at the side panel's usual width. */
+  async screenshot(path: string, { height = 800 } = {}) {
+    await this.page.setViewportSize({ width: 360, height });
+    await this.page.screenshot({ path, animations: "disabled" });
+  }
+}
