@@ -1,0 +1,40 @@
+package guard
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// bind replaces each parameter with a placeholder. Values never enter the text.
+func (s statement) bind(sql string, params map[string]any) (string, []any, error) {
+	var (
+		text    strings.Builder
+		args    []any
+		copied  int
+		numbers = map[string]int{}
+	)
+	for _, token := range s.tokens {
+		if token.Kind != Parameter {
+			continue
+		}
+		value, given := params[token.Value]
+		if !given {
+			return "", nil, fmt.Errorf("the parameter %.64s has no value; give it one, or write the value in its place", token.Text)
+		}
+		// One number per name lets PostgreSQL infer a type from any of its uses.
+		if !s.dialect.numbered || numbers[token.Value] == 0 {
+			args = append(args, value)
+			numbers[token.Value] = len(args)
+		}
+		text.WriteString(sql[copied:token.Start])
+		if s.dialect.numbered {
+			text.WriteString("$" + strconv.Itoa(numbers[token.Value]))
+		} else {
+			text.WriteString("?")
+		}
+		copied = token.End
+	}
+	text.WriteString(sql[copied:s.at(len(s.tokens)-1).End])
+	return text.String(), args, nil
+}
