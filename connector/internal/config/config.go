@@ -10,7 +10,9 @@ import (
 // Config is a checked configuration: defaults filled in, ${NAME} expanded and paths absolute.
 type Config struct {
 	// Path is the file that it was read from.
-	Path    string
+	Path string
+	// EnvFile holds the secrets. It is empty when there is none.
+	EnvFile string
 	Listen  string
 	TLSCert string
 	TLSKey  string

@@ -101,7 +101,7 @@ func TestEveryKeyHoweverTheFilesWereSaved(t *testing.T) {
 			cfg, err := Load(path)
 			require.NoError(t, err)
 			require.Equal(t, &Config{
-				Path: path, Listen: "0.0.0.0:443", TLSCert: pem, TLSKey: pem, Hosts: []string{"reckon.example.com"},
+				Path: path, EnvFile: filepath.Join(dir, "reckon.env"), Listen: "0.0.0.0:443", TLSCert: pem, TLSKey: pem, Hosts: []string{"reckon.example.com"},
 				ExtensionIDs: []string{"abcdefghijklmnopabcdefghijklmnop"}, DataDir: filepath.Join(dir, "state"),
 				Store: "postgres://reckon:p%40%24S%2F%C3%A9@db/reckon", Proxy: "http://proxy:3128", CAFile: pem,
 				Agent:     &Agent{Provider: "openai", Model: "local", BaseURL: "http://127.0.0.1:11434/v1", APIKey: "p@$S/é", Context: 64_000},

@@ -36,6 +36,7 @@ const (
 // document is a TOML file being read. It gathers mistakes, so that one run reports them all.
 type document struct {
 	path      string
+	envFile   string
 	lines     map[string]int
 	variables variables
 	tables    []*table
@@ -59,8 +60,8 @@ func open(path string) (*table, error) {
 	}
 	doc := &document{path: path, lines: keyLines([]byte(text))}
 	top := doc.table(nil, values)
-	if envFile := top.file("env_file"); envFile != "" {
-		if doc.variables, err = readVariables(envFile); err != nil {
+	if doc.envFile = top.file("env_file"); doc.envFile != "" {
+		if doc.variables, err = readVariables(doc.envFile); err != nil {
 			return nil, err
 		}
 	}

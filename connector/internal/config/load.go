@@ -34,6 +34,7 @@ func Load(path string) (*Config, error) {
 	}
 	cfg := &Config{
 		Path:         path,
+		EnvFile:      top.doc.envFile,
 		Hosts:        top.list("hosts", hostPattern, `a list of names with no scheme or port, such as ["reckon.example.com"]`),
 		ExtensionIDs: top.list("extension_ids", extensionIDPattern, "a list of ids as chrome://extensions shows them: 32 letters from a to p"),
 		DataDir:      cmp.Or(top.location("data_dir"), filepath.Join(filepath.Dir(path), "data")),

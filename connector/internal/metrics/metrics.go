@@ -13,6 +13,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
+// StartTime names the gauge from which `reckon health` learns that a restart is due.
+const StartTime = "reckon_start_time_seconds"
+
 // Metrics is one connector's registry. Each histogram's _count is also its counter.
 type Metrics struct {
 	registry *prometheus.Registry
@@ -25,6 +28,9 @@ type Metrics struct {
 func New() *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	promauto.With(registry).NewGauge(prometheus.GaugeOpts{
+		Name: StartTime, Help: "When the connector started, and so read its configuration.",
+	}).SetToCurrentTime()
 	histogram := func(name, help string, labels ...string) *prometheus.HistogramVec {
 		return promauto.With(registry).NewHistogramVec(prometheus.HistogramOpts{
 			Namespace: "reckon",
