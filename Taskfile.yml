@@ -1,0 +1,96 @@
+version: "3"
+
+includes:
+  test: { taskfile: Taskfile.databases.yml, optional: true }
+  fuzz: { taskfile: Taskfile.fuzz.yml, flatten: true, optional: true }
+  package: { taskfile: Taskfile.package.yml, flatten: true, optional: true }
+
+# A task that several others need runs once.
+run: when_changed
+
+vars:
+  VERSION:
+    sh: git describe --tags --always --dirty 2>/dev/null || echo dev
+  WIRE_TYPES: extension/src/connector/protocol.gen.ts
+
+tasks:
+  default:
+    silent: true
+    cmd: go tool task --list
+
+  demo:
+    desc: Build Reckon and try it on a sample shop (add `-- --headless` to only run the worked example)
+    deps: [build, setup:browser]
+    interactive: true
+    cmd: bin/reckon{{exeExt}} demo {{.CLI_ARGS}}
+
+  screenshot:
+    desc: Take the README's picture of the side panel
+    cmds:
+      - task: demo
+        vars: { CLI_ARGS: --headless --screenshot docs/panel.png }
+
+  build:
+    desc: Build bin/reckon, with the extension inside it
+    deps: [build:extension]
+    cmd: go build -ldflags "-X reckon/connector/internal/version.Version={{.VERSION}}" -o bin/ ./connector/cmd/reckon
+
+  build:extension:
+    desc: Build the unpacked extension into extension/dist
+    deps: [setup:npm]
+    cmd: node extension/build.mjs
+
+  generate:
+    desc: Write the extension's wire types from the protocol package
+    cmd: go run ./scripts/gentypes > {{.WIRE_TYPES}}
+
+  test:
+    desc: Run the Go, TypeScript and browser tests
+    cmds:
+      - sh scripts/setup/packages.sh chromium postgres mariadb compiler
+      - task: test:unit
+      - task: test:go
+      - task: test:browser
+
+  test:go:
+    desc: Run the Go tests under the race detector, on throw-away database servers
+    deps: [build:extension]
+    cmds:
+      - sh scripts/setup/packages.sh postgres mariadb compiler
+      - go run ./scripts/testdb run -- go test -race -timeout 30m {{.CLI_ARGS | default "./..."}}
+
+  test:unit:
+    desc: Run the extension's unit tests
+    deps: [setup:npm]
+    dir: extension
+    cmd: npx vitest run {{.CLI_ARGS}}
+
+  test:browser:
+    desc: Run the tests that drive the extension in Chromium
+    deps: [setup:npm]
+    dir: extension
+    cmds:
+      - sh ../scripts/setup/packages.sh chromium postgres mariadb
+      - npx playwright test {{.CLI_ARGS}}
+
+  lint:
+    desc: Run the linters and the type check, and check that generated files are up to date
+    deps: [setup:npm]
+    cmds:
+      - go run ./scripts/gentypes | diff {{.WIRE_TYPES}} - || { echo 'Run `go tool task generate`.'; exit 1; }
+      - extension/node_modules/.bin/biome check --error-on-warnings
+      - extension/node_modules/.bin/tsc --project extension
+      - sh scripts/setup/golangci-lint.sh run ./...
+
+  setup:npm:
+    internal: true
+    dir: extension
+    sources: [package.json, package-lock.json]
+    generates: [node_modules/.package-lock.json]
+    cmd: npm install --no-save --no-audit --no-fund
+
+  setup:browser:
+    internal: true
+    platforms: [linux, darwin]
+    # With no browser the demo still serves, and says how to load the extension by hand.
+    cmd: sh scripts/setup/packages.sh browser || true

@@ -1,0 +1,15 @@
+#!/bin/sh
+# Runs golangci-lint from the PATH, or else from .tools/, where it is installed on first use.
+set -eu
+
+version=2.12.2
+tools="$(cd "$(dirname "$0")/../.." && pwd)/.tools/golangci-lint-$version"
+PATH="$PATH:$tools/bin"
+
+if ! command -v golangci-lint >/dev/null; then
+  # conda-forge has it built. Compiling it takes minutes.
+  { command -v micromamba >/dev/null &&
+    micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge "golangci-lint=$version"; } ||
+    GOBIN="$tools/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+fi
+exec golangci-lint "$@"

@@ -1,0 +1,70 @@
+#!/bin/sh
+# Installs what is missing from the system's packages if it may, and otherwise prints the command that does.
+#
+#   packages.sh NEED...    each one of: browser (Chrome or Chromium), chromium, postgres, mariadb, compiler
+set -eu
+
+# Database servers and macOS browsers are installed off the PATH.
+for folder in /usr/sbin /usr/lib/postgresql/*/bin /opt/homebrew/opt/postgresql*/bin /usr/local/opt/postgresql*/bin \
+  /Applications/*Chrom*.app/Contents/MacOS; do
+  PATH="$PATH:$folder"
+done
+
+has() {
+  for program; do
+    if command -v "$program" >/dev/null; then return 0; fi
+  done
+  return 1
+}
+
+present() {
+  case $1 in
+    browser) present chromium || has google-chrome google-chrome-stable "Google Chrome" ;;
+    chromium) [ -n "${RECKON_BROWSER:-}" ] || has chromium chromium-browser Chromium ;;
+    postgres) has initdb ;;
+    mariadb) has mariadbd ;;
+    compiler) has cc ;; # Go's race detector needs one.
+  esac
+}
+
+package() {
+  case $manager:$1 in
+    *:browser | *:chromium) echo chromium ;;
+    dnf:postgres) echo postgresql-server postgresql-contrib ;;
+    *:postgres) echo postgresql ;;
+    brew:mariadb) echo mariadb ;;
+    *:mariadb) echo mariadb-server ;;
+    apt-get:compiler) echo gcc libc6-dev ;;
+    *:compiler) echo gcc ;;
+  esac
+}
+
+for manager in apt-get dnf brew unknown; do
+  if has "$manager"; then break; fi
+done
+
+missing=
+for need; do
+  present "$need" || missing="$missing $(package "$need")"
+done
+[ -n "$missing" ] || exit 0
+
+sudo="sudo "
+if [ "$(id -u)" = 0 ] || [ "$manager" = brew ]; then sudo=; fi
+
+case $manager in
+  apt-get) install="${sudo}apt-get update && ${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y$missing" ;;
+  dnf) install="${sudo}dnf install -y$missing" ;;
+  brew) install="brew install$missing" ;;
+  *)
+    echo "Install these from your system's packages, then try again:$missing" >&2
+    exit 1
+    ;;
+esac
+
+if [ -n "$sudo" ] && ! sudo -n true 2>/dev/null; then
+  printf 'Some packages are missing. Run this, then try again:\n\n  %s\n\n' "$install" >&2
+  exit 1
+fi
+echo "Installing$missing" >&2
+sh -c "$install"
