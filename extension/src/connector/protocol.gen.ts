@@ -157,6 +157,139 @@ export interface Problem {
   message: string;
 }
 
+export const RecipeVersion = 1;
+
+/** MaxRecipeBytes bounds a recipe as JSON, stored or in a file. */
+export const MaxRecipeBytes = 500000;
+
+/** MaxRecipeBlocks bounds its blocks, and MaxRecipeSteps those that are steps. */
+export const MaxRecipeBlocks = 300;
+
+export const MaxRecipeSteps = 100;
+
+/** MaxParameters bounds its parameters, and MaxParameterBytes the value of each. */
+export const MaxParameters = 20;
+
+export const MaxParameterBytes = 1000;
+
+/** Recipe says how to compute a report. It holds no rows, values or pictures.
+ * It is the body of POST /v1/reports, and what an exported file holds. */
+export interface Recipe {
+  reckon_report: number;
+  title: string;
+  environment: string;
+  /** Key is the tenant key that a run starts with. */
+  key?: string;
+  /** Period is the one that a run starts with. It binds three dates in SQL:
+   * :from (the first day), :to (the last day) and :until (the day after that). */
+  period?: Period;
+  parameters?: Parameter[];
+  blocks: Block[];
+}
+
+/** Block is Markdown with references, or else a step. */
+export interface Block {
+  text?: string;
+  step?: RecipeStep;
+}
+
+/** RecipeStep is a query, a snippet or a chart. */
+export interface RecipeStep {
+  /** ID is what references call the step. Saving renumbers both, to s1, s2, … in order. */
+  id: string;
+  tool: Tool;
+  title: string;
+  args: Args;
+  /** Show puts a query's rows or a snippet's value on the page. A chart always shows. */
+  show?: boolean;
+}
+
+/** Parameter is a value that SQL reads as :name. It is bound, never spliced in. */
+export interface Parameter {
+  name: string;
+  type: ParameterType;
+  /** Value is the one that a run starts with. */
+  value: string;
+}
+
+/** ParameterType says what a parameter's value must look like. */
+export type ParameterType = "text" | "number" | "date";
+
+/** Period is a run of whole days. From and To are its first and last, when it is custom. */
+export interface Period {
+  name: PeriodName;
+  from?: string;
+  to?: string;
+}
+
+/** PeriodName places a period relative to today in the environment's zone. */
+export type PeriodName = "today" | "yesterday" | "last_7_days" | "last_30_days" | "last_90_days" | "this_week" | "last_week" | "this_month" | "last_month" | "this_quarter" | "last_quarter" | "this_year" | "last_year" | "last_12_months" | "custom";
+
+/** ReportSummary is a report's line in a list. */
+export interface ReportSummary {
+  id: string;
+  title: string;
+  environment: string;
+  owner: string;
+  /** Shared lets all who may use the environment read and run it. Only the owner changes it. */
+  shared: boolean;
+  updated_at: string;
+}
+
+/** Reports answers GET /v1/reports with the user's own and those shared with them, by title. */
+export interface Reports {
+  reports: ReportSummary[];
+}
+
+/** Report answers GET /v1/reports/{id}, and each request that saves one. */
+export interface Report {
+  summary: ReportSummary;
+  recipe: Recipe;
+}
+
+/** ReportChange is the body of PATCH /v1/reports/{id}. What is absent stays as it is. */
+export interface ReportChange {
+  recipe?: Recipe;
+  shared?: boolean;
+}
+
+/** NewDraft is the body of POST /v1/reports/drafts, which stores nothing. */
+export interface NewDraft {
+  investigation: string;
+}
+
+/** Draft is a recipe made from an investigation, for the user to edit. */
+export interface Draft {
+  /** Recipe is safe to save as it is. */
+  recipe: Recipe;
+  /** Offers are the paragraphs that it leaves out. */
+  offers: Offer[];
+  /** Notes are what the user should check before saving. */
+  notes: string[];
+}
+
+/** Offer is prose with figures or names that were typed, not cited, and so would go stale. */
+export interface Offer {
+  /** Before is the index of the block that it would precede. */
+  before: number;
+  text: string;
+  typed: string[];
+}
+
+/** NewRun is the body of POST /v1/reports/{id}/runs. What is absent comes from the recipe. */
+export interface NewRun {
+  key?: string;
+  period?: Period;
+  values?: Record<string, string>;
+}
+
+/** ReportRun is a run that waits for POST /v1/investigations/{id}/resume. */
+export interface ReportRun {
+  investigation: Investigation;
+  /** Recipe is the one being run, with the key, values and period's dates of this run. */
+  recipe: Recipe;
+}
+
 /** StepResult is the body of POST /v1/investigations/{id}/steps/{step}/result.
  * For a query, the outcome ok confirms that the dataset is bound. */
 export interface StepResult {

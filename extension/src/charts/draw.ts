@@ -1,0 +1,42 @@
+import type { Args, ChartResult } from "../connector/protocol.gen";
+import { type ChartModel, type Columns, type DrawnChart, Fault, type Picture, type Theme } from "./chart";
+import { altText } from "./describe";
+import { layOut } from "./layout";
+import { MAX_PICTURE_POINTS, MAX_POINTS } from "./limits";
+import { buildModel } from "./model";
+import { chartOption } from "./option";
+import { toPng } from "./picture";
+import { columnNames, readRequest } from "./request";
+import { thin } from "./thin";
+
+/** The side panel's column, and a full page's. */
+const NARROW = 330;
+const WIDE = 720;
+
+/** Runs a render_chart step. A mistake in its arguments is a result, not an exception. */
+export async function drawChart(
+  args: Args,
+  title: string,
+  read: (names: string[]) => Promise<Columns | undefined>,
+  timezone: string,
+): Promise<{ result: ChartResult; chart?: DrawnChart }> {
+  try {
+    const whole = buildModel(readRequest(args, await read(columnNames(args))), title, timezone);
+    const model = thin(whole, MAX_POINTS);
+    const pictured = thin(model, MAX_PICTURE_POINTS);
+    const narrow = await picture(pictured, NARROW);
+    const wide = await picture(pictured, WIDE);
+    return { result: { points: model.points }, chart: { model, alt: altText(model), narrow, wide } };
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return { result: { points: 0, fault: error.fault, message: error.message } };
+  }
+}
+
+async function picture(model: ChartModel, width: number): Promise<Picture> {
+  const layout = layOut(model, width, false);
+  // One task for each, since the side panel shares this document's thread.
+  const draw = (theme: Theme): Promise<string> =>
+    scheduler.postTask(() => toPng(chartOption(model, layout, theme), width, layout.height));
+  return { width, height: layout.height, light: await draw("light"), dark: await draw("dark") };
+}

@@ -1,0 +1,28 @@
+function format(options: Intl.NumberFormatOptions): (value: number) => string {
+  return new Intl.NumberFormat("en-US", options).format;
+}
+
+/** Short, yet with the digits that tell close ticks apart: 1.5K, 1.0001M. */
+export const tickNumber = format({ notation: "compact", maximumSignificantDigits: 12 });
+
+/** Fifteen digits, which drops the drift of binary fractions and nothing else. */
+export const fullNumber = format({
+  maximumSignificantDigits: 15,
+  roundingPriority: "morePrecision",
+  maximumFractionDigits: 0,
+});
+
+export const percent = format({ style: "percent", maximumFractionDigits: 1 });
+
+const compact = format({ notation: "compact", maximumSignificantDigits: 3 });
+const plain = format({ maximumSignificantDigits: 4 });
+
+/** For the label on a bar or a cell. */
+export function shortNumber(value: number): string {
+  return Math.abs(value) < 10_000 ? plain(value) : compact(value);
+}
+
+/** An x value. Years are the commonest, and must not read "2,024" or "2.024K". */
+export function xNumber(value: number, otherwise: (value: number) => string): string {
+  return Number.isInteger(value) && Math.abs(value) < 10_000 ? String(value) : otherwise(value);
+}

@@ -1,0 +1,58 @@
+import type { Connector } from "../connector/client";
+import type {
+  Draft,
+  NewRun,
+  Recipe,
+  Report,
+  ReportChange,
+  ReportRun,
+  Reports,
+} from "../connector/protocol.gen";
+
+/** Tells this browser's other pages that the list of reports has changed. */
+export const CHANGES = "reports";
+
+/** The connector's routes for reports. */
+export class ReportClient {
+  constructor(readonly connector: Connector) {}
+
+  list(): Promise<Reports> {
+    return this.connector.request("GET", "/v1/reports");
+  }
+
+  get(id: string): Promise<Report> {
+    return this.connector.request("GET", pathOf(id));
+  }
+
+  draft(investigation: string): Promise<Draft> {
+    return this.connector.request("POST", "/v1/reports/drafts", { investigation });
+  }
+
+  run(id: string, body: NewRun): Promise<ReportRun> {
+    return this.connector.request("POST", `${pathOf(id)}/runs`, body);
+  }
+
+  create(recipe: Recipe): Promise<Report> {
+    return this.#write("POST", "/v1/reports", recipe);
+  }
+
+  change(id: string, change: ReportChange): Promise<Report> {
+    return this.#write("PATCH", pathOf(id), change);
+  }
+
+  delete(id: string): Promise<void> {
+    return this.#write("DELETE", pathOf(id));
+  }
+
+  async #write<T>(method: string, path: string, body?: unknown): Promise<T> {
+    const answer = await this.connector.request<T>(method, path, body);
+    const channel = new BroadcastChannel(CHANGES);
+    channel.postMessage(null);
+    channel.close();
+    return answer;
+  }
+}
+
+function pathOf(id: string): string {
+  return `/v1/reports/${encodeURIComponent(id)}`;
+}

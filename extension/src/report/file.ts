@@ -1,0 +1,40 @@
+import { MaxRecipeBytes, type Recipe, RecipeVersion } from "../connector/protocol.gen";
+import { download } from "../ui/download";
+import { formatBytes } from "../ui/words";
+
+/** Twice the stored limit, since a file is indented. */
+export const MAX_FILE_BYTES = 2 * MaxRecipeBytes;
+/** A recipe nests six deep. */
+const MAX_DEPTH = 10;
+
+export function exportRecipe(recipe: Recipe): void {
+  const text = `${JSON.stringify(recipe, null, 2)}\n`;
+  download(`${recipe.title}.reckon.json`, new Blob([text], { type: "application/json" }));
+}
+
+/** Reads an exported file far enough to know that it is a recipe. The connector checks the rest. */
+export async function readRecipe(file: File): Promise<Recipe> {
+  const refuse = (why: string) => new Error(`${file.name} ${why}`);
+  const again = "Choose a file made by Export on a report's page.";
+  if (file.size > MAX_FILE_BYTES) throw refuse(`is over ${formatBytes(MAX_FILE_BYTES)}. ${again}`);
+
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(await file.text());
+  } catch (error) {
+    throw refuse(`is not JSON in UTF-8 (${error instanceof Error ? error.message : error}). ${again}`);
+  }
+  if (tooDeep(parsed, MAX_DEPTH)) throw refuse(`nests more than ${MAX_DEPTH} deep. ${again}`);
+  if (typeof parsed !== "object" || parsed === null || !("reckon_report" in parsed)) {
+    throw refuse(`is not a Reckon report. ${again}`);
+  }
+  if (Number(parsed.reckon_report) > RecipeVersion) {
+    throw refuse("was made by a newer Reckon. Update the connector and the extension to import it.");
+  }
+  return parsed as Recipe;
+}
+
+function tooDeep(value: unknown, room: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return room === 0 || Object.values(value).some((inner) => tooDeep(inner, room - 1));
+}

@@ -1,0 +1,162 @@
+package protocol
+
+import "time"
+
+// RecipeVersion numbers the format of a recipe, which outlives the protocol in files.
+const RecipeVersion = 1
+
+// Limits on a recipe.
+const (
+	// MaxRecipeBytes bounds a recipe as JSON, stored or in a file.
+	MaxRecipeBytes = 500000
+	// MaxRecipeBlocks bounds its blocks, and MaxRecipeSteps those that are steps.
+	MaxRecipeBlocks = 300
+	MaxRecipeSteps  = 100
+	// MaxParameters bounds its parameters, and MaxParameterBytes the value of each.
+	MaxParameters     = 20
+	MaxParameterBytes = 1000
+)
+
+// Recipe says how to compute a report. It holds no rows, values or pictures.
+// It is the body of POST /v1/reports, and what an exported file holds.
+type Recipe struct {
+	Version     int    `json:"reckon_report"`
+	Title       string `json:"title"`
+	Environment string `json:"environment"`
+	// Key is the tenant key that a run starts with.
+	Key string `json:"key,omitempty"`
+	// Period is the one that a run starts with. It binds three dates in SQL:
+	// :from (the first day), :to (the last day) and :until (the day after that).
+	Period     *Period     `json:"period,omitempty"`
+	Parameters []Parameter `json:"parameters,omitempty"`
+	Blocks     []Block     `json:"blocks"`
+}
+
+// Block is Markdown with references, or else a step.
+type Block struct {
+	Text string      `json:"text,omitempty"`
+	Step *RecipeStep `json:"step,omitempty"`
+}
+
+// RecipeStep is a query, a snippet or a chart.
+type RecipeStep struct {
+	// ID is what references call the step. Saving renumbers both, to s1, s2, … in order.
+	ID    string `json:"id"`
+	Tool  Tool   `json:"tool"`
+	Title string `json:"title"`
+	Args  Args   `json:"args"`
+	// Show puts a query's rows or a snippet's value on the page. A chart always shows.
+	Show bool `json:"show,omitempty"`
+}
+
+// Parameter is a value that SQL reads as :name. It is bound, never spliced in.
+type Parameter struct {
+	Name string        `json:"name"`
+	Type ParameterType `json:"type"`
+	// Value is the one that a run starts with.
+	Value string `json:"value"`
+}
+
+// ParameterType says what a parameter's value must look like.
+type ParameterType string
+
+// A date is written as 2025-03-01.
+const (
+	ParameterText   ParameterType = "text"
+	ParameterNumber ParameterType = "number"
+	ParameterDate   ParameterType = "date"
+)
+
+// Period is a run of whole days. From and To are its first and last, when it is custom.
+type Period struct {
+	Name PeriodName `json:"name"`
+	From string     `json:"from,omitempty"`
+	To   string     `json:"to,omitempty"`
+}
+
+// PeriodName places a period relative to today in the environment's zone.
+type PeriodName string
+
+// Weeks start on Monday. The last so many days end yesterday, and the last 12 months with last month.
+const (
+	PeriodToday        PeriodName = "today"
+	PeriodYesterday    PeriodName = "yesterday"
+	PeriodLast7Days    PeriodName = "last_7_days"
+	PeriodLast30Days   PeriodName = "last_30_days"
+	PeriodLast90Days   PeriodName = "last_90_days"
+	PeriodThisWeek     PeriodName = "this_week"
+	PeriodLastWeek     PeriodName = "last_week"
+	PeriodThisMonth    PeriodName = "this_month"
+	PeriodLastMonth    PeriodName = "last_month"
+	PeriodThisQuarter  PeriodName = "this_quarter"
+	PeriodLastQuarter  PeriodName = "last_quarter"
+	PeriodThisYear     PeriodName = "this_year"
+	PeriodLastYear     PeriodName = "last_year"
+	PeriodLast12Months PeriodName = "last_12_months"
+	PeriodCustom       PeriodName = "custom"
+)
+
+// ReportSummary is a report's line in a list.
+type ReportSummary struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	Environment string `json:"environment"`
+	Owner       string `json:"owner"`
+	// Shared lets all who may use the environment read and run it. Only the owner changes it.
+	Shared    bool      `json:"shared"`
+	UpdatedAt time.Time `json:"updated_at"`
+}
+
+// Reports answers GET /v1/reports with the user's own and those shared with them, by title.
+type Reports struct {
+	Reports []ReportSummary `json:"reports"`
+}
+
+// Report answers GET /v1/reports/{id}, and each request that saves one.
+type Report struct {
+	Summary ReportSummary `json:"summary"`
+	Recipe  Recipe        `json:"recipe"`
+}
+
+// ReportChange is the body of PATCH /v1/reports/{id}. What is absent stays as it is.
+type ReportChange struct {
+	Recipe *Recipe `json:"recipe,omitempty"`
+	Shared *bool   `json:"shared,omitempty"`
+}
+
+// NewDraft is the body of POST /v1/reports/drafts, which stores nothing.
+type NewDraft struct {
+	Investigation string `json:"investigation"`
+}
+
+// Draft is a recipe made from an investigation, for the user to edit.
+type Draft struct {
+	// Recipe is safe to save as it is.
+	Recipe Recipe `json:"recipe"`
+	// Offers are the paragraphs that it leaves out.
+	Offers []Offer `json:"offers"`
+	// Notes are what the user should check before saving.
+	Notes []string `json:"notes"`
+}
+
+// Offer is prose with figures or names that were typed, not cited, and so would go stale.
+type Offer struct {
+	// Before is the index of the block that it would precede.
+	Before int      `json:"before"`
+	Text   string   `json:"text"`
+	Typed  []string `json:"typed"`
+}
+
+// NewRun is the body of POST /v1/reports/{id}/runs. What is absent comes from the recipe.
+type NewRun struct {
+	Key    string            `json:"key,omitempty"`
+	Period *Period           `json:"period,omitempty"`
+	Values map[string]string `json:"values,omitempty"`
+}
+
+// ReportRun is a run that waits for POST /v1/investigations/{id}/resume.
+type ReportRun struct {
+	Investigation Investigation `json:"investigation"`
+	// Recipe is the one being run, with the key, values and period's dates of this run.
+	Recipe Recipe `json:"recipe"`
+}
