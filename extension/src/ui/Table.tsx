@@ -1,0 +1,74 @@
+import type { ComponentChildren } from "preact";
+import type { Tagged } from "../connector/protocol.gen";
+import type { Page, Sort } from "../offscreen/link";
+import { plainText } from "./format";
+import { Icon } from "./icons";
+import { Scroller } from "./Scroller";
+import { isNumeric } from "./tagged";
+import "./table.css";
+
+const maxCellLength = 500;
+
+interface Props {
+  page: Page;
+  sort?: Sort;
+  /** Makes the headings buttons. */
+  onSort?: (column: string) => void;
+}
+
+export function Table({ page: { columns, rows }, sort, onSort }: Props) {
+  const looks = columns.map((_, at) =>
+    rows.some((row) => isNumeric(row[at] ?? null)) ? "right" : undefined,
+  );
+  const direction = sort?.descending ? "descending" : "ascending";
+
+  function heading(column: string): ComponentChildren {
+    if (!onSort) return column;
+    return (
+      <button type="button" onClick={() => onSort(column)}>
+        {column}
+        {sort?.column === column && <Icon name={sort.descending ? "down" : "up"} size={12} />}
+      </button>
+    );
+  }
+
+  return (
+    <Scroller look="table">
+      <table>
+        <thead>
+          <tr>
+            {columns.map((column, at) => (
+              <th scope="col" class={looks[at]} aria-sort={sort?.column === column ? direction : undefined}>
+                {heading(column)}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr>
+              {row.map((cell, at) => (
+                <td class={looks[at]}>
+                  <Cell value={cell} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}
+
+/** A value in a table or a list. Null looks unlike the word "null", and a shortened text says so. */
+export function Cell({ value }: { value: Tagged }) {
+  if (value === null) return <i class="muted">null</i>;
+  const text = plainText(value);
+  if (text.length <= maxCellLength) return <span class={text.length > 40 ? "long" : undefined}>{text}</span>;
+  return (
+    <span class="long">
+      {text.slice(0, maxCellLength)}
+      <i class="muted">… {text.length - maxCellLength} more characters</i>
+    </span>
+  );
+}

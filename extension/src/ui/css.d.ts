@@ -1,0 +1,2 @@
+// esbuild gathers imported style sheets into each page's one CSS file.
+declare module "*.css";

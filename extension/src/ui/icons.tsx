@@ -1,0 +1,62 @@
+const circle = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5";
+
+/** Outlines on a 16 by 16 grid. */
+const paths = {
+  alert: `${circle}M8 4.75v3.75M8 11v.1`,
+  back: "M13 8H3M7 4L3 8l4 4",
+  chart: "M2.5 2.5v11h11M6 10.5V8M9 10.5v-6M12 10.5v-4",
+  check: "M3.25 8.5l3.25 3l6.25-7",
+  close: "M4 4l8 8M12 4l-8 8",
+  code: "M5.25 4.5L1.75 8l3.5 3.5M10.75 4.5l3.5 3.5l-3.5 3.5",
+  copy: "M6.75 5.75h6a1 1 0 0 1 1 1v6a1 1 0 0 1-1 1h-6a1 1 0 0 1-1-1v-6a1 1 0 0 1 1-1M3.25 10.25a1 1 0 0 1-1-1v-6a1 1 0 0 1 1-1h6a1 1 0 0 1 1 1",
+  database: "M2.75 4c0-3 10.5-3 10.5 0s-10.5 3-10.5 0v8c0 3 10.5 3 10.5 0V4M2.75 8c0 3 10.5 3 10.5 0",
+  down: "M8 3v10M4 9l4 4l4-4",
+  download: "M8 2.25v8M4.75 7L8 10.25L11.25 7M2.75 13.5h10.5",
+  edit: "M2.5 13.5l.75-3.25l7.75-7.75l2.5 2.5l-7.75 7.75zM9.5 4L12 6.5",
+  expand: "M9.5 2.5h4v4M13.5 2.5L9 7M6.5 13.5h-4v-4M2.5 13.5L7 9",
+  health: "M1.5 8h3l2-5l3 10l2-5h3",
+  history: `${circle}M8 4.75V8l2.25 1.5`,
+  info: `${circle}M8 7.5v3.75M8 5v.1`,
+  next: "M6 3.5L10.5 8L6 12.5",
+  play: "M4.75 3v10l8-5z",
+  plus: "M8 3v10M3 8h10",
+  previous: "M10 3.5L5.5 8l4.5 4.5",
+  refresh: "M13.25 9A5.4 5.4 0 1 1 12.5 5M13 2v3.5H9.5",
+  report: "M3.25 1.75h6l3.5 3.5v9h-9.5zM5.75 8.25h4.5M5.75 11h4.5M9 2v3.5h3.5",
+  search: "M7 2.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 0 0 0-9M10.5 10.5l3 3",
+  shield: "M8 1.75l5.25 2v4c0 3.25-2.25 5.5-5.25 6.5c-3-1-5.25-3.25-5.25-6.5v-4zM5.75 8l1.6 1.5l2.9-3.25",
+  skip: `${circle}M5.5 8h5`,
+  spinner: "M8 2.25A5.75 5.75 0 1 1 2.25 8",
+  stop: "M4.25 4.25h7.5v7.5h-7.5z",
+  table: "M2.25 3h11.5v10H2.25zM2.25 6.5h11.5M6.25 6.5V13",
+  trash: "M2.5 4.25h11M6 4V2.25h4V4M4 4.5l.5 9.25h7L12 4.5M6.75 7v4M9.25 7v4",
+  up: "M8 13V3M4 7l4-4l4 4",
+  upload: "M8 10.25v-8M4.75 5.5L8 2.25l3.25 3.25M2.75 13.5h10.5",
+  warning: "M8 2.25l6.25 11H1.75zM8 6.5v3M8 11.4v.1",
+};
+
+export type IconName = keyof typeof paths;
+
+/** Decoration only: whatever holds an icon also has words. */
+export function Icon({ name, size = 16 }: { name: IconName; size?: number }) {
+  return (
+    <svg
+      class={`icon icon-${name}`}
+      width={size}
+      height={size}
+      viewBox="0 0 16 16"
+      fill="none"
+      stroke="currentColor"
+      stroke-width="1.5"
+      stroke-linecap="round"
+      stroke-linejoin="round"
+      aria-hidden="true"
+    >
+      <path d={paths[name]} />
+    </svg>
+  );
+}
+
+export function Logo({ size }: { size: number }) {
+  return <img class="icon" src="/icons/128.png" alt="" width={size} height={size} />;
+}

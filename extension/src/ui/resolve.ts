@@ -1,0 +1,101 @@
+import type { Step, Tagged } from "../connector/protocol.gen";
+import type { Link, LiveThread, Page } from "../offscreen/link";
+import { formatFigure } from "./figures";
+import { layOut, plainText } from "./format";
+import type { Path, Reference } from "./references";
+import { decode } from "./tagged";
+
+type Known = Pick<LiveThread, "steps" | "results">;
+
+export type Resolution =
+  /** `step` is where the value was found: the cited step, or one that ran it again. */
+  | { kind: "value"; step: Step; value: Tagged }
+  /** In the sandbox, but too large to have come with the result: see `readLarge`. */
+  | { kind: "large"; step: Step }
+  /** It was withheld from the model, so it was never stored, and the panel has closed since. */
+  | { kind: "gone" }
+  | { kind: "waiting" }
+  | { kind: "broken"; reason: string };
+
+/** A step, then the successful steps that ran it again, latest first. */
+export function runsOf(step: Step, steps: Step[]): Step[] {
+  const ids = new Set([step.id]);
+  const reruns = steps.filter(({ id, recomputes }) => recomputes && ids.has(recomputes) && ids.add(id));
+  return [step, ...reruns.filter(({ outcome }) => outcome === "ok").reverse()];
+}
+
+export function resolve(reference: Reference, { steps, results }: Known): Resolution {
+  if (reference.error) return { kind: "broken", reason: reference.error };
+  const cited = steps.find(({ id }) => id === reference.step);
+  if (!cited) return { kind: "broken", reason: `there is no step ${reference.step}` };
+  if (cited.state !== "ended") return { kind: "waiting" };
+  if (cited.outcome !== "ok") return { kind: "broken", reason: `step ${cited.id} did not succeed` };
+
+  for (const step of runsOf(cited, steps)) {
+    const live = results[step.id]?.value;
+    const whole = live === undefined ? step.value : live;
+    const value = whole === undefined ? undefined : walk(whole, reference.path);
+    if (value !== undefined) {
+      return decode(value).kind === "large" ? { kind: "large", step } : { kind: "value", step, value };
+    }
+    if (live !== undefined || !step.withheld)
+      return { kind: "broken", reason: `step ${step.id} has no such value` };
+  }
+  return { kind: "gone" };
+}
+
+/** Follows a path as JavaScript would, through own keys only. It stops early at a large part. */
+export function walk(whole: Tagged, path: Path): Tagged | undefined {
+  let value: Tagged | undefined = whole;
+  for (const segment of path) {
+    if (value === undefined || decode(value).kind === "large") break;
+    value = child(value, String(segment));
+  }
+  return value;
+}
+
+function child(value: Tagged, name: string): Tagged | undefined {
+  const decoded = decode(value);
+  if ("text" in decoded) return undefined;
+  if ("items" in decoded) {
+    if (name === "length") return decoded.items.length;
+    return /^(0|[1-9]\d*)$/.test(name) ? decoded.items[Number(name)] : undefined;
+  }
+  const field = decoded.fields.find(([key]) => plainText(key) === name);
+  if (field) return field[1];
+  return name === "length" && decoded.kind === "map" ? decoded.fields.length : undefined;
+}
+
+/** What stands in a reference's place. */
+export type Filling = { text: string } | { table: Page } | { error: string };
+
+export function fill({ format }: Reference, value: Tagged, rowLimit?: number): Filling {
+  const shown = format ? formatFigure(value, format) : layOut(value, rowLimit);
+  if (shown === undefined) return { error: `the format ${format} needs a number` };
+  return typeof shown === "string" ? { text: shown } : { table: shown };
+}
+
+/** Fills a reference to a large list, its length or one of its rows, by asking the sandbox for a page. */
+export async function readLarge(
+  reference: Reference,
+  step: Step,
+  link: Link,
+  rowLimit: number,
+): Promise<Filling> {
+  const { path } = reference;
+  const pageAt = (length: number, offset: number, limit: number) =>
+    link.page({ step: step.id, path: path.slice(0, length) }, offset, limit);
+
+  const indexAt = path.findIndex((segment) => typeof segment === "number");
+  if (indexAt < 0 && path.at(-1) === "length") return fill(reference, (await pageAt(-1, 0, 1)).total);
+  if (indexAt < 0) return { table: await pageAt(path.length, 0, rowLimit) };
+
+  const { columns, rows } = await pageAt(indexAt, Number(path[indexAt]), 1);
+  const row = rows[0] && {
+    $object: Object.fromEntries(columns.map((name, at) => [name, rows[0]?.[at] ?? null])),
+  };
+  const value = row && walk(row, path.slice(indexAt + 1));
+  return value === undefined
+    ? { error: `step ${step.id} has no such value` }
+    : fill(reference, value, rowLimit);
+}
