@@ -41,7 +41,8 @@ async function layer(entry, inner = "") {
     // In sloppy mode a snippet could reach the harness through fn.caller.
     banner: { js: '"use strict";' },
   });
-  return outputFiles[0].text;
+  // This text goes inside a script element, where "<!--" would hide the closing tag.
+  return outputFiles[0].text.replaceAll("<!--", "\\x3C!--");
 }
 
 /** Writes sandbox.html, and returns the hashes of the only two scripts that its policy lets run. */

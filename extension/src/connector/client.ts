@@ -109,7 +109,7 @@ export class Connector {
   }
 
   async *#events(path: string, body: unknown, signal: AbortSignal): AsyncGenerator<Event> {
-    const lines = new LineSplitter();
+    const lines = new LineSplitter(new TextDecoder());
     for await (const chunk of fetchBytes({ ...this.connection, method: "POST", path, body }, signal)) {
       for (const line of lines.push(chunk)) yield JSON.parse(line);
     }

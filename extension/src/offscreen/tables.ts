@@ -1,0 +1,24 @@
+import type { Table } from "../sandbox/messages";
+import { pathText } from "../sandbox/values/path";
+import { walk } from "../ui/resolve";
+import { decode } from "../ui/tagged";
+import type { LiveThread, Sort, TableSource } from "./link";
+import type { Workspace } from "./workspace";
+
+/** Finds a source's rows. Those that came with a step's value outlive the sandbox, and are handed back to it. */
+export function tableOf(source: TableSource, { results, steps }: LiveThread): Table {
+  if ("dataset" in source) return source;
+  const whole = results[source.step]?.value ?? steps.find(({ id }) => id === source.step)?.value;
+  const value = whole === undefined ? undefined : walk(whole, source.path);
+  return value === undefined || decode(value).kind === "large" ? source : { value };
+}
+
+/** Makes a CSV file, once the connector has allowed and audited it. */
+export async function exportCSV(workspace: Workspace, source: TableSource, sort?: Sort): Promise<Blob> {
+  const { connector, id, sandbox, thread } = workspace;
+  const table = tableOf(source, thread);
+  const { total } = await sandbox.page(table, 0, 0, sort);
+  const name = "dataset" in source ? source.dataset : pathText(source.step, source.path);
+  await connector.export(id, { source: name, format: "csv", rows: total });
+  return sandbox.csv(table, sort);
+}

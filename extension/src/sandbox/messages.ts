@@ -1,0 +1,30 @@
+import type { SnippetResult, Tagged } from "../connector/protocol.gen";
+import type { Sort } from "../offscreen/link";
+import type { Path } from "./values/path";
+
+/** What to read as a table: a variable, a large part of a snippet's value, or a value that comes along. */
+export type Table = { dataset: string } | { step: string; path: Path } | { value: Tagged };
+
+/** The worker takes one request at a time, and answers each once. */
+export type OffscreenToWorker =
+  | { op: "run"; step: string; code: string }
+  | { op: "begin"; dataset: string }
+  | { op: "chunk"; bytes: Uint8Array<ArrayBuffer> }
+  | { op: "finish" }
+  | { op: "drop"; dataset: string }
+  | { op: "columns"; dataset: string; names: string[] }
+  | { op: "page"; table: Table; offset: number; limit: number; sort?: Sort }
+  | { op: "csv"; table: Table; sort?: Sort };
+
+/**
+ * Crosses as JSON text, so that it can hold nothing but data; a CSV file crosses as a Blob.
+ * `damaged` says that the worker could not put itself back in order, and must be replaced.
+ */
+export type WorkerToOffscreen = { value?: unknown } | { error: string } | { damaged: true };
+
+/** What a snippet gave: `snippet` goes to the connector's gate, and the rest stays in the browser. */
+export interface SnippetReport {
+  snippet: SnippetResult;
+  value?: Tagged;
+  logs: string[];
+}

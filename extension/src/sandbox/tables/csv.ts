@@ -1,0 +1,48 @@
+import { ExactDecimal } from "../exact/decimal";
+import { textOf } from "../values/text";
+import type { View } from "./view";
+
+/** A spreadsheet keeps this many digits of a number, and turns the rest to zeros. */
+const spreadsheetDigits = 15;
+const rowsPerPiece = 10_000;
+const formula = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
+const numeral = /^\d+(\.\d*)?(e[+-]?\d+)?$/i;
+
+/** Yields a CSV file in pieces. The byte-order mark tells Excel that it is UTF-8. */
+export function* csvPieces(view: View): Generator<string> {
+  yield `\uFEFF${line(view.columns)}`;
+  for (let start = 0; start < view.length; start += rowsPerPiece) {
+    const length = Math.min(rowsPerPiece, view.length - start);
+    const lines = Array.from({ length }, (_, i) =>
+      line(view.columns.map((name) => view.cell(start + i, name))),
+    );
+    yield lines.join("");
+  }
+}
+
+function line(cells: unknown[]): string {
+  // Readers skip a blank line, and would lose that row.
+  return `${cells.map(field).join(",") || '""'}\r\n`;
+}
+
+function field(cell: unknown): string {
+  if (cell === null) return "";
+  const text = textOf(cell, Number.POSITIVE_INFINITY) ?? "";
+  const kept = wouldChange(cell, text) ? `'${text}` : text;
+  // Some locales split on semicolons. An empty text is quoted to tell it from null.
+  return /[",;\t\r\n]|^$/.test(kept) ? `"${kept.replaceAll('"', '""')}"` : kept;
+}
+
+/** Whether a spreadsheet would run the cell or drop some of its digits, unless an apostrophe makes it text. */
+function wouldChange(cell: unknown, text: string): boolean {
+  // A fraction's last digits are the noise of binary arithmetic, and its column is more use as numbers.
+  if (typeof cell === "number") return Number.isInteger(cell) ? tooLong(text) : text === "-Infinity";
+  if (typeof cell === "bigint" || ExactDecimal.is(cell)) return tooLong(text) || text === "-Infinity";
+  return formula.test(text) || (numeral.test(text) && (tooLong(text) || /^0\d|e/i.test(text)));
+}
+
+function tooLong(number: string): boolean {
+  return (
+    number.length > spreadsheetDigits && number.replace(/e.*|^[-0.]+|\./g, "").length > spreadsheetDigits
+  );
+}

@@ -1,0 +1,80 @@
+import type { Columns } from "../../charts/chart";
+import type { Tagged } from "../../connector/protocol.gen";
+import type { Page, Sort } from "../../offscreen/link";
+import type { Table } from "../messages";
+import { csvPieces } from "../tables/csv";
+import { rowsOf, View } from "../tables/view";
+import { isList } from "../values/describe";
+import { Encoder } from "../values/encoder";
+import { revive } from "../values/revive";
+
+// Taken before the global is stripped.
+const { Blob } = globalThis;
+
+const maxPageRows = 10_000;
+/** Shared among a page's cells. One that outgrows its share is described, and is whole in the CSV. */
+const pageCharacters = 20_000_000;
+const chartCellCharacters = 10_000;
+/** How many snippets' large values stay readable. Keeping all of them would fill the heap. */
+const keptValues = 8;
+
+/** Reads the sandbox's arrays for grids, CSV files and charts. */
+export class Tables {
+  readonly #values = new Map<string, unknown>();
+  #last?: { key: string; view: View };
+
+  /** Keeps a snippet's value that was too large to hand over whole. */
+  keep(step: string, value: unknown): void {
+    this.#values.set(step, value);
+    for (const old of [...this.#values.keys()].slice(0, -keptValues)) this.#values.delete(old);
+  }
+
+  /** Forgets the last sort, because any array may be about to change. */
+  invalidate(): void {
+    this.#last = undefined;
+  }
+
+  page(table: Table, offset: number, limit: number, sort?: Sort): Page {
+    if (limit > maxPageRows) throw new RangeError(`A page may have at most ${maxPageRows} rows.`);
+    const view = this.#view(table, sort);
+    const length = Math.max(0, Math.min(limit, view.length - offset));
+    const share = pageCharacters / (length * view.columns.length);
+    const encoder = new Encoder();
+    const rows = Array.from({ length }, (_, i) =>
+      view.columns.map((name) => encoder.abridge(view.cell(offset + i, name), share)),
+    );
+    return { columns: view.columns, rows, total: view.length };
+  }
+
+  csv(table: Table, sort?: Sort): Blob {
+    const pieces = Array.from(csvPieces(this.#view(table, sort)), (piece) => new Blob([piece]));
+    return new Blob(pieces);
+  }
+
+  columns(dataset: string, names: string[]): Columns | undefined {
+    if (!isList(Reflect.get(globalThis, dataset))) return undefined;
+    const view = this.#view({ dataset });
+    const encoder = new Encoder();
+    const read = (name: string): Tagged[] =>
+      view.column(name).map((cell) => encoder.abridge(cell, chartCellCharacters));
+    const found = names.filter((name) => view.columns.includes(name));
+    const values = Object.fromEntries(found.map((name) => [name, read(name)]));
+    return { available: view.columns, length: view.length, values };
+  }
+
+  #view(table: Table, sort?: Sort): View {
+    const key = JSON.stringify([table, sort]);
+    if (this.#last?.key === key) return this.#last.view;
+    const rows = rowsOf(this.#find(table));
+    if (!rows)
+      throw new Error("Those rows are no longer in this browser. Use Recompute to fetch them again.");
+    this.#last = { key, view: new View(rows, sort) };
+    return this.#last.view;
+  }
+
+  #find(table: Table): unknown {
+    if ("value" in table) return revive(table.value);
+    if ("dataset" in table) return Reflect.get(globalThis, table.dataset);
+    return table.path.reduce((value, key) => Object(value)[key], this.#values.get(table.step));
+  }
+}
