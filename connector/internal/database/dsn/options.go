@@ -23,6 +23,7 @@ const (
 	keySearchPath
 	keyServerOptions
 	keyTLSMode
+	keyTLSSwitch
 	keyUseTLS
 	keyRequireTLS
 	keyVerifyIssuer
@@ -47,7 +48,8 @@ var spellings = map[key][]string{
 	keyDatabase:       {"database", "dbname", "db", "initialcatalog"},
 	keySearchPath:     {"searchpath", "currentschema", "schema"},
 	keyServerOptions:  {"options"},
-	keyTLSMode:        {"sslmode", "tls", "ssl"},
+	keyTLSMode:        {"sslmode"},
+	keyTLSSwitch:      {"tls", "ssl"},
 	keyUseTLS:         {"usessl"},
 	keyRequireTLS:     {"requiressl", "encrypt"},
 	keyVerifyIssuer:   {"verifyservercertificate"},
@@ -86,9 +88,11 @@ var spellings = map[key][]string{
 	},
 }
 
+var separators = strings.NewReplacer(" ", "", "_", "", "-", "")
+
 // fold makes "SSL Mode", "ssl-mode" and "sslMode" one name.
 func fold(name string) string {
-	return strings.NewReplacer(" ", "", "_", "", "-", "").Replace(strings.ToLower(name))
+	return separators.Replace(strings.ToLower(name))
 }
 
 func meaning(name string) key {

@@ -18,17 +18,22 @@ type pairSyntax struct {
 	guess func(options []option) string
 }
 
-const doubledQuotes = `'(?:[^']|'')*'|"(?:[^"]|"")*"|\{(?:[^}]|\}\})*\}`
+// Quoted values, as each syntax writes them.
+const (
+	libpqQuoted   = `'(?:[^'\\]|\\.)*'`
+	singleQuoted  = `'(?:[^']|'')*'`
+	doubleOrBrace = `"(?:[^"]|"")*"|\{(?:[^}]|\}\})*\}`
+)
 
 var (
 	pairStart = regexp.MustCompile(`^[\w -]+=`)
 	// Whatever ends the first value separates them all.
-	semicolonStart = regexp.MustCompile(`^[\w -]+=\s*(?:` + doubledQuotes + `|[^;\s'"{][^;\s]*|[^;='"{]*)\s*;`)
+	semicolonStart = regexp.MustCompile(`(?s)^[\w -]+=\s*(?:(?:` + libpqQuoted + `)+|` + doubleOrBrace + `|[^;\s'"{][^;\s]*|[^;='"{]*)\s*;`)
 	backslashed    = regexp.MustCompile(`(?s)\\(.)`)
 
 	// libpqPairs is host=db user=ann password='it\'s'.
 	libpqPairs = pairSyntax{
-		pair: regexp.MustCompile(`(?s)^([\w-]+)\s*=\s*('(?:[^'\\]|\\.)*'|(?:[^'\s\\]|\\.)(?:[^\s\\]|\\.)*|$)(?:\s+|$)`),
+		pair: regexp.MustCompile(`(?s)^([\w-]+)\s*=\s*(` + libpqQuoted + `|(?:[^'\s\\]|\\.)(?:[^\s\\]|\\.)*|$)(?:\s+|$)`),
 		unquote: func(value string) string {
 			if strings.HasPrefix(value, "'") {
 				value = value[1 : len(value)-1]
@@ -40,7 +45,7 @@ var (
 
 	// semicolonPairs is .NET's and ODBC's Host=db;User ID=ann;Password="a;b";.
 	semicolonPairs = pairSyntax{
-		pair: regexp.MustCompile(`^([\w -]+?)\s*=\s*(` + doubledQuotes + `|[^;\s'"{][^;]*?|)\s*(?:;[;\s]*|$)`),
+		pair: regexp.MustCompile(`^([\w -]+?)\s*=\s*(` + singleQuoted + `|` + doubleOrBrace + `|[^;\s'"{][^;]*?|)\s*(?:;[;\s]*|$)`),
 		unquote: func(value string) string {
 			if value == "" || !strings.Contains(`'"{`, value[:1]) {
 				return value

@@ -1,6 +1,7 @@
 package dsn
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -80,7 +81,7 @@ var tlsModes = map[string]TLSMode{
 // tlsMode settles the several ways in which drivers ask for TLS, never on less than was asked for.
 func (s settings) tlsMode(hasCA bool) (TLSMode, error) {
 	mode := TLSPrefer
-	switch spelled := s[keyTLSMode]; {
+	switch spelled := cmp.Or(s[keyTLSMode], s[keyTLSSwitch]); {
 	case spelled != "":
 		if mode = tlsModes[fold(spelled)]; mode == "" {
 			return "", errors.New("the TLS mode is not known; set sslmode to disable, prefer, require, verify-ca or verify-full")

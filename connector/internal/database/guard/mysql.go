@@ -2,6 +2,7 @@ package guard
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -71,9 +72,9 @@ func scanMySQL(s *scanner) (done bool, err error) {
 	case rest[0] == '\\':
 		// The server reads \NINTO as NULL INTO.
 		err = errors.New(`the query has a backslash outside a string; remove it, and write NULL for \N`)
-	case hasPrefixFold(rest, "e") && s.touching() && last.Kind == Number && strings.Contains(last.Text, "."):
-		// The server drops "1.e" without a word, which would join a function to its parenthesis.
-		err = errors.New("a number's exponent has no digits; complete it, or put a space after the number")
+	case last.Kind == Number && s.touching() && strings.ContainsAny(last.Text, ".eE") && (rest[0] == '.' || word.MatchString(rest)):
+		// The server splits such runs in its own way: it drops "1.e" unread, and finds INTO in @1e+1e5into.
+		err = fmt.Errorf("the number %.40s runs into what follows it; put a space after it", last.Text)
 	case rest[0] == '.' && s.touching() && last.isName() && last.Text[0] != '`':
 		s.emit(Symbol, 1, ".") // As in t.2nd_half, where no number starts.
 	default:

@@ -40,12 +40,15 @@ type scanner struct {
 	subscripts []bool
 }
 
-const space = " \t\n\v\f\r"
+const (
+	space  = " \t\n\v\f\r"
+	digits = `\d+(?:_\d+)*`
+)
 
 var (
 	// To all three engines, every character outside ASCII is a letter.
 	word      = regexp.MustCompile(`^[A-Za-z_[:^ascii:]][\w$[:^ascii:]]*`)
-	number    = regexp.MustCompile(`^(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?`)
+	number    = regexp.MustCompile(`^(?:` + digits + `\.?(?:` + digits + `)?|\.` + digits + `)(?:[eE][+-]?` + digits + `)?`)
 	parameter = regexp.MustCompile(`^:[A-Za-z_[:^ascii:]][\w[:^ascii:]]*`)
 )
 

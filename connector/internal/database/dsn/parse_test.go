@@ -1,0 +1,170 @@
+package dsn_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"reckon/connector/internal/database/dsn"
+)
+
+func TestFormsThatPeoplePaste(t *testing.T) {
+	postgres := dsn.Target{Engine: "postgres", Host: "db.example", Port: 5432, User: "ann", Password: "pw", Database: "shop", TLS: dsn.TLSPrefer}
+	mysql := postgres
+	mysql.Engine, mysql.Port = "mysql", 3306
+	for want, texts := range map[dsn.Target][]string{
+		postgres: {
+			"postgres://ann:pw@db.example/shop",
+			"  POSTGRESQL://ann:pw@db.example:5432/shop?application_name=a@b&connect_timeout=10\r\n",
+			"postgresql+psycopg2://ann:pw@db.example/shop",
+			"postgres:///shop?host=db.example&user=ann&password=pw",
+			"postgres://ann:pw@db.example/shop?pgbouncer=true&connection_limit=1&",
+			"host=db.example user=ann password=pw dbname=shop",
+			"host = 'db.example'\n  port = 5432 user=ann password='pw' dbname=shop sslmode=allow",
+			"jdbc:postgresql://db.example:5432/shop?user=ann&password=pw&ApplicationName=x",
+			"Host=db.example;Database=shop;Username=ann;Password=pw;",
+			"Host=db.example:5432; Database = shop; User Name=ann; Password=\"pw\";; Maximum Pool Size=20",
+			"User ID=ann;Password=pw;Server=db.example;Port=5432;Initial Catalog=shop;Pooling=true",
+			"Driver={PostgreSQL Unicode};Server=db.example;Database=shop;Uid=ann;Pwd={pw}",
+			"Engine=postgres;Data Source=db.example;DB=shop;User Id=ann;PSW=pw",
+		},
+		mysql: {
+			"mysql://ann:pw@db.example/shop",
+			"mariadb://ann:pw@db.example:3306/shop?charset=utf8mb4",
+			"mysql+pymysql://ann:pw@db.example/shop",
+			"ann:pw@tcp(db.example:3306)/shop?parseTime=true&loc=Europe%2FLondon&multiStatements=false",
+			"mysql://ann:pw@tcp(db.example)/shop",
+			"jdbc:mysql://db.example/shop?user=ann&password=pw&serverTimezone=UTC&allowPublicKeyRetrieval=true",
+			"jdbc:mariadb://ann:pw@db.example/shop",
+			"Server=db.example;Database=shop;Uid=ann;Pwd=pw;",
+			"server=db.example;user=ann;password=pw;database=shop;SslMode=Preferred",
+			"Host=db.example;Port=3306;Database=shop;Username=ann;Password=pw",
+			"Driver={MySQL ODBC 8.0 Unicode Driver};Server=db.example;Database=shop;User=ann;Password=pw",
+		},
+		{Engine: "postgres", Host: "::1", Port: 6432, User: "ann", Database: "ann", TLS: dsn.TLSPrefer}: {
+			"postgres://ann@[::1]:6432", "host=::1 port=6432 user=ann",
+		},
+		{Engine: "postgres", Socket: "/run/pg", Port: 5432, User: "ann", Database: "shop", TLS: dsn.TLSDisable}: {
+			"postgres://ann@%2Frun%2Fpg/shop", "postgres://ann@localhost/shop?host=/run/pg", "host=/run/pg user=ann dbname=shop",
+		},
+		{Engine: "mysql", Socket: "/run/my.sock", Port: 3306, User: "ann", TLS: dsn.TLSDisable}: {
+			"ann@unix(/run/my.sock)/", "mysql://ann@localhost?socket=/run/my.sock",
+		},
+		{Engine: "postgres", Host: "h", Port: 5432, User: "ann@azure", Database: "my shop", TLS: dsn.TLSPrefer, SearchPath: "a,b"}: {
+			"postgres://ann@azure@h/my%20shop?options=-c%20search_path%3Da,b",
+			"jdbc:postgresql://h/my%20shop?user=ann@azure&currentSchema=a,b",
+			`host=h user=ann@azure dbname=my\ shop options='-csearch_path=a,b'`,
+			"Database=my shop;Host=h;Username=ann@azure;Search Path=a,b",
+		},
+		{Engine: "sqlite", Path: "/etc/reckon/my shop.db"}: {
+			"sqlite:my shop.db", "sqlite://my shop.db", "sqlite:///etc/reckon/my shop.db", "jdbc:sqlite:./my shop.db", "sqlite3:my shop.db?mode=ro",
+		},
+	} {
+		for _, text := range texts {
+			got, err := dsn.Parse(text, dsn.Options{Dir: "/etc/reckon"})
+			require.NoError(t, err, text)
+			require.Equal(t, want, got, text)
+		}
+	}
+}
+
+func TestDefaultEngineAppliesOnlyWhereNoneIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"Host=h;Username=u":                 "mysql",
+		"host=h user=u":                     "mysql",
+		"Driver={PostgreSQL};Host=h;User=u": "postgres",
+		"postgres://u@h":                    "postgres",
+	} {
+		got, err := dsn.Parse(text, dsn.Options{DefaultEngine: "mysql"})
+		require.NoError(t, err)
+		require.Equal(t, want, got.Engine, text)
+	}
+}
+
+func TestRefusalsNameTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		" ":                                      "empty",
+		"shop.db":                                "sqlite:FILE",
+		"ann:hunter2@/shop":                      "no known form",
+		"jdbc:oracle:thin:ann/hunter2@h":         "no known form",
+		"mongodb+srv://ann:hunter2@h/shop":       "mongodb:// is not supported",
+		"postgres://ann:hunter2@/shop":           "no host",
+		"ann:hunter2@tcp()/shop":                 "no host",
+		"user=ann password=hunter2":              "no host",
+		"postgres://h/shop":                      "no user",
+		"postgres://ann:hunter2/shop":            "port",
+		"postgres://ann:hunter2@h:65536":         "port",
+		"postgres://ann:hunter2@a:1,b:2/shop":    "several hosts",
+		"Host=a b;Username=ann":                  "not a host name",
+		"postgres://ann:hunter2%00x@h":           "NUL",
+		"postgres://ann:12/hunter2@h/shop":       "percent-encode",
+		"postgres://ann:12?hunter2=x@h/shop":     "percent-encode",
+		"postgres://ann:hunter2%zz@h/shop":       "percent-encode",
+		"postgres://ann:k%zq@7/#? x@h/shop":      "percent-encode",
+		"postgres://ann:hunter2@h?sslmod=x":      `"sslmod" is not known`,
+		"postgres://ann:hunter2@h?sslmode=on":    "TLS mode",
+		"postgres://ann@h?sslcert=a.pem":         "both sslcert and sslkey",
+		"postgres://ann@h?options=-crole%3Dx":    "search_path",
+		"ann@tcp(h)/shop?multiStatements=true":   `"multiStatements" is not allowed`,
+		"mysql://ann@h?allowAllFiles=1":          `"allowAllFiles" is not allowed`,
+		"mysql://ann@h?sql_mode=ANSI_QUOTES":     `"sql_mode" is not allowed`,
+		"Host=h;Colour=red;Password=hunter2":     `"Colour" is not known`,
+		"Host=h;Username=u;Password=a;hunter2=b": "single quotes",
+		"Host=h;Username=u;Password=a;hunter2":   "part 4",
+		"host=h user=u password=a hunter2=b":     "single quotes",
+		"host=h user=u password='hunter2":        "part 3",
+		"Server=h;User Id=u;Password=hunter2":    "Engine=postgres",
+		"Driver={SQL Server};Server=h;Uid=u":     "PostgreSQL or MySQL",
+		"sqlite::memory:":                        "no SQLite file",
+		"sqlite:a.db?_pragma=query_only(0)":      "no options",
+		strings.Repeat("a", dsn.MaxBytes+1):      "longer than",
+	} {
+		_, err := dsn.Parse(text, dsn.Options{})
+		require.ErrorContains(t, err, want, text)
+		require.NotContains(t, err.Error(), "hunter2")
+	}
+}
+
+func TestTLSModes(t *testing.T) {
+	for query, want := range map[string]dsn.TLSMode{
+		"": dsn.TLSPrefer, "sslmode=disable": dsn.TLSDisable, "tls=false": dsn.TLSDisable, "useSSL=false": dsn.TLSDisable,
+		"tls=preferred": dsn.TLSPrefer, "sslmode=require": dsn.TLSRequire, "tls=skip-verify": dsn.TLSRequire,
+		"useSSL=true": dsn.TLSRequire, "sslmode=prefer&requireSSL=true": dsn.TLSRequire,
+		"ssl-mode=VERIFY_CA": dsn.TLSVerifyCA, "sslmode=require&sslrootcert=ca.pem": dsn.TLSVerifyCA,
+		"useSSL=true&verifyServerCertificate=true": dsn.TLSVerifyCA, "sslMode=VERIFY_IDENTITY": dsn.TLSVerifyFull,
+		"tls=true": dsn.TLSVerifyFull, "ssl=true": dsn.TLSVerifyFull, "ssl-ca=ca.pem": dsn.TLSVerifyFull,
+		"sslrootcert=system": dsn.TLSVerifyFull, "sslmode=require&channel_binding=require": dsn.TLSVerifyFull,
+		"ssl=true&sslmode=require": dsn.TLSRequire, "sslmode=verify-full&ssl=false": dsn.TLSVerifyFull,
+		"sslmode=require&ssl=true": dsn.TLSRequire,
+	} {
+		got, err := dsn.Parse("mysql://u@h/d?"+query, dsn.Options{})
+		require.NoError(t, err, query)
+		require.Equal(t, want, got.TLS, query)
+	}
+}
+
+func TestTheStringsCAFileComesBeforeTheConfigured(t *testing.T) {
+	for query, want := range map[string]string{"": "/etc/all.pem", "sslrootcert=own.pem": "/dir/own.pem", "sslrootcert=system": ""} {
+		got, err := dsn.Parse("postgres://u@h?"+query, dsn.Options{Dir: "/dir", CAFile: "/etc/all.pem"})
+		require.NoError(t, err)
+		require.Equal(t, want, got.CAFile)
+		require.Equal(t, dsn.TLSVerifyFull, got.TLS)
+	}
+}
+
+func TestATargetNeverPrintsItsPassword(t *testing.T) {
+	target, err := dsn.Parse("postgres://ann:hunter2@h/shop", dsn.Options{})
+	require.NoError(t, err)
+	require.Equal(t, "postgres://ann:xxxxx@h:5432/shop?sslmode=prefer", target.String())
+
+	var printed bytes.Buffer
+	fmt.Fprintf(&printed, "%v %+v %#v", target, &target, target)
+	slog.New(slog.NewJSONHandler(&printed, nil)).Info("connecting", "target", target)
+	require.NoError(t, json.NewEncoder(&printed).Encode(target))
+	require.NotContains(t, printed.String(), "hunter2")
+}

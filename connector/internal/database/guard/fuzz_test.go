@@ -1,0 +1,75 @@
+package guard_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"reckon/connector/internal/database/guard"
+)
+
+// soup is a few random pieces of whatever lexers disagree about.
+func soup(random *rand.Rand) string {
+	pieces := []string{
+		"'", "'", "''", `"`, "`", `\`, `\'`, "E'", "U&", "$$", "$a$", "[", "]", "--", "-- ", "#", "/*", "*/", "\n", "\r",
+		" ", " ", ",", ".", "@", "1", "1.", "e", "a", "+", "(", ")", ";", " AS ",
+	}
+	var sql strings.Builder
+	for range random.IntN(7) {
+		sql.WriteString(pieces[random.IntN(len(pieces))])
+	}
+	return sql.String()
+}
+
+func requireSoundTokens(t *testing.T, engine, sql string) {
+	tokens, err := guard.Tokens(engine, sql)
+	statement, refusal := guard.Check(engine, sql, nil)
+	if err != nil {
+		require.Equal(t, err, refusal)
+		return
+	}
+	end := 0
+	for _, token := range tokens {
+		require.True(t, end <= token.Start && token.Start < token.End, "tokens are in order: %q", sql)
+		require.Equal(t, sql[token.Start:token.End], token.Text)
+		between, err := guard.Tokens(engine, sql[end:token.Start])
+		require.NoError(t, err, "%q", sql)
+		require.Empty(t, between, "only space and comments are passed over: %q", sql)
+		end = token.End
+	}
+	if refusal != nil {
+		return
+	}
+	require.True(t, strings.HasPrefix(sql, statement.SQL), "%q was rewritten", sql)
+	_, err = guard.Check(engine, statement.SQL, nil)
+	require.NoError(t, err, "what is sent passes too: %q", sql)
+	for _, tail := range []string{"\n; DROP TABLE t", "\nINTO t", "\nFOR UPDATE"} {
+		_, err := guard.Check(engine, statement.SQL+" /**/ 1"+tail, nil)
+		require.Error(t, err, "%q", statement.SQL+tail)
+	}
+}
+
+func TestRandomSQLGivesSoundTokens(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		sql := "SELECT " + soup(random) + soup(random)
+		for _, engine := range engines {
+			requireSoundTokens(t, engine, sql)
+		}
+	}
+}
+
+func FuzzTokens(f *testing.F) {
+	for _, engine := range engines {
+		for _, sql := range readQueries(f, engine) {
+			f.Add(sql)
+		}
+	}
+	f.Fuzz(func(t *testing.T, sql string) {
+		for _, engine := range engines {
+			requireSoundTokens(t, engine, sql)
+		}
+	})
+}
