@@ -1,0 +1,94 @@
+package environment
+
+import (
+	"context"
+	"errors"
+
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/dsn"
+)
+
+// routed is a database that finds its target at each use. That is cheap, since a
+// database holds no connection between queries.
+type routed struct {
+	engine string
+	queues *queues
+	slots  *database.Slots
+	find   func(context.Context) (dsn.Target, error)
+	// forget makes the next find look again.
+	forget func(stale dsn.Target)
+}
+
+// fixed is a catalog as its resolver reads it. Its queries take none of the tenants' slots.
+func (r *Registry) fixed(target dsn.Target) database.Database {
+	return &routed{
+		engine: target.Engine,
+		queues: r.queues,
+		find:   func(context.Context) (dsn.Target, error) { return target, nil },
+		forget: func(dsn.Target) {},
+	}
+}
+
+func (d *routed) Engine() string { return d.engine }
+
+func (d *routed) Query(ctx context.Context, query database.Query, sink database.Sink) (*database.Result, error) {
+	return use(ctx, d, func(db database.Database) (*database.Result, error) { return db.Query(ctx, query, sink) })
+}
+
+func (d *routed) FindTables(ctx context.Context, search string) (*database.Tables, error) {
+	return use(ctx, d, func(db database.Database) (*database.Tables, error) { return db.FindTables(ctx, search) })
+}
+
+func (d *routed) DescribeTable(ctx context.Context, name string) (*database.Table, error) {
+	return use(ctx, d, func(db database.Database) (*database.Table, error) { return db.DescribeTable(ctx, name) })
+}
+
+func (d *routed) WritePrivileges(ctx context.Context) ([]string, error) {
+	return use(ctx, d, func(db database.Database) ([]string, error) { return db.WritePrivileges(ctx) })
+}
+
+// use tries once more after a failed login if the catalog now says something else,
+// as it does when a password is rotated. No row can have been sent by then.
+func use[T any](ctx context.Context, d *routed, work func(database.Database) (T, error)) (result T, err error) {
+	var refused dsn.Target
+	for range 2 {
+		target, findErr := d.find(ctx)
+		if findErr != nil {
+			return result, asFault(ctx, findErr)
+		}
+		if target == refused {
+			break
+		}
+		err = d.queues.run(ctx, target, func() error {
+			db, err := open(target, d.slots)
+			if err == nil {
+				result, err = work(db)
+			}
+			return err
+		})
+		fault := faultOf(err)
+		if fault == database.FaultLogin || fault == database.FaultConnect || fault == database.FaultTLS {
+			d.forget(target)
+		}
+		if fault != database.FaultLogin {
+			break
+		}
+		refused = target
+	}
+	return result, err
+}
+
+func faultOf(err error) database.Fault {
+	if failure, ok := errors.AsType[*database.Error](err); ok {
+		return failure.Fault
+	}
+	return ""
+}
+
+// asFault keeps a Database's promise that its errors are a *database.Error or the context's.
+func asFault(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return &database.Error{Fault: database.FaultConnect, Message: err.Error()}
+}
