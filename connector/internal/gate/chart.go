@@ -1,0 +1,35 @@
+package gate
+
+import "reckon/protocol"
+
+// sealedChartFixes stand in for the browser's messages, which quote labels and columns.
+var sealedChartFixes = map[protocol.ChartFault]string{
+	protocol.ChartFaultNoDataset:     "The sandbox has no array of objects by that name. Query or compute it first.",
+	protocol.ChartFaultNoColumn:      "A column that the chart names is not in the dataset. Check x, y and series against the step that made it.",
+	protocol.ChartFaultNotNumeric:    "A column that must be numeric is not. Convert it with run_js, or choose another.",
+	protocol.ChartFaultRepeatedX:     "An x value repeats. Aggregate to one row for each x, or name a series.",
+	protocol.ChartFaultTooMany:       "There are too many categories to read. Keep the largest and group the rest.",
+	protocol.ChartFaultEmpty:         "There is nothing to draw: the dataset has no rows, or only nulls.",
+	protocol.ChartFaultWrongForChart: "These columns or values do not suit this type of chart. Choose another type.",
+}
+
+// Chart releases that a chart was drawn, or why not. Its points never leave the browser.
+func (g Gate) Chart(result protocol.ChartResult, drawn bool) Release {
+	if drawn {
+		receipt := g.receipt().set("drawn", true)
+		if !g.sealed() {
+			receipt.set("points", result.Points)
+		}
+		return Release{Outcome: protocol.OutcomeOK, Receipt: receipt.String(), Withheld: true, FromData: true}
+	}
+	reason := shorten(result.Message, maxErrorBytes)
+	if g.sealed() || reason == "" {
+		reason = sealedChartFixes[result.Fault]
+	}
+	if reason == "" {
+		reason = "The chart could not be drawn."
+	}
+	release := g.failure(protocol.OutcomeFailed, reason, g.receipt())
+	release.FromData = true
+	return release
+}

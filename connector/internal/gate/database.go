@@ -1,0 +1,60 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+
+	"reckon/connector/internal/database"
+	"reckon/protocol"
+)
+
+const (
+	maxErrorBytes = 1000
+	unreachable   = "The connector could not reach the database. Whoever runs it can find the cause with `reckon health`."
+)
+
+// Tables releases a listing. The schema is open at every privacy level.
+func (g Gate) Tables(tables *database.Tables) Release {
+	receipt := g.receipt().set("tables", tables.Tables)
+	if tables.More > 0 {
+		receipt.set("more", tables.More).set("notes", []string{fmt.Sprintf("%d more match. Search for part of a name to see them.", tables.More)})
+	}
+	return Release{Outcome: protocol.OutcomeOK, Receipt: receipt.String()}
+}
+
+// Table releases a table's definition.
+func (g Gate) Table(table *database.Table) Release {
+	return Release{Outcome: protocol.OutcomeOK, Receipt: g.receipt().set("table", table).String()}
+}
+
+// DatabaseError releases why a step on the database failed. The dataset is the
+// one that it was to deliver, if any.
+func (g Gate) DatabaseError(err error, dataset string) Release {
+	reason, fromData := g.databaseReason(err)
+	release := g.failure(protocol.OutcomeFailed, reason, g.unboundReceipt(dataset))
+	release.FromData = fromData
+	return release
+}
+
+func (g Gate) databaseReason(err error) (reason string, fromData bool) {
+	var failure *database.Error
+	if !errors.As(err, &failure) {
+		// A resolver's error may quote the catalog, which is not this tenant's to read.
+		return unreachable, false
+	}
+	switch failure.Fault {
+	case database.FaultRefused, database.FaultTimeout, database.FaultTooLarge, database.FaultBusy, database.FaultNoTable:
+		return failure.Message, false
+	case database.FaultConnect, database.FaultTLS, database.FaultLogin:
+		// These name hosts and accounts.
+		return unreachable, false
+	}
+	if g.sealed() {
+		return fmt.Sprintf("The database gave error %s. Privacy is sealed, so only the user can see its message.", failure.Code), true
+	}
+	reason = shorten(failure.Message, maxErrorBytes)
+	if failure.Code != "" {
+		reason += " (" + failure.Code + ")"
+	}
+	return reason, true
+}

@@ -1,0 +1,94 @@
+// Package gate is the only code that turns a step's result into something the
+// agent may read. What it does not release is neither sent upstream nor stored.
+package gate
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"reckon/protocol"
+)
+
+// Gate releases the result of one step.
+type Gate struct {
+	Step    string
+	Privacy protocol.Privacy
+}
+
+// Release is all that is kept of a step's result.
+type Release struct {
+	Outcome protocol.Outcome `json:"outcome"`
+	// Receipt is the tool result, as JSON.
+	Receipt string `json:"receipt"`
+	Error   string `json:"error,omitempty"`
+	Rows    *int64 `json:"rows,omitempty"`
+	// Value is the released part of what references read.
+	Value json.RawMessage `json:"value,omitempty"`
+	// Withheld says that the user has more than Value: the top-level keys in
+	// WithheldKeys or, if that is empty, anything.
+	Withheld     bool     `json:"withheld,omitempty"`
+	WithheldKeys []string `json:"withheld_keys,omitempty"`
+	// FromData says that the receipt counts against the release budget.
+	FromData bool `json:"from_data,omitempty"`
+}
+
+// sealed is the default, so that a level unknown to this code releases nothing.
+func (g Gate) sealed() bool {
+	return g.Privacy != protocol.PrivacySummaries && g.Privacy != protocol.PrivacyRows
+}
+
+func (g Gate) receipt() *object { return new(object).set("step", g.Step) }
+
+func (g Gate) failure(outcome protocol.Outcome, reason string, receipt *object) Release {
+	receipt.set("outcome", outcome).set("error", reason)
+	return Release{Outcome: outcome, Error: reason, Receipt: receipt.String()}
+}
+
+// Invalid releases why a step was not allowed to run. The reason is about its arguments, never data.
+func (g Gate) Invalid(reason string) Release {
+	return g.failure(protocol.OutcomeFailed, reason, g.receipt())
+}
+
+// Skipped releases a step that did not run because an earlier one did not succeed.
+func (g Gate) Skipped(after string) Release {
+	return g.failure(protocol.OutcomeSkipped, fmt.Sprintf("Not run, because %s did not succeed.", after), g.receipt())
+}
+
+// Interrupted releases a step that was stopped or cut off. The dataset is the
+// one that it was to deliver, if any.
+func (g Gate) Interrupted(dataset string) Release {
+	return g.failure(protocol.OutcomeInterrupted, "This step was interrupted before it gave a result.", g.unboundReceipt(dataset))
+}
+
+// Unbound releases a query whose rows did not all reach the sandbox.
+func (g Gate) Unbound(dataset string) Release {
+	return g.failure(protocol.OutcomeFailed, "The row stream broke. Run the query again; "+
+		"if that fails too, narrow it: fewer columns, a tighter filter or a lower limit.", g.unboundReceipt(dataset))
+}
+
+func (g Gate) unboundReceipt(dataset string) *object {
+	if dataset == "" {
+		return g.receipt()
+	}
+	return g.receipt().set("notes", []string{fmt.Sprintf("No row was bound, and any older dataset named %s is gone.", dataset)})
+}
+
+// Killed releases a step that ran past the time limit.
+func (g Gate) Killed(limit fmt.Stringer, datasets []string) Release {
+	return g.failure(protocol.OutcomeKilled, fmt.Sprintf("The snippet was killed at the %s time limit. %s", limit, StateLost(datasets)), g.receipt())
+}
+
+// Crashed releases a step that took its sandbox down.
+func (g Gate) Crashed(datasets []string) Release {
+	return g.failure(protocol.OutcomeCrashed, "The sandbox crashed, probably for lack of memory. "+StateLost(datasets), g.receipt())
+}
+
+// StateLost says what went with a sandbox.
+func StateLost(datasets []string) string {
+	const cleared = "All sandbox state was cleared: variables and functions must be defined again"
+	if len(datasets) == 0 {
+		return cleared + "."
+	}
+	return cleared + ", and these datasets must be queried again: " + strings.Join(datasets, ", ") + "."
+}

@@ -1,0 +1,119 @@
+package gate
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"reckon/connector/internal/database"
+	"reckon/protocol"
+)
+
+// QueryCall is what a query step asked for.
+type QueryCall struct {
+	Dataset string
+	// Delivered is false when there is no browser to hold the dataset.
+	Delivered bool
+	Rows      bool
+}
+
+// Query releases a result's summary. It also returns the value as the user may see it.
+func (g Gate) Query(call QueryCall, result *database.Result) (Release, json.RawMessage) {
+	receipt := g.receipt().set("row_count", result.Rows)
+	value := new(object).set("row_count", result.Rows)
+	var notes []string
+	switch {
+	case call.Delivered:
+		receipt.set("dataset", call.Dataset)
+		notes = traps(result.Columns, g.sealed())
+	case call.Dataset != "":
+		notes = append(notes, "No dataset was delivered, because this turn has no browser. Compute in SQL instead.")
+	}
+	receipt.set("columns", g.columns(result.Columns, call.Delivered))
+
+	switch {
+	case g.sealed() && isWhole(result):
+		notes = append(notes, fmt.Sprintf("Privacy is sealed, so no cell is shown. The user can see them: cite {{%s.rows}}.", g.Step))
+	case g.sealed():
+		notes = append(notes, "Privacy is sealed, so no cell is shown.")
+	case result.Plan:
+		receipt.set("plan", planText(result))
+	default:
+		key, rows, rowNotes := g.rows(call, result)
+		receipt.set(key, rows)
+		value.set(key, rows)
+		notes = append(notes, rowNotes...)
+	}
+	if len(notes) > 0 {
+		receipt.set("notes", notes)
+	}
+
+	local, localKey := localValue(result)
+	release := Release{Outcome: protocol.OutcomeOK, Receipt: receipt.String(), Rows: &result.Rows, Value: encode(value), FromData: true}
+	if string(local) != string(release.Value) {
+		release.Withheld, release.WithheldKeys = true, []string{localKey}
+	}
+	return release, local
+}
+
+func (g Gate) columns(columns []database.Column, delivered bool) []*object {
+	described := make([]*object, len(columns))
+	for i, column := range columns {
+		described[i] = new(object).set("name", column.Name)
+		if column.Type != "" {
+			described[i].set("type", column.Type)
+		}
+		if delivered {
+			described[i].set("js", javaScriptType(column))
+		}
+		if !g.sealed() {
+			described[i].set("nulls", column.Nulls)
+		}
+	}
+	return described
+}
+
+// rows picks the rows to release: the key is "rows" if they are all of them, else "sample".
+func (g Gate) rows(call QueryCall, result *database.Result) (key string, rows []*object, notes []string) {
+	if call.Rows {
+		if g.Privacy != protocol.PrivacyRows {
+			notes = append(notes, `rows: true needs privacy "rows", which this environment does not have, so this is the summary.`)
+		} else if all := rowObjects(result.Columns, result.Head); isWhole(result) && len(encode(all)) <= protocol.MaxDirectBytes {
+			return "rows", all, nil
+		} else {
+			notes = append(notes, fmt.Sprintf("Rows are given whole or not at all, up to %d rows and %d bytes, so this is the summary. "+
+				"Aggregate, or ask for fewer rows or columns.", protocol.MaxDirectRows, protocol.MaxDirectBytes))
+		}
+	}
+	rows = sample(result)
+	if int64(len(rows)) == result.Rows {
+		return "rows", rows, notes
+	}
+	if int64(len(rows)) < min(result.Rows, protocol.MaxSampleRows) {
+		notes = append(notes, "The rows are so wide that the sample has fewer than usual. Select fewer columns to see more.")
+	}
+	return "sample", rows, notes
+}
+
+func planText(result *database.Result) string {
+	var lines []string
+	if len(result.Columns) > 1 {
+		names := make([]string, len(result.Columns))
+		for i, column := range result.Columns {
+			names[i] = column.Name
+		}
+		lines = append(lines, strings.Join(names, " | "))
+	}
+	for _, row := range result.Head {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = cellText(cell)
+		}
+		lines = append(lines, strings.Join(cells, " | "))
+	}
+	text := shorten(strings.Join(lines, "\n"), protocol.MaxDirectBytes)
+	if !isWhole(result) {
+		text += fmt.Sprintf("\n… [%d more lines]", result.Rows-int64(len(result.Head)))
+	}
+	return text
+}

@@ -1,0 +1,91 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"reckon/protocol"
+)
+
+// A snippet can write data into any text that it controls, so under sealed
+// only words from these lists, and from the snippet itself, are released.
+var (
+	errorNames = []string{"TypeError", "ReferenceError", "RangeError", "SyntaxError"}
+	valueTypes = []protocol.ValueType{
+		protocol.ValueNull, protocol.ValueUndefined, protocol.ValueBoolean, protocol.ValueNumber,
+		protocol.ValueBigInt, protocol.ValueDecimal, protocol.ValueString, protocol.ValueDate,
+		protocol.ValueArray, protocol.ValueObject, protocol.ValueMap, protocol.ValueSet,
+	}
+	identifier = regexp.MustCompile(`[\p{L}_$][\p{L}\p{N}_$]*`)
+)
+
+func (g Gate) sealedSnippet(code string, result protocol.SnippetResult) Release {
+	if thrown := result.Error; thrown != nil {
+		name := oneOf(errorNames, thrown.Name, "Error")
+		release := g.failure(protocol.OutcomeFailed, name+atLine(code, thrown.Line)+". Privacy is sealed, so only the user can see its message.", g.receipt())
+		release.FromData = true
+		return release
+	}
+	release := Release{Outcome: protocol.OutcomeOK, Withheld: true, FromData: true}
+	receipt := g.receipt()
+	named := namedKeys(code, result.Keys)
+	types := new(object)
+	for _, part := range named {
+		types.set(part.Key, sealedType(part))
+		if len(named) == len(result.Keys)+result.MoreKeys {
+			release.WithheldKeys = append(release.WithheldKeys, part.Key)
+		}
+	}
+	if !types.empty() {
+		receipt.set("withheld", types)
+	} else if result.Value != nil {
+		receipt.set("withheld", sealedType(*result.Value))
+	}
+	receipt.set("notes", []string{"Privacy is sealed, so values and logs are withheld. The user sees what you cite."})
+	release.Receipt = receipt.String()
+	return release
+}
+
+// namedKeys are the keys that the snippet spells out. They come in the
+// snippet's order, because their own order could spell a value.
+func namedKeys(code string, keys []protocol.Part) []protocol.Part {
+	places := map[string]int{}
+	for _, span := range slices.Backward(identifier.FindAllStringIndex(code, -1)) {
+		places[code[span[0]:span[1]]] = span[0]
+	}
+	var named []protocol.Part
+	for _, part := range keys {
+		if _, isWord := places[part.Key]; !isWord {
+			quoted := max(strings.Index(code, `"`+part.Key+`"`), strings.Index(code, `'`+part.Key+`'`))
+			if quoted < 0 {
+				continue
+			}
+			places[part.Key] = quoted
+		}
+		named = append(named, part)
+	}
+	slices.SortFunc(named, func(a, b protocol.Part) int { return cmp.Compare(places[a.Key], places[b.Key]) })
+	return named
+}
+
+func sealedType(part protocol.Part) protocol.ValueType {
+	return oneOf(valueTypes, part.Type, protocol.ValueOther)
+}
+
+func oneOf[T comparable](allowed []T, value, otherwise T) T {
+	if slices.Contains(allowed, value) {
+		return value
+	}
+	return otherwise
+}
+
+// atLine names a line only if the snippet has it: a forged stack could carry any number.
+func atLine(code string, line int) string {
+	if line < 1 || line > strings.Count(code, "\n")+1 {
+		return ""
+	}
+	return fmt.Sprintf(" (line %d)", line)
+}
