@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"reckon/protocol"
+)
+
+// AuditEvent says what an AuditRecord is about.
+type AuditEvent string
+
+// The audited events. A step's start is committed before the step runs.
+const (
+	AuditCode      AuditEvent = "pairing.code"
+	AuditPaired    AuditEvent = "pairing.used"
+	AuditRevoked   AuditEvent = "pairing.revoked"
+	AuditCreated   AuditEvent = "investigation.created"
+	AuditDeleted   AuditEvent = "investigation.deleted"
+	AuditStepStart AuditEvent = "step.start"
+	AuditStepEnd   AuditEvent = "step.end"
+	AuditGrant     AuditEvent = "budget.grant"
+	AuditExport    AuditEvent = "export"
+)
+
+// AuditRecord is one line of the audit log, and of `reckon audit --json`.
+type AuditRecord struct {
+	At            time.Time  `json:"at"`
+	Event         AuditEvent `json:"event"`
+	User          string     `json:"user"`
+	Investigation string     `json:"investigation,omitempty"`
+	Environment   string     `json:"environment,omitempty"`
+	Key           string     `json:"key,omitempty"`
+
+	Step    string            `json:"step,omitempty"`
+	Tool    protocol.Tool     `json:"tool,omitempty"`
+	Outcome protocol.Outcome  `json:"outcome,omitempty"`
+	SQL     string            `json:"sql,omitempty"`
+	Params  map[string]string `json:"params,omitempty"`
+	// Subject is the table, search, dataset or exported source.
+	Subject string `json:"subject,omitempty"`
+	// CodeLength is in characters, and CodeOpening is the first 200 of them.
+	CodeLength  int    `json:"code_length,omitempty"`
+	CodeOpening string `json:"code_opening,omitempty"`
+	Rows        *int64 `json:"rows,omitempty"`
+	// Released is the step's receipt: all that the agent may read of it.
+	Released      string `json:"released,omitempty"`
+	ReleasedBytes int    `json:"released_bytes,omitempty"`
+
+	Budget  int64    `json:"budget,omitempty"`
+	Format  string   `json:"format,omitempty"`
+	Browser string   `json:"browser,omitempty"`
+	Scope   *Scope   `json:"scope,omitempty"`
+	Revoked *Revoked `json:"revoked,omitempty"`
+}
+
+// AuditFilter narrows the audit log. Zero fields match everything; Until is exclusive.
+type AuditFilter struct {
+	Since, Until        time.Time
+	User, Investigation string
+}
+
+func (s session) audit(record AuditRecord) error {
+	record.At = now()
+	_, err := s.exec(`INSERT INTO audit (at, user_name, investigation_id, body) VALUES (?, ?, ?, ?)`,
+		record.At.UnixMicro(), record.User, record.Investigation, asJSON(record))
+	return err
+}
+
+// ReadAudit visits the matching records, oldest first, without holding them all.
+func (s *Store) ReadAudit(ctx context.Context, filter AuditFilter, visit func(AuditRecord) error) error {
+	query, args := `SELECT body FROM audit WHERE true`, []any{}
+	where := func(applies bool, condition string, arg any) {
+		if applies {
+			query, args = query+" AND "+condition, append(args, arg)
+		}
+	}
+	where(!filter.Since.IsZero(), "at >= ?", filter.Since.UnixMicro())
+	where(!filter.Until.IsZero(), "at < ?", filter.Until.UnixMicro())
+	where(filter.User != "", "user_name = ?", filter.User)
+	where(filter.Investigation != "", "investigation_id = ?", filter.Investigation)
+
+	rows, err := s.db.QueryContext(ctx, s.db.Rebind(query+" ORDER BY id"), args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var record jsonColumn[AuditRecord]
+		if err := rows.Scan(&record); err != nil {
+			return err
+		}
+		if err := visit(record.V); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"reckon/protocol"
+)
+
+// Change is one transaction on one investigation. Its fields are saved at the end.
+type Change struct {
+	Investigation
+	// Written lists the entries and steps that were stored, in order, as the panel may see them.
+	Written []protocol.Event
+	tx      session
+}
+
+func (c *Change) run(tx session, apply func(*Change) error) error {
+	c.tx = tx
+	if err := apply(c); err != nil {
+		return err
+	}
+	_, err := tx.exec(`UPDATE investigations SET search = ?, updated_at = ?, body = ? WHERE id = ?`,
+		searchable(c.Title), c.UpdatedAt.UnixMicro(), asJSON(c.Investigation), c.ID)
+	return err
+}
+
+// Append adds an entry to the transcript, with the steps that it asks for.
+func (c *Change) Append(entry Entry, steps ...Step) error {
+	c.Entries++
+	c.UpdatedAt = now()
+	entry.Seq, entry.At = c.Entries, c.UpdatedAt
+	messageID := sql.NullString{String: entry.MessageID, Valid: entry.MessageID != ""}
+	if _, err := c.tx.exec(`INSERT INTO entries VALUES (?, ?, ?, ?, ?)`, c.ID, entry.Seq, messageID, searchable(entry.Text), asJSON(entry)); err != nil {
+		return err
+	}
+	c.Written = append(c.Written, protocol.Event{Entry: &entry.Entry})
+	for _, step := range steps {
+		c.Steps++
+		step.Number, step.ID = c.Steps, "s"+strconv.Itoa(c.Steps)
+		step.Entry, step.State = entry.Seq, protocol.StepPending
+		if _, err := c.tx.exec(`INSERT INTO steps VALUES (?, ?, ?, ?)`, c.ID, step.Number, step.State, asJSON(step)); err != nil {
+			return err
+		}
+		c.Written = append(c.Written, protocol.Event{Step: &step.Step})
+	}
+	return nil
+}
+
+// MessageSeq finds the entry that a sender's id was stored with. It is 0 if there is none.
+func (c *Change) MessageSeq(messageID string) (int, error) {
+	var seq int
+	err := c.tx.get(&seq, `SELECT seq FROM entries WHERE investigation_id = ? AND message_id = ?`, c.ID, messageID)
+	if errors.Is(err, ErrNotFound) {
+		return 0, nil
+	}
+	return seq, err
+}
+
+// Step reads a step by its number, or returns ErrNotFound.
+func (c *Change) Step(number int) (Step, error) {
+	var body jsonColumn[Step]
+	err := c.tx.get(&body, `SELECT body FROM steps WHERE investigation_id = ? AND number = ?`, c.ID, number)
+	return body.V, err
+}
+
+// Transcript reads every entry and step, as this change has left them.
+func (c *Change) Transcript() ([]Entry, []Step, error) { return c.tx.transcript(c.ID) }
+
+// MoveStep stores a step only if it is still in the state from.
+func (c *Change) MoveStep(step Step, from protocol.StepState) error {
+	moved, err := c.tx.exec(`UPDATE steps SET state = ?, body = ? WHERE investigation_id = ? AND number = ? AND state = ?`,
+		step.State, asJSON(step), c.ID, step.Number, from)
+	if err != nil {
+		return err
+	}
+	if moved != 1 {
+		return fmt.Errorf("step %s is no longer %s", step.ID, from)
+	}
+	c.Written = append(c.Written, protocol.Event{Step: &step.Step})
+	return nil
+}
+
+// Audit adds a record about this investigation to the audit log.
+func (c *Change) Audit(record AuditRecord) error {
+	record.User, record.Investigation = c.Owner, c.ID
+	record.Environment, record.Key = c.Environment, c.Key
+	return c.tx.audit(record)
+}
+
+// Delete removes the investigation with its entries and steps. Its audit records stay.
+func (c *Change) Delete() error {
+	_, err := c.tx.exec(`DELETE FROM investigations WHERE id = ?`, c.ID)
+	return err
+}

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+	"math"
+	"strings"
+	"time"
+)
+
+// Investigation reads one, or returns ErrNotFound.
+func (s *Store) Investigation(ctx context.Context, id string) (Investigation, error) {
+	var body jsonColumn[Investigation]
+	err := s.read(ctx).get(&body, `SELECT body FROM investigations WHERE id = ?`, id)
+	return body.V, err
+}
+
+// Transcript reads an investigation's entries and steps, in order. The steps
+// are read second, so every entry's steps are there.
+func (s *Store) Transcript(ctx context.Context, id string) ([]Entry, []Step, error) {
+	return s.read(ctx).transcript(id)
+}
+
+func (s session) transcript(id string) ([]Entry, []Step, error) {
+	var entries []jsonColumn[Entry]
+	if err := s.list(&entries, `SELECT body FROM entries WHERE investigation_id = ? ORDER BY seq`, id); err != nil {
+		return nil, nil, err
+	}
+	var steps []jsonColumn[Step]
+	err := s.list(&steps, `SELECT body FROM steps WHERE investigation_id = ? ORDER BY number`, id)
+	return unwrap(entries), unwrap(steps), err
+}
+
+// HistoryQuery asks for a page of one user's investigations, newest first.
+type HistoryQuery struct {
+	Owner string
+	// Search's words must each be in the title or in some entry.
+	Search string
+	// BeforeTime and BeforeID are those of the previous page's last investigation.
+	BeforeTime time.Time
+	BeforeID   string
+	Limit      int
+}
+
+var likeEscaper = strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`)
+
+// History reads a page of investigations.
+func (s *Store) History(ctx context.Context, page HistoryQuery) ([]Investigation, error) {
+	before := int64(math.MaxInt64)
+	if !page.BeforeTime.IsZero() {
+		before = page.BeforeTime.UnixMicro()
+	}
+	query := `SELECT body FROM investigations i WHERE owner = ? AND hidden = false AND (updated_at, id) < (?, ?)`
+	args := []any{page.Owner, before, page.BeforeID}
+	for word := range strings.FieldsSeq(searchable(page.Search)) {
+		pattern := "%" + likeEscaper.Replace(word) + "%"
+		query += ` AND (i.search LIKE ? ESCAPE '!' OR EXISTS (
+			SELECT 1 FROM entries e WHERE e.investigation_id = i.id AND e.search LIKE ? ESCAPE '!'))`
+		args = append(args, pattern, pattern)
+	}
+	var bodies []jsonColumn[Investigation]
+	err := s.read(ctx).list(&bodies, query+` ORDER BY updated_at DESC, id DESC LIMIT ?`, append(args, page.Limit)...)
+	return unwrap(bodies), err
+}
+
+// Create stores a new investigation together with its first change.
+func (s *Store) Create(ctx context.Context, investigation Investigation, apply func(*Change) error) (*Change, error) {
+	investigation.ID = NewID()
+	investigation.CreatedAt = now()
+	investigation.UpdatedAt = investigation.CreatedAt
+	change := &Change{Investigation: investigation}
+	return change, s.write(ctx, func(tx session) error {
+		if _, err := tx.exec(`INSERT INTO investigations VALUES (?, ?, ?, '', 0, '')`, change.ID, change.Owner, change.Hidden); err != nil {
+			return err
+		}
+		return change.run(tx, apply)
+	})
+}
+
+// Change locks an investigation, and commits all that apply does to it or none.
+func (s *Store) Change(ctx context.Context, id string, apply func(*Change) error) (*Change, error) {
+	change := &Change{}
+	return change, s.write(ctx, func(tx session) error {
+		var body jsonColumn[Investigation]
+		if err := tx.get(&body, `SELECT body FROM investigations WHERE id = ?`+s.forUpdate, id); err != nil {
+			return err
+		}
+		change.Investigation = body.V
+		return change.run(tx, apply)
+	})
+}

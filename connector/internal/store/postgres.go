@@ -1,0 +1,43 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+	"github.com/lib/pq"
+
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/database/dsn"
+)
+
+func openPostgres(cfg *config.Config) (*Store, error) {
+	target, err := dsn.Parse(cfg.Store, dsn.Options{Dir: filepath.Dir(cfg.Path), DefaultEngine: dsn.Postgres})
+	if err != nil {
+		return nil, err
+	}
+	if target.Engine != dsn.Postgres {
+		return nil, errors.New("store must be a PostgreSQL connection string; leave it out to use SQLite in data_dir")
+	}
+	settings := pq.Config{
+		Host: target.Host, Port: uint16(target.Port), Database: target.Database, User: target.User, Password: target.Password,
+		SSLMode: pq.SSLMode(target.TLS), SSLRootCert: target.CAFile, SSLCert: target.CertFile, SSLKey: target.KeyFile, SSLSNI: true,
+		ApplicationName: "reckon store", ClientEncoding: "UTF8", ConnectTimeout: 5 * time.Second,
+		// A replica that dies holding a row's lock must not hold it for long.
+		Runtime: map[string]string{"idle_in_transaction_session_timeout": "15s"},
+	}
+	if target.Socket != "" {
+		settings.Host, settings.SSLMode = target.Socket, pq.SSLModeDisable
+	}
+	if target.SearchPath != "" {
+		settings.Runtime["search_path"] = target.SearchPath
+	}
+	connector, err := pq.NewConnectorConfig(settings)
+	if err != nil {
+		return nil, err
+	}
+	db := pooled(sqlx.NewDb(sql.OpenDB(connector), "postgres"), maxConnections)
+	return &Store{db: db, writer: db, forUpdate: " FOR UPDATE"}, nil
+}

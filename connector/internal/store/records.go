@@ -1,0 +1,78 @@
+package store
+
+import (
+	"encoding/json"
+	"time"
+
+	"reckon/connector/internal/gate"
+	"reckon/protocol"
+)
+
+// Investigation is what the panel sees of one, and all that a turn needs to
+// carry on in another process.
+type Investigation struct {
+	protocol.Investigation
+	Owner string `json:"owner"`
+	// Hidden marks a report's run, which the history leaves out.
+	Hidden  bool `json:"hidden,omitempty"`
+	Entries int  `json:"entries"`
+	Steps   int  `json:"steps"`
+	// EndedSteps is also the place of the next step, since steps end in order.
+	EndedSteps   int     `json:"ended_steps"`
+	ReceiptBytes int64   `json:"receipt_bytes"`
+	Turn         Turn    `json:"turn"`
+	Lease        Lease   `json:"lease"`
+	Sandbox      Sandbox `json:"sandbox"`
+}
+
+// Turn is the state of the latest turn.
+type Turn struct {
+	// WantsReply is set until the agent has answered.
+	WantsReply bool `json:"wants_reply,omitempty"`
+	// Independent steps run even after one fails.
+	Independent bool `json:"independent,omitempty"`
+	// Corrected is set once a reply has gone back for its references.
+	Corrected bool `json:"corrected,omitempty"`
+	// StepsBefore is how many steps earlier turns had.
+	StepsBefore int `json:"steps_before,omitempty"`
+	// InBrowser is the ID of the step whose result the browser owes.
+	InBrowser string `json:"in_browser,omitempty"`
+}
+
+// Lease is the right to move a turn along. Each request that takes it raises
+// Epoch, which shuts out the request before.
+type Lease struct {
+	Driver  string    `json:"driver,omitempty"`
+	Epoch   int64     `json:"epoch"`
+	Expires time.Time `json:"expires"`
+}
+
+// Sandbox is what the agent believes the browser's sandbox to hold.
+type Sandbox struct {
+	Generation string   `json:"generation,omitempty"`
+	Datasets   []string `json:"datasets,omitempty"`
+	// RanCode is set when it may hold variables.
+	RanCode bool `json:"ran_code,omitempty"`
+}
+
+// Entry is a transcript entry with what only the agent needs.
+type Entry struct {
+	protocol.Entry
+	// MessageID is the sender's id for a user's message.
+	MessageID string              `json:"message_id,omitempty"`
+	Calls     []protocol.ToolCall `json:"calls,omitempty"`
+	Opaque    json.RawMessage     `json:"opaque,omitempty"`
+}
+
+// Step is a step with what only the connector needs.
+type Step struct {
+	protocol.Step
+	Number int    `json:"number"`
+	CallID string `json:"call_id,omitempty"`
+	// Invalid says why the step may not run, such as a missing argument.
+	Invalid string `json:"invalid,omitempty"`
+	// Summary waits here from the end of a row stream until the browser confirms the dataset.
+	Summary *gate.Release `json:"summary,omitempty"`
+	// WithheldKeys is the Release's.
+	WithheldKeys []string `json:"withheld_keys,omitempty"`
+}

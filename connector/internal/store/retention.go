@@ -1,0 +1,39 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"reckon/connector/internal/config"
+)
+
+// A report's run is kept only so that its page can finish and export it.
+const reportRunLifetime = 7 * 24 * time.Hour
+
+// purgeBatch keeps each transaction short, since SQLite has one writer.
+const purgeBatch = 500
+
+// Purge deletes the records that had outlived their retention at the given time.
+func (s *Store) Purge(ctx context.Context, retention config.Retention, at time.Time) error {
+	for _, rule := range []struct {
+		statement string
+		lifetime  time.Duration
+	}{
+		{`DELETE FROM pairing_codes WHERE hash IN (SELECT hash FROM pairing_codes WHERE expires_at < ? LIMIT ?)`, time.Minute},
+		{`DELETE FROM investigations WHERE id IN (SELECT id FROM investigations WHERE hidden AND updated_at < ? LIMIT ?)`, reportRunLifetime},
+		{`DELETE FROM investigations WHERE id IN (SELECT id FROM investigations WHERE updated_at < ? LIMIT ?)`, retention.Conversations},
+		{`DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < ? LIMIT ?)`, retention.Audit},
+	} {
+		for more := rule.lifetime > 0; more; {
+			err := s.write(ctx, func(tx session) error {
+				deleted, err := tx.exec(rule.statement, at.Add(-rule.lifetime).UnixMicro(), purgeBatch)
+				more = deleted == purgeBatch
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// ErrNotFound is returned when no record matches.
+var ErrNotFound = errors.New("not found")
+
+// session runs statements written with ? on either engine, in or out of a transaction.
+type session struct {
+	ctx context.Context
+	db  sqlx.ExtContext
+}
+
+func (s *Store) read(ctx context.Context) session { return session{ctx, s.db} }
+
+// write runs change in a transaction, which commits if change returns nil.
+func (s *Store) write(ctx context.Context, change func(session) error) error {
+	tx, err := s.writer.BeginTxx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := change(session{ctx, tx}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// exec returns the number of rows that the statement changed.
+func (s session) exec(query string, args ...any) (int64, error) {
+	result, err := s.db.ExecContext(s.ctx, s.db.Rebind(query), args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (s session) get(into any, query string, args ...any) error {
+	err := sqlx.GetContext(s.ctx, s.db, into, s.db.Rebind(query), args...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrNotFound
+	}
+	return err
+}
+
+func (s session) list(into any, query string, args ...any) error {
+	return sqlx.SelectContext(s.ctx, s.db, into, s.db.Rebind(query), args...)
+}
