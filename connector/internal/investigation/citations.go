@@ -1,0 +1,54 @@
+package investigation
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reckon/connector/internal/reference"
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+const maxListedReferences = 10
+
+// brokenReferences asks the agent to mend an answer, or is empty if it needs no mending.
+func brokenReferences(answer string, steps []store.Step) string {
+	byID := make(map[string]store.Step, len(steps))
+	for _, step := range steps {
+		byID[step.ID] = step
+	}
+	var faults []string
+	for _, cited := range reference.Find(answer) {
+		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
+			faults = append(faults, fmt.Sprintf("- %s: %v", cited.Text, err))
+		}
+	}
+	if len(faults) == 0 {
+		return ""
+	}
+	return "These references do not resolve:\n" + strings.Join(faults, "\n") +
+		"\nThe user will not see that answer. Write it again in full, after more steps if you need them."
+}
+
+// checkReference reads only released values. A path into a withheld one is let
+// through, because saying whether it exists would tell the agent about the data.
+func checkReference(cited reference.Reference, step store.Step) error {
+	switch {
+	case cited.Err != nil:
+		return cited.Err
+	case step.ID == "":
+		return errors.New("there is no such step")
+	case step.Outcome != protocol.OutcomeOK:
+		return errors.New("that step did not succeed")
+	case step.Tool != protocol.ToolQuery && step.Tool != protocol.ToolRunJS:
+		return errors.New("only query and run_js steps have values; a chart is shown by itself")
+	case step.Withheld && (len(step.WithheldKeys) == 0 || len(cited.Path) == 0 || slices.Contains(step.WithheldKeys, fmt.Sprint(cited.Path[0]))):
+		return nil
+	case step.Value == nil:
+		return fmt.Errorf("its keys are %s", strings.Join(step.WithheldKeys, ", "))
+	}
+	_, err := cited.Resolve(step.Value)
+	return err
+}

@@ -1,0 +1,87 @@
+package investigation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"reckon/connector/internal/auth"
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+const historyPage = 50
+
+// History lists a page of who's investigations. after is the previous page's Next.
+func (s *Service) History(ctx context.Context, who auth.Identity, search, after string) (protocol.History, error) {
+	history := protocol.History{Investigations: []protocol.Investigation{}}
+	if len([]rune(search)) > protocol.MaxTitleLength {
+		return history, protocol.Problemf(protocol.ProblemTooLarge, "A search can have at most %d characters. Shorten it.", protocol.MaxTitleLength)
+	}
+	query := store.HistoryQuery{Owner: who.User, Search: search, Limit: historyPage + 1}
+	if after != "" {
+		var micros int64
+		if _, err := fmt.Sscanf(after, "%d.%s", &micros, &query.BeforeID); err != nil {
+			return history, protocol.Problemf(protocol.ProblemInvalid, "after must be the previous page's next.")
+		}
+		query.BeforeTime = time.UnixMicro(micros)
+	}
+	found, err := s.Store.History(ctx, query)
+	if len(found) > historyPage {
+		found = found[:historyPage]
+		last := found[historyPage-1]
+		history.Next = fmt.Sprintf("%d.%s", last.UpdatedAt.UnixMicro(), last.ID)
+	}
+	for _, investigation := range found {
+		if abandoned(investigation) {
+			investigation.Status = protocol.StatusIdle
+		}
+		if s.mayReach(who, investigation) {
+			history.Investigations = append(history.Investigations, investigation.Investigation)
+		}
+	}
+	return history, err
+}
+
+// Thread reads a whole investigation. A turn that nobody is driving any more is ended first.
+func (s *Service) Thread(ctx context.Context, who auth.Identity, id string) (protocol.Thread, error) {
+	investigation, err := s.Store.Investigation(ctx, id)
+	if errors.Is(err, store.ErrNotFound) || (err == nil && !s.mayReach(who, investigation)) {
+		err = errNotFound
+	}
+	if err != nil {
+		return protocol.Thread{}, err
+	}
+	if abandoned(investigation) {
+		if ended, err := s.change(ctx, who, id, stopIfAbandoned); err == nil {
+			investigation = ended.Investigation
+		} else {
+			s.Log.Warn("cannot end an abandoned turn", "investigation", id, "error", err)
+		}
+	}
+	entries, steps, err := s.Store.Transcript(ctx, id)
+	thread := protocol.Thread{Investigation: investigation.Investigation, Entries: []protocol.Entry{}, Steps: []protocol.Step{}}
+	for _, entry := range entries {
+		thread.Entries = append(thread.Entries, entry.Entry)
+	}
+	for _, step := range steps {
+		thread.Steps = append(thread.Steps, step.Step)
+	}
+	return thread, err
+}
+
+// Stop ends the turn, whichever window or replica is driving it.
+func (s *Service) Stop(ctx context.Context, who auth.Identity, id string) (protocol.Thread, error) {
+	if _, err := s.change(ctx, who, id, stopTurn); err != nil {
+		return protocol.Thread{}, err
+	}
+	return s.Thread(ctx, who, id)
+}
+
+func stopIfAbandoned(c *store.Change) error {
+	if abandoned(c.Investigation) {
+		return stopTurn(c)
+	}
+	return nil
+}

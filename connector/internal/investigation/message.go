@@ -1,0 +1,158 @@
+package investigation
+
+import (
+	"context"
+	"strings"
+
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+// maxRecomputed bounds the steps of one Recompute.
+const maxRecomputed = 500
+
+var errNoModel = protocol.Problemf(protocol.ProblemNoModel,
+	"No model is configured, so questions cannot be answered. Add an [agent] section to the connector's config, or type a step: /sql, /js or /chart.")
+
+// Send stores a message and drives its turn. Sending it again carries the same turn on.
+func (s *Service) Send(ctx context.Context, caller Caller, message protocol.Message) error {
+	t, err := s.newTurn(caller, message.Driver)
+	if err != nil {
+		return err
+	}
+	entry, steps, err := t.read(message)
+	if err != nil {
+		return err
+	}
+	return t.drive(ctx, func(c *store.Change) error {
+		seq, err := c.MessageSeq(message.ID)
+		if err != nil {
+			return err
+		}
+		if seq > 0 {
+			if err := t.repeatFrom(c, seq); err != nil {
+				return err
+			}
+			return t.carryOn(c)
+		}
+		if c.Hidden {
+			return protocol.Problemf(protocol.ProblemInvalid, "A report's run takes no messages. Start an investigation.")
+		}
+		if message.Recompute {
+			if steps, err = recomputedSteps(c); err != nil {
+				return err
+			}
+		}
+		return t.begin(c, entry, steps, message.Recompute)
+	})
+}
+
+func (t *turn) read(message protocol.Message) (store.Entry, []store.Step, error) {
+	text := strings.TrimSpace(message.Text)
+	entry := store.Entry{Entry: protocol.Entry{Kind: protocol.EntryTyped, Text: text}, MessageID: message.ID}
+	if err := protocol.CheckName("A message's id", message.ID); err != nil {
+		return entry, nil, err
+	}
+	switch {
+	case message.Recompute:
+		entry.Text = "Recompute"
+		return entry, nil, nil
+	case text == "":
+		return entry, nil, protocol.Problemf(protocol.ProblemInvalid, "The message is empty. Type a question.")
+	case len(text) > protocol.MaxMessageBytes:
+		return entry, nil, protocol.Problemf(protocol.ProblemTooLarge, "A message can have at most %d bytes, and this has %d. Shorten it.", protocol.MaxMessageBytes, len(text))
+	case isTyped(text):
+		step, err := parseTyped(text)
+		if err == nil && runsInBrowser(step.Tool) && !t.hasBrowser() {
+			err = protocol.Problemf(protocol.ProblemInvalid, "/js and /chart run in the browser. Type them in the side panel.")
+		}
+		return entry, []store.Step{step}, err
+	case t.Agent == nil:
+		return entry, nil, errNoModel
+	}
+	entry.Kind = protocol.EntryQuestion
+	return entry, nil, nil
+}
+
+func (t *turn) begin(c *store.Change, entry store.Entry, steps []store.Step, independent bool) error {
+	lease := c.Lease
+	if err := stopTurn(c); err != nil {
+		return err
+	}
+	c.Lease = lease
+	if err := noticeSandbox(c, t.driver.Sandbox); err != nil {
+		return err
+	}
+	c.Turn = store.Turn{WantsReply: entry.Kind == protocol.EntryQuestion, Independent: independent, StepsBefore: c.Steps}
+	if c.Title == "" {
+		c.Title = oneLine(entry.Text)
+		if len(steps) > 0 {
+			c.Title = steps[0].Title
+		}
+	}
+	return c.Append(entry, steps...)
+}
+
+// carryOn picks a turn up where an earlier request left it.
+func (t *turn) carryOn(c *store.Change) error {
+	if err := interruptRunning(c); err != nil {
+		return err
+	}
+	return noticeSandbox(c, t.driver.Sandbox)
+}
+
+// repeatFrom sends again what a retrying sender may have missed.
+func (t *turn) repeatFrom(c *store.Change, seq int) error {
+	entries, steps, err := c.Transcript()
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries[seq-1:] {
+		t.missed = append(t.missed, protocol.Event{Entry: &entry.Entry})
+	}
+	for _, step := range steps {
+		if step.Entry >= seq {
+			t.missed = append(t.missed, protocol.Event{Step: &step.Step})
+		}
+	}
+	return nil
+}
+
+// recomputedSteps are all that made the sandbox's state or a value, since any may feed a later one.
+func recomputedSteps(c *store.Change) ([]store.Step, error) {
+	_, steps, err := c.Transcript()
+	if err != nil {
+		return nil, err
+	}
+	var again []store.Step
+	for _, step := range steps {
+		needed := runsInBrowser(step.Tool) || deliversDataset(step) || step.Withheld
+		if needed && step.Outcome == protocol.OutcomeOK && step.Recomputes == "" {
+			again = append(again, store.Step{Step: protocol.Step{Tool: step.Tool, Title: step.Title, Args: step.Args, Recomputes: step.ID}})
+		}
+	}
+	switch {
+	case len(again) == 0:
+		return nil, protocol.Problemf(protocol.ProblemInvalid, "There is nothing to recompute yet.")
+	case len(again) > maxRecomputed:
+		return nil, protocol.Problemf(protocol.ProblemTooLarge, "Recompute runs at most %d steps, and this has %d. Save it as a report, which keeps only those it needs.", maxRecomputed, len(again))
+	}
+	return again, nil
+}
+
+// Resume starts a report's run, or carries on a paused turn, with more budget if that is granted.
+func (s *Service) Resume(ctx context.Context, caller Caller, resume protocol.Resume) error {
+	t, err := s.newTurn(caller, resume.Driver)
+	if err != nil {
+		return err
+	}
+	return t.drive(ctx, func(c *store.Change) error {
+		if resume.Grant && c.Status == protocol.StatusPaused {
+			c.Budget += s.Config.Limits.Release
+			if err := c.Audit(store.AuditRecord{Event: store.AuditGrant, Budget: c.Budget}); err != nil {
+				return err
+			}
+		}
+		return t.carryOn(c)
+	})
+}

@@ -1,0 +1,86 @@
+package investigation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+// planReply counts the receipts as sent before they go, so that the total never understates.
+func (t *turn) planReply(c *store.Change) (move, error) {
+	if t.Agent == nil {
+		return rest(c, protocol.StatusIdle), fail(c, errNoModel)
+	}
+	c.Status, c.SentSteps, c.SentBytes = protocol.StatusWorking, c.Steps, c.ReceiptBytes
+	return move{work: t.askAgent}, nil
+}
+
+func (t *turn) askAgent(ctx context.Context) record {
+	db, err := t.Databases.Database(ctx, t.state.Environment, t.state.Key)
+	if err != nil {
+		problem := protocol.Problemf(protocol.ProblemDatabase, "%v", err)
+		return func(c *store.Change) error { return fail(c, problem) }
+	}
+	entries, steps, err := t.Store.Transcript(ctx, t.id)
+	if err != nil {
+		return func(*store.Change) error { return err }
+	}
+
+	began := time.Now()
+	request := protocol.AgentRequest{Setting: t.setting(db.Engine()), Transcript: transcript(entries, steps)}
+	reply, err := t.Agent.Reply(ctx, request, func(delta protocol.Delta) {
+		t.emit(protocol.Event{Text: delta.Text, Restart: delta.Restart})
+	})
+	var problem *protocol.Problem
+	switch {
+	case errors.As(err, &problem):
+		t.Metrics.ModelRequest(string(problem.Code), time.Since(began))
+		t.Log.Warn("the model failed", "investigation", t.id, "code", problem.Code)
+		return func(c *store.Change) error { return fail(c, problem) }
+	case err != nil:
+		return func(*store.Change) error { return err }
+	}
+	t.Metrics.ModelRequest("ok", time.Since(began))
+	return func(c *store.Change) error { return t.recordReply(c, reply, steps) }
+}
+
+func (t *turn) setting(engine string) protocol.Setting {
+	environment := t.Config.Environments[t.state.Environment]
+	return protocol.Setting{
+		Engine:       engine,
+		Privacy:      t.state.Privacy,
+		Timezone:     environment.Timezone.String(),
+		Today:        time.Now().In(environment.Timezone).Format(time.DateOnly),
+		Notes:        environment.Notes,
+		Browser:      t.hasBrowser(),
+		DatasetBytes: t.Config.Limits.Dataset,
+		RunJSMS:      t.Config.Limits.RunJS.Milliseconds(),
+	}
+}
+
+func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier []store.Step) error {
+	steps := make([]store.Step, len(reply.Calls))
+	for i, call := range reply.Calls {
+		steps[i] = stepFromCall(call)
+		switch {
+		case c.Steps+i-c.Turn.StepsBefore >= t.Config.Limits.Steps:
+			steps[i].Invalid = fmt.Sprintf("Not run: a turn may have at most %d steps.", t.Config.Limits.Steps)
+		case runsInBrowser(steps[i].Tool) && !t.hasBrowser():
+			steps[i].Invalid = call.Name + " needs the browser, and this turn has none. Compute in SQL instead."
+		}
+	}
+	entry := store.Entry{Entry: protocol.Entry{Kind: protocol.EntryReply, Text: reply.Text, Usage: &reply.Usage}, Calls: reply.Calls, Opaque: reply.Opaque}
+	if err := c.Append(entry, steps...); err != nil || len(steps) > 0 {
+		return err
+	}
+	if correction := brokenReferences(reply.Text, earlier); correction != "" && !c.Turn.Corrected {
+		c.Turn.Corrected = true
+		return c.Append(note(protocol.EntryCorrection, correction))
+	}
+	c.Turn.WantsReply = false
+	return nil
+}

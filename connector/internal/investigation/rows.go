@@ -1,0 +1,78 @@
+package investigation
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+// Rows runs a dataset's query and streams it to out. The step stays running,
+// with its summary set aside, until the browser confirms that the rows are bound.
+func (s *Service) Rows(ctx context.Context, caller Caller, stepID string, request protocol.RowsRequest, out io.Writer) error {
+	t, err := s.newTurn(caller, request.Driver)
+	if err != nil {
+		return err
+	}
+	var step store.Step
+	started, err := t.claim(ctx, func(c *store.Change) (err error) {
+		if step, err = findStep(c, stepID); err != nil {
+			return err
+		}
+		if c.Turn.InBrowser != step.ID || step.State != protocol.StepPending {
+			return protocol.Problemf(protocol.ProblemBusy, "Step %s is not waiting for its rows, and a step never runs twice. Run the query as a new step.", step.ID)
+		}
+		return startStep(c, &step)
+	})
+	if err != nil {
+		return err
+	}
+	t.committed(started)
+
+	ctx, stop := t.keepLease(ctx)
+	defer stop()
+	stream := &rowStream{out: out}
+	release, local := t.query(ctx, step, stream)
+	if stream.broken || ctx.Err() != nil {
+		t.abandon(ctx)
+		return context.Cause(ctx)
+	}
+	trailer := protocol.RowsTrailer{Local: local}
+	ended, err := t.underLease(ctx, func(c *store.Change) error {
+		if release.Outcome != protocol.OutcomeOK {
+			return endStep(c, step, release)
+		}
+		step.Summary = &release
+		return c.MoveStep(step, protocol.StepRunning)
+	})
+	if err != nil {
+		t.abandon(ctx)
+		return err
+	}
+	t.committed(ended)
+	if release.Outcome == protocol.OutcomeOK {
+		trailer.Complete, trailer.Rows, trailer.Revive = true, *release.Rows, stream.revive
+	}
+	return json.NewEncoder(out).Encode(trailer)
+}
+
+// rowStream passes each line straight on, so a slow browser slows the query.
+type rowStream struct {
+	out    io.Writer
+	broken bool
+	revive []protocol.Revival
+}
+
+func (r *rowStream) Columns(names []string) error {
+	err := json.NewEncoder(r.out).Encode(protocol.RowsHeader{Columns: names})
+	r.broken = err != nil
+	return err
+}
+
+func (r *rowStream) Line(line []byte, _ int) error {
+	_, err := r.out.Write(line)
+	r.broken = err != nil
+	return err
+}

@@ -1,0 +1,142 @@
+// Package investigation runs conversations: it asks the agent, runs its steps
+// and records both. All state is in the store, so any replica can carry a turn on.
+package investigation
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"reckon/connector/internal/agent"
+	"reckon/connector/internal/auth"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/metrics"
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+// Databases finds the database for an environment and tenant key.
+type Databases interface {
+	Database(ctx context.Context, environment, key string) (database.Database, error)
+}
+
+// Service is safe for concurrent use. Its methods return a *protocol.Problem
+// for whatever the caller can mend; any other error is the store's.
+type Service struct {
+	Config    *config.Config
+	Store     *store.Store
+	Databases Databases
+	// Agent is nil when no model is configured.
+	Agent   agent.Agent
+	Metrics *metrics.Metrics
+	Log     *slog.Logger
+}
+
+// Another user's investigation looks the same as one that does not exist.
+var errNotFound = protocol.Problemf(protocol.ProblemNotFound, "There is no such investigation. It may have been deleted; start a new one.")
+
+// Create starts an investigation. Its environment, tenant key and privacy are fixed from here on.
+func (s *Service) Create(ctx context.Context, who auth.Identity, request protocol.NewInvestigation) (protocol.Investigation, error) {
+	return s.create(ctx, who, request, func(*store.Change) error { return nil })
+}
+
+// Prepare starts a report's run: a hidden investigation whose steps wait for
+// Resume. No agent will read it, so it is sealed, and stores no value.
+func (s *Service) Prepare(ctx context.Context, who auth.Identity, request protocol.NewInvestigation, recipe []protocol.Step) (protocol.Investigation, error) {
+	steps := make([]store.Step, len(recipe))
+	for i, step := range recipe {
+		steps[i] = newStep(step.Tool, step.Title, step.Args)
+	}
+	return s.create(ctx, who, request, func(c *store.Change) error {
+		c.Hidden, c.Privacy, c.Turn.Independent = true, protocol.PrivacySealed, true
+		c.Status, c.Lease.Expires = protocol.StatusWorking, time.Now().Add(leaseTime)
+		return c.Append(store.Entry{Entry: protocol.Entry{Kind: protocol.EntryTyped, Text: c.Title}}, steps...)
+	})
+}
+
+func (s *Service) create(ctx context.Context, who auth.Identity, request protocol.NewInvestigation, first func(*store.Change) error) (protocol.Investigation, error) {
+	environment, key, err := s.choose(who, request.Environment, request.Key)
+	if err != nil {
+		return protocol.Investigation{}, err
+	}
+	if request.Title != "" {
+		if err := protocol.CheckName("A title", request.Title); err != nil {
+			return protocol.Investigation{}, err
+		}
+	}
+	// A mistyped tenant is reported now, while it can still be changed.
+	if environment.Resolver != "" {
+		if _, err := s.Databases.Database(ctx, environment.Name, key); err != nil {
+			return protocol.Investigation{}, protocol.Problemf(protocol.ProblemDatabase, "%v", err)
+		}
+	}
+	created, err := s.Store.Create(ctx, store.Investigation{Owner: who.User, Investigation: protocol.Investigation{
+		Title: request.Title, Environment: environment.Name, Key: key, Privacy: environment.Privacy,
+		Status: protocol.StatusIdle, Budget: s.Config.Limits.Release,
+	}}, func(c *store.Change) error {
+		if err := c.Audit(store.AuditRecord{Event: store.AuditCreated}); err != nil {
+			return err
+		}
+		return first(c)
+	})
+	return created.Investigation.Investigation, err
+}
+
+// Rename sets an investigation's title.
+func (s *Service) Rename(ctx context.Context, who auth.Identity, id, title string) (protocol.Investigation, error) {
+	if err := protocol.CheckName("A title", title); err != nil {
+		return protocol.Investigation{}, err
+	}
+	renamed, err := s.change(ctx, who, id, func(c *store.Change) error {
+		c.Title = title
+		return nil
+	})
+	return renamed.Investigation.Investigation, err
+}
+
+// Delete removes an investigation. A step that was running gets its end in the audit log first.
+func (s *Service) Delete(ctx context.Context, who auth.Identity, id string) error {
+	_, err := s.change(ctx, who, id, func(c *store.Change) error {
+		if err := stopTurn(c); err != nil {
+			return err
+		}
+		if err := c.Audit(store.AuditRecord{Event: store.AuditDeleted}); err != nil {
+			return err
+		}
+		return c.Delete()
+	})
+	return err
+}
+
+// Export audits that rows are about to be saved, or refuses.
+func (s *Service) Export(ctx context.Context, who auth.Identity, id string, export protocol.Export) error {
+	if export.Format != "csv" && export.Format != "html" {
+		return protocol.Problemf(protocol.ProblemInvalid, `An export's format must be "csv" or "html".`)
+	}
+	if err := protocol.CheckName("An export's source", export.Source); err != nil {
+		return err
+	}
+	_, err := s.change(ctx, who, id, func(c *store.Change) error {
+		if !s.Config.Environments[c.Environment].Export {
+			return protocol.Problemf(protocol.ProblemForbidden, "Downloads are turned off for %s. Whoever runs the connector can allow them.", c.Environment)
+		}
+		return c.Audit(store.AuditRecord{Event: store.AuditExport, Subject: export.Source, Format: export.Format, Rows: &export.Rows})
+	})
+	return err
+}
+
+// change is a transaction on an investigation that who may reach.
+func (s *Service) change(ctx context.Context, who auth.Identity, id string, apply func(*store.Change) error) (*store.Change, error) {
+	change, err := s.Store.Change(ctx, id, func(c *store.Change) error {
+		if !s.mayReach(who, c.Investigation) {
+			return errNotFound
+		}
+		return apply(c)
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		err = errNotFound
+	}
+	return change, err
+}

@@ -1,0 +1,162 @@
+package investigation
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"reckon/connector/internal/gate"
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+const codeOpeningLength = 200
+
+// gateFor seals a recomputed step: it is run for the user, and the agent has had its result once.
+func gateFor(investigation store.Investigation, step store.Step) gate.Gate {
+	if step.Recomputes != "" {
+		return gate.Gate{Step: step.ID, Privacy: protocol.PrivacySealed}
+	}
+	return gate.Gate{Step: step.ID, Privacy: investigation.Privacy}
+}
+
+func findStep(c *store.Change, id string) (store.Step, error) {
+	number, err := strconv.Atoi(strings.TrimPrefix(id, "s"))
+	if err != nil || number < 1 || number > c.Steps || id != "s"+strconv.Itoa(number) {
+		return store.Step{}, protocol.Problemf(protocol.ProblemNotFound, "This investigation has no step %.20q.", id)
+	}
+	return c.Step(number)
+}
+
+// startStep moves a step to running. Nothing runs until this, with its audit record, has been committed.
+func startStep(c *store.Change, step *store.Step) error {
+	step.State, step.StartedAt = protocol.StepRunning, new(time.Now().UTC())
+	if err := c.MoveStep(*step, protocol.StepPending); err != nil {
+		return err
+	}
+	return c.Audit(auditRecord(store.AuditStepStart, *step))
+}
+
+// endStep gives a step its one result. After a failure, the reply's other steps are skipped.
+func endStep(c *store.Change, step store.Step, release gate.Release) error {
+	if err := recordEnd(c, step, release); err != nil {
+		return err
+	}
+	if release.Outcome == protocol.OutcomeOK || c.Turn.Independent {
+		return nil
+	}
+	return endOpenSteps(c, func(g gate.Gate, _ store.Step) gate.Release { return g.Skipped(step.ID) })
+}
+
+func endOpenSteps(c *store.Change, release func(gate.Gate, store.Step) gate.Release) error {
+	for c.EndedSteps < c.Steps {
+		step, err := c.Step(c.EndedSteps + 1)
+		if err != nil {
+			return err
+		}
+		if err := recordEnd(c, step, release(gateFor(c.Investigation, step), step)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
+	from := step.State
+	step.State, step.EndedAt, step.Summary = protocol.StepEnded, new(time.Now().UTC()), nil
+	step.Outcome, step.Receipt, step.Error, step.Rows = release.Outcome, release.Receipt, release.Error, release.Rows
+	step.Value, step.Withheld, step.WithheldKeys = release.Value, release.Withheld, release.WithheldKeys
+	if err := c.MoveStep(step, from); err != nil {
+		return err
+	}
+
+	c.EndedSteps++
+	c.ReceiptBytes += int64(len(step.Receipt))
+	if release.FromData {
+		c.ReleasedBytes += int64(len(step.Receipt))
+	}
+	if step.Rows != nil {
+		c.RowsFetched += *step.Rows
+	}
+	if deliversDataset(step) {
+		c.Sandbox.Datasets = slices.DeleteFunc(c.Sandbox.Datasets, func(name string) bool { return name == step.Args.Dataset })
+		if step.Outcome == protocol.OutcomeOK {
+			c.Sandbox.Datasets = append(c.Sandbox.Datasets, step.Args.Dataset)
+		}
+	}
+	return c.Audit(auditRecord(store.AuditStepEnd, step))
+}
+
+func interrupted(g gate.Gate, step store.Step) gate.Release {
+	if deliversDataset(step) {
+		return g.Interrupted(step.Args.Dataset)
+	}
+	return g.Interrupted("")
+}
+
+// interruptRunning ends a step whose request has gone. It may have run, so it is never run again.
+func interruptRunning(c *store.Change) error {
+	if c.EndedSteps == c.Steps {
+		return nil
+	}
+	step, err := c.Step(c.EndedSteps + 1)
+	if err != nil || step.State != protocol.StepRunning {
+		return err
+	}
+	if c.Turn.Independent {
+		return recordEnd(c, step, interrupted(gateFor(c.Investigation, step), step))
+	}
+	return endOpenSteps(c, interrupted)
+}
+
+// stopTurn ends an unfinished turn, with a result for each of its steps.
+func stopTurn(c *store.Change) error {
+	if c.Status == protocol.StatusIdle {
+		return nil
+	}
+	if err := endOpenSteps(c, interrupted); err != nil {
+		return err
+	}
+	c.Status, c.Turn = protocol.StatusIdle, store.Turn{}
+	c.Lease = store.Lease{Epoch: c.Lease.Epoch + 1}
+	return c.Append(note(protocol.EntryStopped, "This turn was stopped before it finished."))
+}
+
+// noticeSandbox tells the agent if the sandbox is not the one that it last used.
+func noticeSandbox(c *store.Change, generation string) error {
+	before := c.Sandbox
+	if before.Generation == generation {
+		return nil
+	}
+	c.Sandbox = store.Sandbox{Generation: generation}
+	if !before.RanCode && len(before.Datasets) == 0 {
+		return nil
+	}
+	return c.Append(note(protocol.EntryNotice, "The panel was reopened or its sandbox restarted. "+gate.StateLost(before.Datasets)))
+}
+
+func note(kind protocol.EntryKind, text string) store.Entry {
+	return store.Entry{Entry: protocol.Entry{Kind: kind, Text: text}}
+}
+
+func deliversDataset(step store.Step) bool {
+	return step.Tool == protocol.ToolQuery && step.Args.Dataset != ""
+}
+
+func auditRecord(event store.AuditEvent, step store.Step) store.AuditRecord {
+	return store.AuditRecord{
+		Event: event, Step: step.ID, Tool: step.Tool, Outcome: step.Outcome,
+		SQL: step.Args.SQL, Params: step.Args.Params, Rows: step.Rows,
+		Subject:    cmp.Or(step.Args.Dataset, step.Args.Table, step.Args.Search),
+		CodeLength: utf8.RuneCountInString(step.Args.Code), CodeOpening: opening(step.Args.Code, codeOpeningLength),
+		Released: step.Receipt, ReleasedBytes: len(step.Receipt),
+	}
+}
+
+func opening(text string, characters int) string {
+	runes := []rune(text)
+	return string(runes[:min(len(runes), characters)])
+}
