@@ -16,14 +16,14 @@ func Fill(text string, valueOf func(step string) json.RawMessage) string {
 	var out strings.Builder
 	end := 0
 	for _, r := range Find(text) {
-		out.WriteString(harmless(text[end:r.Start], "\n\t"))
+		out.WriteString(Harmless(text[end:r.Start], "\n\t"))
 		end = r.End
 		shown, rows, err := r.show(valueOf(r.Step))
 		switch {
 		case err != nil:
-			out.WriteString(harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))
+			out.WriteString(Harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))
 		case rows == nil:
-			out.WriteString(harmless(shown, ""))
+			out.WriteString(Harmless(shown, ""))
 		default:
 			if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
 				out.WriteByte('\n')
@@ -34,7 +34,7 @@ func Fill(text string, valueOf func(step string) json.RawMessage) string {
 			}
 		}
 	}
-	out.WriteString(harmless(text[end:], "\n\t"))
+	out.WriteString(Harmless(text[end:], "\n\t"))
 	return out.String()
 }
 
@@ -49,7 +49,7 @@ func (t *table) aligned() string {
 	for _, row := range append([][]string{t.Columns, rule}, t.Rows...) {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = harmless(cell, "")
+			cells[i] = Harmless(cell, "")
 		}
 		fmt.Fprintln(columns, strings.Join(cells, "\t"))
 	}
@@ -57,9 +57,9 @@ func (t *table) aligned() string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// harmless spells out, as \x1b, the characters that would command a terminal
+// Harmless spells out, as \x1b, the characters that would command a terminal
 // or reorder a line, except those in keep.
-func harmless(text, keep string) string {
+func Harmless(text, keep string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && !strings.ContainsRune(keep, r) {

@@ -1,0 +1,79 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"reckon/connector/internal/auth"
+	"reckon/extension"
+	"reckon/protocol"
+)
+
+const pairPath = "/v1/pair"
+
+// monitoringPaths reveal no data, so they need no token.
+var monitoringPaths = []string{"/healthz", "/readyz", "/metrics"}
+
+type identityKey struct{}
+
+// admit is the one check that every request passes before it is routed.
+func (s *Server) admit(next http.Handler) http.Handler {
+	return s.route(func(c *call) error {
+		c.w.Header().Set(protocol.VersionHeader, strconv.Itoa(protocol.Version))
+		c.w.Header().Set("Cache-Control", "no-store")
+		c.w.Header().Set("X-Content-Type-Options", "nosniff")
+		who, err := s.identify(c.r)
+		if err == nil {
+			next.ServeHTTP(c.w, c.r.WithContext(context.WithValue(c.ctx, identityKey{}, who)))
+		}
+		return err
+	})
+}
+
+func (s *Server) identify(r *http.Request) (who auth.Identity, _ error) {
+	monitoring := slices.Contains(monitoringPaths, r.URL.Path)
+	if !s.knowsHost(r.Host, monitoring) {
+		return who, protocol.Problemf(protocol.ProblemForbidden, "The connector does not answer to that host name. Use the one that it was set up with, or add this one to `hosts` in its config.")
+	}
+	// An extension's GET has no Origin, and neither do scripts. A web page's request has one, or has no token.
+	if origin := r.Header.Get("Origin"); origin != "" && !s.knowsOrigin(origin) {
+		return who, protocol.Problemf(protocol.ProblemForbidden, "Only the Reckon extension may call the connector. For a copy with another id, add it to `extension_ids` in the config.")
+	}
+	if monitoring {
+		return who, nil
+	}
+	if spoken := r.Header.Get(protocol.VersionHeader); spoken != "" && spoken != strconv.Itoa(protocol.Version) {
+		return who, protocol.Problemf(protocol.ProblemVersionMismatch,
+			"The extension speaks protocol %.10s and the connector speaks %d. Update the older of the two.", spoken, protocol.Version)
+	}
+	if r.URL.Path == pairPath {
+		return who, nil
+	}
+	token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	if !ok {
+		return who, protocol.Problemf(protocol.ProblemUnauthorized, "This request has no token. Pair first, with a code from `reckon pair`.")
+	}
+	return s.Auth.Identify(r.Context(), token)
+}
+
+// knowsHost stops a web page from reaching the connector by pointing its own
+// name at it. That takes a name, so probes may use any bare address.
+func (s *Server) knowsHost(hostPort string, monitoring bool) bool {
+	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
+	if address, err := netip.ParseAddr(host); err == nil && (monitoring || address.IsLoopback()) {
+		return true
+	}
+	return host == "localhost" ||
+		slices.ContainsFunc(s.Config.Hosts, func(known string) bool { return strings.EqualFold(known, host) }) ||
+		(s.Certificate != nil && s.Certificate.VerifyHostname(host) == nil)
+}
+
+func (s *Server) knowsOrigin(origin string) bool {
+	id, ok := strings.CutPrefix(origin, "chrome-extension://")
+	return ok && (id == extension.ID || slices.Contains(s.Config.ExtensionIDs, id))
+}

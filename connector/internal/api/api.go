@@ -1,0 +1,74 @@
+// Package api serves the connector's HTTP routes, which package protocol describes.
+package api
+
+import (
+	"context"
+	"crypto/x509"
+	"log/slog"
+	"net/http"
+
+	"github.com/gorilla/mux"
+
+	"reckon/connector/internal/auth"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/metrics"
+	"reckon/connector/internal/report"
+	"reckon/protocol"
+)
+
+// Server is what the routes need.
+type Server struct {
+	Config *config.Config
+	// Certificate is the connector's own, if it serves TLS. Its names are accepted as Host.
+	Certificate    *x509.Certificate
+	Auth           *auth.Service
+	Investigations *investigation.Service
+	Reports        *report.Service
+	// Ready says why the connector cannot take work, or returns nil.
+	Ready func(context.Context) error
+	// Health reports on the given environments.
+	Health  func(ctx context.Context, environments []string) protocol.Health
+	Example *protocol.Example
+	Metrics *metrics.Metrics
+	Log     *slog.Logger
+}
+
+// Handler returns every route, behind the one check of host, origin and token.
+func (s *Server) Handler() http.Handler {
+	router := mux.NewRouter()
+	router.NotFoundHandler = s.route(noSuchRoute)
+	router.MethodNotAllowedHandler = router.NotFoundHandler
+	router.Use(s.measure)
+	handle := func(method, path string, serve route) { router.Handle(path, s.route(serve)).Methods(method) }
+
+	handle(http.MethodGet, "/healthz", alive)
+	handle(http.MethodGet, "/readyz", s.ready)
+	router.Handle("/metrics", s.Metrics.Handler()).Methods(http.MethodGet)
+
+	handle(http.MethodPost, pairPath, s.pair)
+	handle(http.MethodGet, "/v1/session", s.session)
+	handle(http.MethodDelete, "/v1/session", s.unpair)
+	handle(http.MethodGet, "/v1/health", s.health)
+
+	const one = "/v1/investigations/{id:[a-z0-9]+}"
+	handle(http.MethodGet, "/v1/investigations", s.history)
+	handle(http.MethodPost, "/v1/investigations", s.create)
+	handle(http.MethodGet, one, s.thread)
+	handle(http.MethodPatch, one, s.rename)
+	handle(http.MethodDelete, one, s.delete)
+	handle(http.MethodPost, one+"/exports", s.export)
+	handle(http.MethodPost, one+"/messages", s.send)
+	handle(http.MethodPost, one+"/resume", s.resume)
+	handle(http.MethodPost, one+"/stop", s.stop)
+	handle(http.MethodPost, one+"/steps/{step}/rows", s.rows)
+	handle(http.MethodPost, one+"/steps/{step}/result", s.result)
+
+	s.reportRoutes(handle)
+
+	return s.admit(router)
+}
+
+func noSuchRoute(*call) error {
+	return protocol.Problemf(protocol.ProblemNotFound, "The connector has no such route. Check that it and the extension are the same version.")
+}

@@ -1,0 +1,142 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gorilla/mux"
+
+	"reckon/connector/internal/auth"
+	"reckon/protocol"
+)
+
+// bodyTime bounds the reading of a request's body.
+const bodyTime = 30 * time.Second
+
+var statusOf = map[protocol.ProblemCode]int{
+	protocol.ProblemInvalid:         http.StatusBadRequest,
+	protocol.ProblemUnauthorized:    http.StatusUnauthorized,
+	protocol.ProblemForbidden:       http.StatusForbidden,
+	protocol.ProblemNotFound:        http.StatusNotFound,
+	protocol.ProblemBusy:            http.StatusConflict,
+	protocol.ProblemNoModel:         http.StatusConflict,
+	protocol.ProblemVersionMismatch: http.StatusConflict,
+	protocol.ProblemTooLarge:        http.StatusRequestEntityTooLarge,
+	protocol.ProblemDatabase:        http.StatusUnprocessableEntity,
+	protocol.ProblemRateLimited:     http.StatusTooManyRequests,
+	protocol.ProblemInternal:        http.StatusServiceUnavailable,
+}
+
+// A route answers a call, or returns the error to answer with.
+type route func(*call) error
+
+// call is one admitted request.
+type call struct {
+	w   http.ResponseWriter
+	r   *http.Request
+	ctx context.Context
+	who auth.Identity
+	// streaming is set once a line has been sent, after which the status cannot change.
+	streaming bool
+}
+
+func (s *Server) route(serve route) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		c := &call{w: w, r: r, ctx: r.Context()}
+		c.who, _ = c.ctx.Value(identityKey{}).(auth.Identity)
+		err := serve(c)
+		if err == nil || c.ctx.Err() != nil {
+			return
+		}
+		problem := s.problem(r, err)
+		if c.streaming {
+			c.emit(protocol.Event{Problem: problem})
+		} else {
+			c.answer(statusOf[problem.Code], problem)
+		}
+	})
+}
+
+// problem keeps an unexpected error for the log, and gives the caller a safe sentence.
+func (s *Server) problem(r *http.Request, err error) *protocol.Problem {
+	var problem *protocol.Problem
+	if errors.As(err, &problem) {
+		return problem
+	}
+	s.Log.Error("a request failed", "method", r.Method, "path", r.URL.Path, "error", err)
+	return protocol.Problemf(protocol.ProblemInternal,
+		"The connector cannot use its store; its disk may be full. Try again, or ask whoever runs it to try `reckon health`.")
+}
+
+func (c *call) pathValue(name string) string { return mux.Vars(c.r)[name] }
+
+// decode reads the body as JSON, within the limits of size and nesting.
+func (c *call) decode(into any) error {
+	control := http.NewResponseController(c.w)
+	_ = control.SetReadDeadline(time.Now().Add(bodyTime))
+	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, protocol.MaxBodyBytes))
+	var tooLarge *http.MaxBytesError
+	switch {
+	case errors.As(err, &tooLarge):
+		return protocol.Problemf(protocol.ProblemTooLarge, "A request can have at most %d bytes. Send less.", protocol.MaxBodyBytes)
+	case err != nil:
+		return protocol.Problemf(protocol.ProblemInvalid, "The request was cut short. Send it again.")
+	case !utf8.Valid(body):
+		return protocol.Problemf(protocol.ProblemInvalid, "The request is not UTF-8. Encode it as UTF-8.")
+	case nestsTooDeep(body):
+		return protocol.Problemf(protocol.ProblemTooLarge, "A request's JSON can nest at most %d deep. Flatten it.", protocol.MaxBodyDepth)
+	}
+	// The deadline would otherwise cancel a long turn.
+	_ = control.SetReadDeadline(time.Time{})
+	if err := json.Unmarshal(body, into); err != nil {
+		return protocol.Problemf(protocol.ProblemInvalid, "The request is not the JSON that this route takes: %.200s.", err.Error())
+	}
+	return nil
+}
+
+func nestsTooDeep(body []byte) bool {
+	tokens := json.NewDecoder(bytes.NewReader(body))
+	tokens.UseNumber()
+	for depth := 0; depth <= protocol.MaxBodyDepth; {
+		token, err := tokens.Token()
+		if err != nil {
+			return false
+		}
+		switch token {
+		case json.Delim('['), json.Delim('{'):
+			depth++
+		case json.Delim(']'), json.Delim('}'):
+			depth--
+		}
+	}
+	return true
+}
+
+// reply answers with a service's result, or passes its error on.
+func (c *call) reply(value any, err error) error {
+	if err == nil {
+		c.answer(http.StatusOK, value)
+	}
+	return err
+}
+
+// done answers with no content, or passes an error on.
+func (c *call) done(err error) error {
+	if err == nil {
+		c.w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
+func (c *call) answer(status int, value any) {
+	c.w.Header().Set("Content-Type", "application/json")
+	c.w.WriteHeader(status)
+	// A failed write means that the caller has gone.
+	_ = json.NewEncoder(c.w).Encode(value)
+}

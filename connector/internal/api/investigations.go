@@ -1,0 +1,40 @@
+package api
+
+import "reckon/protocol"
+
+func (s *Server) history(c *call) error {
+	query := c.r.URL.Query()
+	return c.reply(s.Investigations.History(c.ctx, c.who, query.Get("search"), query.Get("after")))
+}
+
+func (s *Server) create(c *call) error {
+	var request protocol.NewInvestigation
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.reply(s.Investigations.Create(c.ctx, c.who, request))
+}
+
+func (s *Server) thread(c *call) error {
+	return c.reply(s.Investigations.Thread(c.ctx, c.who, c.pathValue("id")))
+}
+
+func (s *Server) rename(c *call) error {
+	var request protocol.Rename
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.reply(s.Investigations.Rename(c.ctx, c.who, c.pathValue("id"), request.Title))
+}
+
+func (s *Server) delete(c *call) error {
+	return c.done(s.Investigations.Delete(c.ctx, c.who, c.pathValue("id")))
+}
+
+func (s *Server) export(c *call) error {
+	var request protocol.Export
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.done(s.Investigations.Export(c.ctx, c.who, c.pathValue("id"), request))
+}

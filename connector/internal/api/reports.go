@@ -1,0 +1,62 @@
+package api
+
+import (
+	"net/http"
+
+	"reckon/protocol"
+)
+
+func (s *Server) reportRoutes(handle func(method, path string, serve route)) {
+	const one = "/v1/reports/{id:[a-z0-9]+}"
+	handle(http.MethodGet, "/v1/reports", s.listReports)
+	handle(http.MethodPost, "/v1/reports", s.createReport)
+	handle(http.MethodPost, "/v1/reports/drafts", s.draftReport)
+	handle(http.MethodGet, one, s.getReport)
+	handle(http.MethodPatch, one, s.changeReport)
+	handle(http.MethodDelete, one, s.deleteReport)
+	handle(http.MethodPost, one+"/runs", s.runReport)
+}
+
+func (s *Server) listReports(c *call) error {
+	return c.reply(s.Reports.List(c.ctx, c.who))
+}
+
+func (s *Server) createReport(c *call) error {
+	var recipe protocol.Recipe
+	if err := c.decode(&recipe); err != nil {
+		return err
+	}
+	return c.reply(s.Reports.Create(c.ctx, c.who, recipe))
+}
+
+func (s *Server) draftReport(c *call) error {
+	var request protocol.NewDraft
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.reply(s.Reports.Draft(c.ctx, c.who, request.Investigation))
+}
+
+func (s *Server) getReport(c *call) error {
+	return c.reply(s.Reports.Get(c.ctx, c.who, c.pathValue("id")))
+}
+
+func (s *Server) changeReport(c *call) error {
+	var change protocol.ReportChange
+	if err := c.decode(&change); err != nil {
+		return err
+	}
+	return c.reply(s.Reports.Change(c.ctx, c.who, c.pathValue("id"), change))
+}
+
+func (s *Server) deleteReport(c *call) error {
+	return c.done(s.Reports.Delete(c.ctx, c.who, c.pathValue("id")))
+}
+
+func (s *Server) runReport(c *call) error {
+	var request protocol.NewRun
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.reply(s.Reports.Run(c.ctx, c.who, c.pathValue("id"), request))
+}

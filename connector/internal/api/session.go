@@ -1,0 +1,30 @@
+package api
+
+import (
+	"reckon/connector/internal/version"
+	"reckon/protocol"
+)
+
+func (s *Server) pair(c *call) error {
+	var request protocol.PairRequest
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.reply(s.Auth.Pair(c.ctx, request))
+}
+
+func (s *Server) unpair(c *call) error { return c.done(s.Auth.Unpair(c.ctx, c.who)) }
+
+func (s *Server) session(c *call) error {
+	session := protocol.Session{
+		Protocol:     protocol.Version,
+		Version:      version.Version,
+		User:         c.who.User,
+		Environments: s.Investigations.Environments(c.who),
+		Example:      s.Example,
+	}
+	if s.Investigations.Agent != nil {
+		session.Model = s.Investigations.Agent.Name()
+	}
+	return c.reply(session, nil)
+}

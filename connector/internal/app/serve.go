@@ -1,0 +1,103 @@
+package app
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"reckon/connector/internal/api"
+	"reckon/connector/internal/health"
+	"reckon/connector/internal/version"
+	"reckon/protocol"
+)
+
+const (
+	// drainTime is how long requests get to finish at shutdown. Those left are
+	// cancelled, and get cancelTime to end their queries and record it.
+	drainTime     = 15 * time.Second
+	cancelTime    = 4 * time.Second
+	purgeInterval = time.Hour
+)
+
+// Serve answers requests until ctx ends, and then drains them.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	routes := &api.Server{
+		Config: a.Config, Auth: a.Auth, Investigations: a.Investigations, Reports: a.Reports, Example: a.Example,
+		Ready: a.Store.Check, Health: a.sharedHealth(), Metrics: a.metrics, Log: a.log,
+	}
+	scheme := "http"
+	if a.Config.TLSCert != "" {
+		certificate, err := tls.LoadX509KeyPair(a.Config.TLSCert, a.Config.TLSKey)
+		if err != nil {
+			return fmt.Errorf("tls_cert and tls_key must be a PEM certificate and its key: %w", err)
+		}
+		scheme, routes.Certificate = "https", certificate.Leaf
+		// HTTP/2 lifts the browser's limit of six streams to one host.
+		listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{"h2", "http/1.1"}})
+	}
+
+	requests, cancelRequests := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancelRequests()
+	server := &http.Server{
+		Handler:           routes.Handler(),
+		BaseContext:       func(net.Listener) context.Context { return requests },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32_000,
+		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	var failure error
+	background.Go(func() { a.purge(ctx) })
+	a.log.Info("listening", "address", scheme+"://"+listener.Addr().String(), "version", version.Version)
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(listener) }()
+	select {
+	case failure = <-served:
+	case <-ctx.Done():
+	}
+	stop()
+
+	a.log.Info("draining")
+	defer time.AfterFunc(drainTime, cancelRequests).Stop()
+	drain, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime+cancelTime)
+	defer cancel()
+	if server.Shutdown(drain) != nil {
+		_ = server.Close()
+	}
+	return failure
+}
+
+func (a *App) purge(ctx context.Context) {
+	for ctx.Err() == nil {
+		if err := a.Store.Purge(ctx, a.Config.Retention, time.Now()); err != nil && ctx.Err() == nil {
+			a.log.Error("cannot delete records past their retention", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(purgeInterval):
+		}
+	}
+}
+
+// sharedHealth lets panels that ask together share one run, since each run logs in to production.
+func (a *App) sharedHealth() func(context.Context, []string) protocol.Health {
+	var runs singleflight.Group
+	return func(ctx context.Context, environments []string) protocol.Health {
+		report, _, _ := runs.Do(strings.Join(environments, "\n"), func() (any, error) {
+			return health.Run(context.WithoutCancel(ctx), health.Subject{Config: a.Config, Environments: environments, InService: true}), nil
+		})
+		return report.(protocol.Health)
+	}
+}

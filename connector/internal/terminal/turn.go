@@ -1,0 +1,101 @@
+// Package terminal shows a turn to someone who has no side panel.
+package terminal
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"reckon/connector/internal/reference"
+	"reckon/protocol"
+)
+
+// Turn follows a turn's events, and prints a line for each step as it ends.
+type Turn struct {
+	progress      io.Writer
+	investigation protocol.Investigation
+	last          protocol.Entry
+	steps         []protocol.Step
+	locals        map[string]protocol.Local
+}
+
+// NewTurn returns a Turn that prints its steps to progress.
+func NewTurn(progress io.Writer) *Turn {
+	return &Turn{progress: progress, locals: map[string]protocol.Local{}}
+}
+
+// Show takes the next event.
+func (t *Turn) Show(event protocol.Event) {
+	switch {
+	case event.Investigation != nil:
+		t.investigation = *event.Investigation
+	case event.Entry != nil:
+		t.last = *event.Entry
+	case event.Local != nil:
+		t.locals[event.Local.Step] = *event.Local
+	case event.Step != nil && event.Step.State == protocol.StepEnded:
+		t.steps = append(t.steps, *event.Step)
+		fmt.Fprintln(t.progress, reference.Harmless(t.stepLine(*event.Step), ""))
+	}
+}
+
+func (t *Turn) stepLine(step protocol.Step) string {
+	line := step.ID + "  " + step.Title
+	switch {
+	case step.Outcome != protocol.OutcomeOK:
+		return line + ": " + cmp.Or(t.locals[step.ID].Error, step.Error)
+	case step.Rows == nil:
+		return line
+	case step.Args.Dataset == "":
+		return line + ": " + countRows(*step.Rows)
+	default:
+		return line + ": " + countRows(*step.Rows) + "; no dataset was delivered, because there is no browser"
+	}
+}
+
+// Answer is how a turn ended well.
+type Answer struct {
+	// Text has its references filled in.
+	Text          string                 `json:"answer"`
+	Investigation protocol.Investigation `json:"investigation"`
+	Steps         []protocol.Step        `json:"steps"`
+}
+
+// Answer returns the finished turn's answer, or why it has none.
+func (t *Turn) Answer() (Answer, error) {
+	text := t.last.Text
+	switch {
+	case t.investigation.Status == protocol.StatusPaused:
+		return Answer{}, fmt.Errorf("the agent has used the release budget of %s; ask a narrower question, or raise limits.release",
+			humanize.Bytes(uint64(t.investigation.Budget)))
+	case t.last.Kind == protocol.EntryFailure:
+		return Answer{}, errors.New(reference.Harmless(text, "\n"))
+	case t.last.Kind == protocol.EntryTyped && t.steps[0].Outcome != protocol.OutcomeOK:
+		return Answer{}, errors.New("the query failed")
+	case t.last.Kind == protocol.EntryTyped:
+		text = "{{s1.rows}}"
+		if _, err := reference.Find(text)[0].Resolve(t.locals["s1"].Value); err != nil {
+			text = "The first of {{s1.row_count}} rows:\n{{s1.sample}}"
+		}
+	}
+	filled := reference.Fill(text, func(step string) json.RawMessage { return t.locals[step].Value })
+	return Answer{filled, t.investigation, t.steps}, nil
+}
+
+// Receipt totals what was read and what was sent.
+func (a Answer) Receipt() string {
+	sent := "nothing"
+	if a.Investigation.SentBytes > 0 {
+		sent = humanize.Bytes(uint64(a.Investigation.SentBytes))
+	}
+	return fmt.Sprintf("%s read here; %s went to the model (privacy: %s).", countRows(a.Investigation.RowsFetched), sent, a.Investigation.Privacy)
+}
+
+func countRows(rows int64) string {
+	return humanize.Comma(rows) + " " + english.PluralWord(int(rows), "row", "")
+}
