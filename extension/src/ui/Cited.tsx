@@ -5,7 +5,7 @@ import { Icon } from "./icons";
 import { Recompute } from "./Recompute";
 import type { Reference } from "./references";
 import { type Filling, fill, readLarge, resolve } from "./resolve";
-import { useSelected } from "./selected";
+import { selected } from "./selected";
 import { previewRows, TablePreview } from "./TablePreview";
 import { useLoaded } from "./task";
 import { formatMoment } from "./words";
@@ -23,7 +23,10 @@ type Props = CitedContext & { reference: Reference };
 /** A reference, filled in from its step for as long as it is on the page. */
 export function Cited(props: Props) {
   const { reference, link } = props;
-  const found = useSelected(() => resolve(reference, link.thread.value), [reference.text, link]);
+  const found = useMemo(() => {
+    const known = selected(() => ({ steps: link.thread.value.steps, results: link.thread.value.results }));
+    return selected(() => resolve(reference, known.value));
+  }, [reference.text, link]).value;
   const filling = useMemo(
     () => (found.kind === "value" ? fill(reference, found.value, previewRows) : undefined),
     [found],

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import { type Inputs, useMemo } from "preact/hooks";
 
 function sameFields(a: object, b: object): boolean {
@@ -9,16 +9,18 @@ function sameFields(a: object, b: object): boolean {
 }
 
 /**
- * Picks an object or array out of signals, and renders the component again only when one of its fields
- * changes. This is what keeps a streamed word from redrawing a long thread.
+ * Picks an object out of signals, and changes only when one of its fields does.
+ * This is what keeps a streamed word from redrawing a long thread.
  */
+export function selected<T extends object>(select: () => T): ReadonlySignal<T> {
+  let last: T | undefined;
+  return computed(() => {
+    const next = select();
+    if (!last || !sameFields(last, next)) last = next;
+    return last;
+  });
+}
+
 export function useSelected<T extends object>(select: () => T, inputs: Inputs): T {
-  return useMemo(() => {
-    let last: T | undefined;
-    return computed(() => {
-      const next = select();
-      if (!last || !sameFields(last, next)) last = next;
-      return last;
-    });
-  }, inputs).value;
+  return useMemo(() => selected(select), inputs).value;
 }

@@ -1,0 +1,40 @@
+import { useEffect, useRef } from "preact/hooks";
+import { IconButton } from "../ui/Button";
+import { Icon } from "../ui/icons";
+import type { Workspace } from "./workspace";
+
+export function OpenTabs({ workspace }: { workspace: Workspace }) {
+  const active = workspace.view.value === "chat" ? workspace.active.value : undefined;
+  const current = useRef<HTMLLIElement>(null);
+
+  useEffect(() => {
+    current.current?.scrollIntoView({ inline: "nearest", block: "nearest" });
+  }, [active]);
+
+  return (
+    <nav class="open-tabs" aria-label="Open investigations">
+      <ul>
+        {workspace.tabs.value.map((tab) => (
+          <li key={tab} ref={tab === active ? current : undefined}>
+            <button
+              type="button"
+              title={tab.title.value}
+              aria-current={tab === active}
+              onClick={() => workspace.show("chat", tab)}
+            >
+              {tab.busy.value && <Icon name="spinner" size={12} />}
+              <span class="truncate">{tab.title}</span>
+              {tab.busy.value && <span class="visually-hidden">(working)</span>}
+            </button>
+            <IconButton
+              look="quiet small"
+              icon="close"
+              label={`Close ${tab.title.value}`}
+              onClick={() => workspace.close(tab)}
+            />
+          </li>
+        ))}
+      </ul>
+    </nav>
+  );
+}

@@ -1,0 +1,35 @@
+import type { Failure } from "../connector/error";
+import { Button, CopyButton } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { diagnostics } from "./diagnostics";
+import type { Workspace } from "./workspace";
+
+/** The failures that the user cannot mend by changing what they asked. */
+const forIT = /^(unreachable|version_mismatch|internal|database|model_(key|unknown|down))$/;
+
+/** A failure in the connector's own words, with the action that fits its code. */
+export function Trouble({ failure, workspace }: { failure: Failure; workspace: Workspace }) {
+  const { address } = workspace.connector.connection;
+  return (
+    <Notice tone="danger">
+      <p>{failure.message}</p>
+      {failure.code === "unauthorized" && (
+        <Button look="small" onClick={workspace.pairAgain}>
+          Pair again
+        </Button>
+      )}
+      {forIT.test(failure.code) && (
+        <div class="row">
+          <Button look="small" icon="health" onClick={() => workspace.show("status")}>
+            Check health
+          </Button>
+          <CopyButton
+            look="small"
+            label="Copy diagnostics"
+            text={() => diagnostics({ address, session: workspace.session.value, failure })}
+          />
+        </div>
+      )}
+    </Notice>
+  );
+}

@@ -1,0 +1,44 @@
+import { useComputed } from "@preact/signals";
+import type { Tab } from "../tab";
+import type { Command } from "./typed";
+
+export function optionId({ name }: Command): string {
+  return `command-${name.slice(1)}`;
+}
+
+interface MenuProps {
+  options: Command[];
+  current: Command;
+  onChoose: (command: Command) => void;
+}
+
+/** Focus stays in the message box, whose arrow keys move through this. */
+export function CommandMenu({ options, current, onChoose }: MenuProps) {
+  return (
+    <div id="commands" class="command-menu card" role="listbox" aria-label="Steps that you can type">
+      {options.map((command) => (
+        <button
+          type="button"
+          role="option"
+          id={optionId(command)}
+          tabIndex={-1}
+          aria-selected={command === current}
+          onClick={() => onChoose(command)}
+        >
+          <b>{command.name}</b> {command.purpose}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function CommandHint({ command, tab }: { command: Command; tab: Tab }) {
+  const datasets = useComputed(() => tab.link.value?.thread.value.datasets.join(", ")).value;
+  return (
+    <div id="command-hint" class="command-hint caption">
+      <b>{command.syntax}</b>
+      <p>{command.example}</p>
+      {datasets && <p class="truncate">Datasets here: {datasets}</p>}
+    </div>
+  );
+}

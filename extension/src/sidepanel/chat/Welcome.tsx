@@ -1,0 +1,84 @@
+import { Button } from "../../ui/Button";
+import { Icon, Logo } from "../../ui/icons";
+import { useLoaded } from "../../ui/task";
+import { formatMoment } from "../../ui/words";
+import type { Tab } from "../tab";
+import type { Workspace } from "../workspace";
+import { Destination } from "./Destination";
+import { commands } from "./typed";
+import "./welcome.css";
+
+const recentCount = 3;
+
+/** An investigation before its first message. */
+export function Welcome({ tab, workspace }: { tab: Tab; workspace: Workspace }) {
+  const { model, example, environments } = workspace.session.value;
+  const history = useLoaded(() => workspace.connector.history(), [workspace]);
+  const recent = history.value?.investigations.slice(0, recentCount) ?? [];
+
+  return (
+    <div class="welcome stack">
+      <div class="welcome-heading">
+        <Logo size={36} />
+        <h2>{model ? "What would you like to know?" : "No model is connected"}</h2>
+        <p class="muted">
+          {model
+            ? "Ask in your own words. Reckon queries the database, computes the answer here, and shows its work."
+            : "Typed steps and reports work without one. Questions in your own words need a key."}
+        </p>
+      </div>
+      <Destination tab={tab} environments={environments} />
+      {example && (
+        <section class="example card">
+          <h3>Worked example</h3>
+          <p>{example.question}</p>
+          <Button
+            look="primary"
+            icon="play"
+            disabled={tab.busy.value}
+            onClick={() => tab.runExample(example)}
+          >
+            Run the example
+          </Button>
+        </section>
+      )}
+      {!model && <AddKey />}
+      <section>
+        <h3>Run a step yourself</h3>
+        {commands.map(({ name, purpose }) => (
+          <button type="button" class="welcome-line" onClick={() => tab.edit(`${name} `)}>
+            <b>{name}</b> {purpose}
+          </button>
+        ))}
+      </section>
+      {recent.length > 0 && (
+        <section>
+          <h3>Recent</h3>
+          {recent.map(({ id, title, updated_at }) => (
+            <button
+              type="button"
+              class="welcome-line"
+              title={formatMoment(updated_at)}
+              onClick={() => workspace.open(id)}
+            >
+              <Icon name="history" size={14} />
+              <span class="truncate">{title || "Untitled"}</span>
+            </button>
+          ))}
+        </section>
+      )}
+    </div>
+  );
+}
+
+function AddKey() {
+  return (
+    <section>
+      <h3>Add a key</h3>
+      <p class="add-key">
+        Run <code>reckon init</code>, or add an <code>[agent]</code> section to <code>reckon.toml</code>, and
+        restart the connector. The demo reads <code>ANTHROPIC_API_KEY</code> or <code>OPENAI_API_KEY</code>.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,94 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { type Failure, failureOf } from "../../connector/error";
+import { type History as Listing, MaxTitleLength } from "../../connector/protocol.gen";
+import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/icons";
+import { counted } from "../../ui/words";
+import { Trouble } from "../Trouble";
+import type { Workspace } from "../workspace";
+import { HistoryItem } from "./HistoryItem";
+import "./history.css";
+
+const typingPauseMS = 150;
+
+export function History({ workspace }: { workspace: Workspace }) {
+  const search = useSignal("");
+  const listing = useSignal<Listing & { search: string }>();
+  const failure = useSignal<Failure>();
+  const box = useRef<HTMLInputElement>(null);
+
+  async function load(after?: string) {
+    const asked = search.value;
+    try {
+      const { investigations, next } = await workspace.connector.history(asked.trim(), after);
+      const shown = listing.value;
+      // The search has moved on, or this page came twice.
+      if (asked !== search.value || (after && after !== shown?.next)) return;
+      const earlier = after && shown ? shown.investigations : [];
+      listing.value = { investigations: [...earlier, ...investigations], next, search: asked };
+      failure.value = undefined;
+    } catch (error) {
+      failure.value = failureOf(error);
+    }
+  }
+
+  useEffect(() => {
+    const timer = setTimeout(load, listing.value ? typingPauseMS : 0);
+    return () => clearTimeout(timer);
+  }, [search.value]);
+
+  const shown = listing.value;
+
+  function forget(id: string) {
+    if (shown)
+      listing.value = { ...shown, investigations: shown.investigations.filter((item) => item.id !== id) };
+    // The button that had focus is gone, and its dialog holds focus until the next render.
+    requestAnimationFrame(() => box.current?.focus());
+  }
+
+  return (
+    <div class="stack">
+      <search class="history-search">
+        <Icon name="search" />
+        <input
+          ref={box}
+          type="search"
+          aria-label="Search investigations"
+          placeholder="Search investigations"
+          maxLength={MaxTitleLength}
+          value={search}
+          onInput={({ currentTarget }) => {
+            search.value = currentTarget.value;
+          }}
+        />
+      </search>
+      {failure.value && <Trouble failure={failure.value} workspace={workspace} />}
+      <p class="visually-hidden" role="status">
+        {shown && `${counted(shown.investigations.length, "investigation")} listed`}
+      </p>
+      {shown?.investigations.length === 0 ? (
+        <div class="history-empty">
+          <Icon name={shown.search ? "search" : "history"} size={28} />
+          <p>
+            {shown.search ? `Nothing matches “${shown.search}”.` : "Your investigations will be kept here."}
+          </p>
+        </div>
+      ) : (
+        shown && (
+          <ul class="history card" aria-label="Investigations">
+            {shown.investigations.map((item) => (
+              <HistoryItem
+                key={item.id}
+                item={item}
+                workspace={workspace}
+                onDeleted={() => forget(item.id)}
+              />
+            ))}
+          </ul>
+        )
+      )}
+      {shown?.next && <Button onClick={() => load(shown.next)}>Show older</Button>}
+    </div>
+  );
+}

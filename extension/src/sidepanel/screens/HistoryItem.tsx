@@ -1,0 +1,102 @@
+import { useSignal } from "@preact/signals";
+import { type Investigation, MaxTitleLength } from "../../connector/protocol.gen";
+import { Button, IconButton } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { Notice } from "../../ui/Notice";
+import { useTask } from "../../ui/task";
+import { formatMoment } from "../../ui/words";
+import { TextField } from "../TextField";
+import type { Workspace } from "../workspace";
+import { Confirm } from "./Confirm";
+
+interface Props {
+  item: Investigation;
+  workspace: Workspace;
+  onDeleted: () => void;
+}
+
+export function HistoryItem({ item, workspace, onDeleted }: Props) {
+  const renamed = useSignal<string>();
+  const asking = useSignal<"rename" | "delete">();
+  const ask = (what?: "rename" | "delete") => () => {
+    asking.value = what;
+  };
+  const title = renamed.value ?? (item.title || "Untitled");
+  const tab = workspace.tabOf(item.id);
+  const facts = [formatMoment(item.updated_at), item.environment, item.key, tab && "open"];
+
+  async function rename(text: string) {
+    await workspace.connector.rename(item.id, text);
+    renamed.value = text;
+    if (tab) tab.renamed.value = text;
+    asking.value = undefined;
+  }
+
+  async function remove() {
+    await workspace.connector.deleteInvestigation(item.id);
+    if (tab) workspace.close(tab);
+    onDeleted();
+  }
+
+  return (
+    <li>
+      <button type="button" class="history-open" onClick={() => workspace.open(item.id)}>
+        <span class="history-title">{title}</span>
+        <span class="caption truncate">{facts.filter(Boolean).join(" · ")}</span>
+      </button>
+      <IconButton
+        look="quiet small"
+        icon="edit"
+        label="Rename"
+        aria-description={title}
+        onClick={ask("rename")}
+      />
+      <IconButton
+        look="quiet small"
+        icon="trash"
+        label="Delete"
+        aria-description={title}
+        onClick={ask("delete")}
+      />
+      {asking.value === "rename" && <Rename title={title} save={rename} onClose={ask()} />}
+      {asking.value === "delete" && (
+        <Confirm title="Delete this investigation?" verb="Delete" action={remove} onClose={ask()}>
+          “{title}” will be gone for good. Reports saved from it, and the audit log, are kept.
+        </Confirm>
+      )}
+    </li>
+  );
+}
+
+interface RenameProps {
+  title: string;
+  save: (title: string) => Promise<void>;
+  onClose: () => void;
+}
+
+function Rename({ title, save, onClose }: RenameProps) {
+  const text = useSignal(title);
+  const task = useTask();
+
+  function submit(event: Event) {
+    event.preventDefault();
+    void task.run(() => save(text.value.trim()));
+  }
+
+  return (
+    <Dialog title="Rename this investigation" onClose={onClose}>
+      <form class="stack" onSubmit={submit}>
+        <TextField label="Title" text={text} required autofocus>
+          Up to {MaxTitleLength} characters.
+        </TextField>
+        {task.error && <Notice tone="danger">{task.error}</Notice>}
+        <div class="row end">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look="primary">
+            Save
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

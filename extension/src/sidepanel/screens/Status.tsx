@@ -1,0 +1,86 @@
+import { useSignal } from "@preact/signals";
+import { failureOf } from "../../connector/error";
+import { forgetConnection } from "../../connector/pairing";
+import { Button, CopyButton } from "../../ui/Button";
+import { Notice } from "../../ui/Notice";
+import { useLoaded } from "../../ui/task";
+import { diagnostics } from "../diagnostics";
+import type { Workspace } from "../workspace";
+import { Confirm } from "./Confirm";
+import { HealthReport } from "./HealthReport";
+import "./status.css";
+
+export function Status({ workspace }: { workspace: Workspace }) {
+  const { connector } = workspace;
+  const { address } = connector.connection;
+  const session = workspace.session.value;
+  const checks = useSignal(0);
+  const unpairing = useSignal(false);
+  const { value, loading } = useLoaded(
+    () =>
+      connector.health().then(
+        (health) => ({ health, failure: undefined }),
+        (error) => ({ health: undefined, failure: failureOf(error) }),
+      ),
+    [checks.value],
+  );
+  const askToUnpair = (asking: boolean) => () => {
+    unpairing.value = asking;
+  };
+
+  async function unpair() {
+    // The token goes from this browser even when the connector cannot be told.
+    await Promise.allSettled([connector.unpair()]);
+    await forgetConnection();
+  }
+
+  const facts = {
+    Connector: address,
+    "Paired as": session.user,
+    Model: session.model ?? "None",
+    Versions: `Connector ${session.version}, extension ${chrome.runtime.getManifest().version}`,
+  };
+  return (
+    <div class="stack">
+      <dl class="facts card">
+        {Object.entries(facts).map(([name, fact]) => (
+          <div>
+            <dt>{name}</dt>
+            <dd>{fact}</dd>
+          </div>
+        ))}
+      </dl>
+      <div class="row">
+        <CopyButton
+          look="small"
+          label="Copy diagnostics"
+          text={() => diagnostics({ address, session, ...value })}
+        />
+        <Button look="small" icon="expand" onClick={() => chrome.tabs.create({ url: location.href })}>
+          Open in a tab
+        </Button>
+        <Button look="small" onClick={askToUnpair(true)}>
+          Unpair
+        </Button>
+      </div>
+      <div class="status-heading">
+        <h2>Health</h2>
+        <Button
+          look="quiet small"
+          icon={loading ? "spinner" : "refresh"}
+          onClick={() => loading || checks.value++}
+        >
+          {loading ? "Checking…" : "Check again"}
+        </Button>
+      </div>
+      {value?.failure && <Notice tone="danger">{value.failure.message}</Notice>}
+      {value?.health && <HealthReport health={value.health} />}
+      {unpairing.value && (
+        <Confirm title="Unpair this browser?" verb="Unpair" action={unpair} onClose={askToUnpair(false)}>
+          You will need a new code to use Reckon here again. Your investigations and reports stay on the
+          connector.
+        </Confirm>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+import { useMemo } from "preact/hooks";
+import type { Step } from "../../connector/protocol.gen";
+import type { LiveResult } from "../../offscreen/link";
+import { Button, CopyButton } from "../../ui/Button";
+import { Code } from "../../ui/Code";
+import { sourceText } from "../../ui/format";
+import type { Language } from "../../ui/highlight";
+import { Recompute } from "../../ui/Recompute";
+import { useSelected } from "../../ui/selected";
+import { formatBytes, formatCount, formatMoment } from "../../ui/words";
+import { typedForm } from "../chat/typed";
+import { valueOfStep } from "./StepResult";
+import type { Scope } from "./scope";
+
+/** Past this, text is shown in part. Copy still takes all of it. */
+const maxShownLength = 100_000;
+
+interface Props {
+  step: Step;
+  result?: LiveResult;
+  scope: Scope;
+}
+
+/** Exactly what ran, what came of it, and what the model was given. */
+export function StepDetails({ step, result, scope: { link, tab } }: Props) {
+  const { sent } = useSelected(() => {
+    const { investigation } = link.thread.value;
+    return { sent: Number(step.id.slice(1)) <= investigation.sent_steps };
+  }, [link, step.id]);
+  const { value, partial } = valueOfStep(step, result);
+  const valueText = useMemo(() => (value === undefined ? undefined : sourceText(value)), [value]);
+  const { sql, code } = step.args;
+  const typed = typedForm(step);
+
+  return (
+    <div class="step-details">
+      {sql && <Part name="SQL" language="sql" text={sql} />}
+      {code && <Part name="JavaScript" language="js" text={code} />}
+      {step.tool === "render_chart" && typed && <Part name="Chart" language="text" text={typed} />}
+      {typed && (sql || code || step.args.type) && (
+        <Button look="small" icon="edit" onClick={() => tab.edit(typed)}>
+          Edit and run again
+        </Button>
+      )}
+      {valueText && (
+        <Part name={partial ? "Stored part of the value" : "Value"} language="js" text={valueText} />
+      )}
+      {partial && step.outcome === "ok" && (
+        <div class="gone caption">
+          <span>The whole value was not stored.</span>
+          <Recompute link={link} />
+        </div>
+      )}
+      {!!result?.logs?.length && <Part name="Console" language="text" text={result.logs.join("\n")} />}
+      {step.receipt && (
+        <section>
+          <div class="part-heading">
+            <b>Receipt</b>
+            <span class="caption">
+              {formatBytes(new Blob([step.receipt]).size)},{" "}
+              {sent ? "sent to the model" : "not sent to the model"}
+            </span>
+          </div>
+          <div data-receipt data-sent={sent}>
+            <Code language="text" text={step.receipt} />
+          </div>
+          {!sent && <p class="caption">It goes with the next question, if there is one.</p>}
+        </section>
+      )}
+      <p class="caption">
+        Step {step.id}
+        {step.recomputes && `, a new run of ${step.recomputes}`}
+        {step.started_at && ` · ${formatMoment(step.started_at)}`}
+      </p>
+    </div>
+  );
+}
+
+function Part({ name, language, text }: { name: string; language: Language; text: string }) {
+  const rest = text.length - maxShownLength;
+  return (
+    <section>
+      <div class="part-heading">
+        <b>{name}</b>
+        <CopyButton label="Copy" text={() => text} />
+      </div>
+      <Code language={language} text={text.slice(0, maxShownLength)} />
+      {rest > 0 && <p class="caption">Copy it to read the other {formatCount(rest)} characters.</p>}
+    </section>
+  );
+}

@@ -1,0 +1,66 @@
+import { ChartCard } from "../../charts/ChartCard";
+import type { LiveResult } from "../../offscreen/link";
+import { ShowRows } from "../../ui/Grid";
+import { Recompute } from "../../ui/Recompute";
+import { useSelected } from "../../ui/selected";
+import type { StepProps } from "./StepView";
+import { Logs, QueryValue, SnippetValue } from "./Values";
+
+/** A step's value: as it was computed while the panel has that, and otherwise as much as was stored. */
+export function valueOfStep(step: StepProps["step"], result?: LiveResult) {
+  return result?.value === undefined
+    ? { value: step.value, partial: step.withheld }
+    : { value: result.value };
+}
+
+/** What stays open under a successful step: a chart, or the result of a step that the user ran. */
+export function StepResult(props: StepProps & { result?: LiveResult }) {
+  const { step, typed, scope, result } = props;
+  if (step.tool === "render_chart") {
+    if (!result?.chart) return <Gone {...props} what="The chart was not stored." />;
+    const { id } = scope.link.thread.peek().investigation;
+    return <ChartCard chart={result.chart} investigation={id} step={step.id} />;
+  }
+  if (!typed) return null;
+
+  const { value, partial } = valueOfStep(step, result);
+  const Value = step.tool === "query" ? QueryValue : SnippetValue;
+  return (
+    <>
+      {value !== undefined && <Value value={value} step={step} scope={scope} />}
+      <Logs lines={result?.logs} />
+      {partial && !step.args.dataset && <Gone {...props} what="The whole result was not stored." />}
+    </>
+  );
+}
+
+function Gone({ what, successor, scope }: StepProps & { what: string }) {
+  return (
+    <div class="gone caption">
+      <span>{what}</span>
+      {successor ? (
+        <button type="button" class="text-button" onClick={() => scope.reveal(successor)}>
+          See step {successor}
+        </button>
+      ) : (
+        <Recompute link={scope.link} />
+      )}
+    </div>
+  );
+}
+
+/** The way to a query's dataset, or to getting it back. A dataset belongs to the last step that bound it. */
+export function DatasetAction({ step, successor, scope: { link, canExport } }: StepProps) {
+  const dataset =
+    step.tool === "query" && step.outcome === "ok" && !successor ? step.args.dataset : undefined;
+  const { held } = useSelected(
+    () => ({ held: link.thread.value.datasets.includes(dataset ?? "") }),
+    [link, dataset],
+  );
+  if (!dataset) return null;
+  return held ? (
+    <ShowRows link={link} source={{ dataset }} canExport={canExport} />
+  ) : (
+    <Recompute link={link} />
+  );
+}

@@ -1,0 +1,107 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import type { Outcome, Step, StepState } from "../../connector/protocol.gen";
+import { Icon, type IconName } from "../../ui/icons";
+import { useSelected } from "../../ui/selected";
+import { counted, formatElapsed } from "../../ui/words";
+import { StepDetails } from "./StepDetails";
+import { DatasetAction, StepResult } from "./StepResult";
+import type { Scope } from "./scope";
+
+const states: Record<Outcome | StepState, { icon: IconName; word: string }> = {
+  pending: { icon: "history", word: "Waiting" },
+  running: { icon: "spinner", word: "Running" },
+  ended: { icon: "check", word: "Ended" },
+  ok: { icon: "check", word: "Done" },
+  failed: { icon: "alert", word: "Failed" },
+  killed: { icon: "alert", word: "Timed out" },
+  crashed: { icon: "alert", word: "Crashed" },
+  skipped: { icon: "skip", word: "Skipped" },
+  interrupted: { icon: "skip", word: "Stopped" },
+};
+
+export interface StepProps {
+  step: Step;
+  /** The user ran it, so its result is the answer. */
+  typed: boolean;
+  /** The later step that ran it again, or replaced its dataset. */
+  successor?: string;
+  scope: Scope;
+}
+
+export function StepView(props: StepProps) {
+  const { step, scope } = props;
+  const element = useRef<HTMLDivElement>(null);
+  const toggle = useRef<HTMLButtonElement>(null);
+  const open = useSignal(false);
+  const { result, progress, revealed } = useSelected(() => {
+    const { results, progress } = scope.link.thread.value;
+    return {
+      result: results[step.id],
+      progress: progress[step.id],
+      revealed: scope.revealing.value === step.id,
+    };
+  }, [step.id, scope]);
+
+  useEffect(() => {
+    if (!revealed) return;
+    scope.revealing.value = undefined;
+    open.value = true;
+    element.current?.closest("details")?.setAttribute("open", "");
+    element.current?.scrollIntoView({ block: "start" });
+    element.current?.animate({ backgroundColor: ["var(--accent-soft)", "transparent"] }, 1500);
+    toggle.current?.focus({ preventScroll: true });
+  }, [revealed]);
+
+  const { icon, word } = states[step.outcome ?? step.state];
+  const rows = step.rows ?? progress;
+  const error = result?.error ?? step.error;
+  return (
+    <div ref={element} class="step" data-step={step.id} data-outcome={step.outcome}>
+      <Icon name={icon} />
+      <p class="step-title" title={`Step ${step.id}: ${step.title}`}>
+        {step.title}
+      </p>
+      <div class="step-facts caption">
+        <span>
+          {word}
+          {rows !== undefined && ` · ${counted(rows, "row")}${step.outcome ? "" : " so far"}`}
+          {step.started_at && (step.ended_at ? elapsed(step.started_at, step.ended_at) : <Stopwatch />)}
+        </span>
+        <DatasetAction {...props} />
+        <button
+          ref={toggle}
+          type="button"
+          class="step-toggle"
+          aria-expanded={open.value}
+          aria-description={step.title}
+          onClick={() => {
+            open.value = !open.value;
+          }}
+        >
+          {open.value ? "Hide details" : "Show details"}
+        </button>
+      </div>
+      {icon === "alert" && error && <p class="step-error">{error}</p>}
+      {step.outcome === "ok" && <StepResult {...props} result={result} />}
+      {open.value && <StepDetails step={step} result={result} scope={scope} />}
+    </div>
+  );
+}
+
+function elapsed(start: string, end: string): string {
+  return ` · ${formatElapsed(Date.parse(end) - Date.parse(start))}`;
+}
+
+/** Whole seconds on this computer's clock, which the connector's may not match. */
+function Stopwatch() {
+  const seconds = useSignal(0);
+  useEffect(() => {
+    const start = performance.now();
+    const timer = setInterval(() => {
+      seconds.value = Math.floor((performance.now() - start) / 1000);
+    }, 250);
+    return () => clearInterval(timer);
+  }, []);
+  return seconds.value > 0 ? <span role="timer"> · {seconds} s</span> : null;
+}

@@ -1,0 +1,47 @@
+import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/icons";
+import { Markdown } from "../../ui/Markdown";
+import { Notice } from "../../ui/Notice";
+import { withoutUnfinished } from "../../ui/references";
+import { formatBytes } from "../../ui/words";
+import { Trouble } from "../Trouble";
+import type { Scope } from "./scope";
+
+/** What is happening now, after all that is stored. It is the only part that a streamed word redraws. */
+export function Tail({ scope: { link, tab, workspace, canExport, reveal } }: { scope: Scope }) {
+  const { draft, problem, investigation, entries, steps } = link.thread.value;
+
+  if (tab.busy.value) {
+    if (draft)
+      return <Markdown text={withoutUnfinished(draft)} link={link} canExport={canExport} onStep={reveal} />;
+    const modelsMove = entries.at(-1)?.kind !== "typed" && steps.every(({ state }) => state === "ended");
+    return modelsMove ? (
+      <p class="thinking">
+        <Icon name="spinner" size={14} /> Thinking…
+      </p>
+    ) : null;
+  }
+  if (problem) return <Trouble failure={problem} workspace={workspace} />;
+  if (investigation.status === "paused") {
+    return (
+      <Notice tone="warning">
+        <p>
+          <b>Paused at the release budget.</b> This investigation has released{" "}
+          {formatBytes(investigation.released_bytes)} for the model, and its budget is{" "}
+          {formatBytes(investigation.budget)}. Allowing more is recorded in the audit log.
+        </p>
+        <Button look="small primary" onClick={() => tab.grant()}>
+          Allow more
+        </Button>
+      </Notice>
+    );
+  }
+  if (investigation.status === "working") {
+    return (
+      <Notice tone="info">
+        This turn is running in another browser, or was cut off. Stop it to carry on here.
+      </Notice>
+    );
+  }
+  return null;
+}

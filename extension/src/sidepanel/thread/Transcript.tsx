@@ -1,0 +1,49 @@
+import { signal, useComputed } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+import { openReportEditor } from "../../report/open";
+import { Button } from "../../ui/Button";
+import { useSelected } from "../../ui/selected";
+import type { Scope } from "./scope";
+import { Tail } from "./Tail";
+import { TurnView } from "./TurnView";
+import { isLookUp, successors, turnsOf } from "./turns";
+import "./thread.css";
+
+export function Transcript({ link, tab, workspace }: Pick<Scope, "link" | "tab" | "workspace">) {
+  const canExport = useComputed(() => tab.environment.value?.export ?? false).value;
+  const scope = useMemo((): Scope => {
+    const revealing = signal<string>();
+    const reveal = (id: string) => {
+      tab.following.value = false;
+      revealing.value = id;
+    };
+    return { link, tab, workspace, canExport, reveal, revealing };
+  }, [link, canExport]);
+
+  const { entries, steps } = useSelected(
+    () => ({ entries: link.thread.value.entries, steps: link.thread.value.steps }),
+    [link],
+  );
+  const later = successors(steps);
+  const reportable = !tab.busy.value && steps.some((step) => step.outcome === "ok" && !isLookUp(step));
+
+  return (
+    <>
+      {turnsOf(entries, steps).map((turn) => (
+        <TurnView key={turn.seq} turn={turn} later={later} scope={scope} />
+      ))}
+      <Tail scope={scope} />
+      {reportable && (
+        <div class="row">
+          <Button
+            look="small"
+            icon="report"
+            onClick={() => openReportEditor(link.thread.value.investigation.id)}
+          >
+            Save as report
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import type { Step, Tagged } from "../../connector/protocol.gen";
+import { Cited } from "../../ui/Cited";
+import { Code } from "../../ui/Code";
+import { plainText, records } from "../../ui/format";
+import type { Path } from "../../ui/references";
+import { walk } from "../../ui/resolve";
+import { Cell, Table } from "../../ui/Table";
+import { previewRows, TablePreview } from "../../ui/TablePreview";
+import { decode } from "../../ui/tagged";
+import { counted } from "../../ui/words";
+import type { Scope } from "./scope";
+
+const maxFigures = 50;
+
+interface Props {
+  value: Tagged;
+  step: Step;
+  scope: Scope;
+}
+
+/** A query's rows: all of a small result, or the first of a dataset, whose line leads to the rest. */
+export function QueryValue({ value, step, scope }: Props) {
+  const plan = walk(value, ["plan"]);
+  if (typeof plan === "string") return <Code language="text" text={plan} />;
+
+  const whole = records(walk(value, ["rows"]) ?? null, previewRows);
+  if (whole && !step.args.dataset) {
+    const source = { step: step.id, path: ["rows"] };
+    return <TablePreview page={whole} link={scope.link} source={source} canExport={scope.canExport} />;
+  }
+  const first = whole ?? records(walk(value, ["sample"]) ?? null, previewRows);
+  if (!first) return null;
+  const total = step.rows ?? 0;
+  return (
+    <div class="table-preview">
+      <Table page={first} />
+      {first.rows.length < total && (
+        <p class="caption">
+          First {first.rows.length} of {counted(total, "row")}.
+          {!step.args.dataset && " To get them all, name a dataset: /sql name = SELECT …"}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** A snippet's value: an object as a list of figures, and any list of objects as a table. */
+export function SnippetValue({ value, step, scope }: Props) {
+  const tableOf = (part: Tagged, path: Path) => {
+    const { link, canExport } = scope;
+    if (decode(part).kind === "large") {
+      const reference = { start: 0, text: [step.id, ...path].join("."), step: step.id, path };
+      return <Cited reference={reference} link={link} canExport={canExport} />;
+    }
+    const page = records(part, previewRows);
+    return (
+      page && <TablePreview page={page} link={link} source={{ step: step.id, path }} canExport={canExport} />
+    );
+  };
+
+  const decoded = decode(value);
+  if (!("fields" in decoded) || decoded.fields.length === 0) {
+    return (
+      tableOf(value, []) ?? (
+        <p class="figure">
+          <Cell value={value} />
+        </p>
+      )
+    );
+  }
+  const more = decoded.fields.length - maxFigures;
+  return (
+    <>
+      <dl class="figures">
+        {decoded.fields.slice(0, maxFigures).map(([key, part]) => {
+          const table = tableOf(part, [plainText(key)]);
+          return (
+            <div class={table && "wide"}>
+              <dt>{plainText(key)}</dt>
+              <dd>{table ?? <Cell value={part} />}</dd>
+            </div>
+          );
+        })}
+      </dl>
+      {more > 0 && <p class="caption">The details have {counted(more, "more key")}.</p>}
+    </>
+  );
+}
+
+export function Logs({ lines }: { lines?: string[] }) {
+  return lines?.length ? <Code language="text" text={lines.join("\n")} /> : null;
+}

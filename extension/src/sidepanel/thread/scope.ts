@@ -1,0 +1,16 @@
+import type { Signal } from "@preact/signals";
+import type { Link } from "../../offscreen/link";
+import type { Tab } from "../tab";
+import type { Workspace } from "../workspace";
+
+/** What every part of one thread shares. It keeps its identity, so that unchanged parts are not drawn again. */
+export interface Scope {
+  link: Link;
+  tab: Tab;
+  workspace: Workspace;
+  canExport: boolean;
+  /** Opens a step's details and brings it into view. */
+  reveal: (id: string) => void;
+  /** The step that is being revealed, until it has shown itself. */
+  revealing: Signal<string | undefined>;
+}

@@ -1,0 +1,74 @@
+import type { Entry, Step, Usage } from "../../connector/protocol.gen";
+
+/** An entry to show, or a run of steps with no words between them. */
+export type Block = { entry: Entry } | { steps: Step[]; typed: boolean };
+
+export interface Turn {
+  seq: number;
+  blocks: Block[];
+  /** The reply that ended the turn. */
+  answer?: string;
+  usage?: Usage;
+}
+
+/** Lays a transcript out as the reader sees it. */
+export function turnsOf(entries: Entry[], steps: Step[]): Turn[] {
+  const stepsByEntry = new Map(entries.map(({ seq }): [number, Step[]] => [seq, []]));
+  for (const step of steps) stepsByEntry.get(step.entry)?.push(step);
+  const turns: Turn[] = [];
+  entries.forEach((entry, at) => {
+    let turn = turns.at(-1);
+    if (!turn || entry.kind === "question" || entry.kind === "typed") {
+      turn = { seq: entry.seq, blocks: [] };
+      turns.push(turn);
+    }
+    if (entry.usage) turn.usage = add(turn.usage, entry.usage);
+    // The agent was asked to write this reply again, and only the second attempt is worth reading.
+    if (entry.kind === "correction" || (entry.kind === "reply" && entries[at + 1]?.kind === "correction"))
+      return;
+
+    const own = stepsByEntry.get(entry.seq) ?? [];
+    if (entry.kind !== "reply" || entry.text.trim()) turn.blocks.push({ entry });
+    if (entry.kind === "reply") turn.answer = own.length === 0 ? entry.text : undefined;
+    const last = turn.blocks.at(-1);
+    if (last && "steps" in last) last.steps.push(...own);
+    else if (own.length > 0) turn.blocks.push({ steps: own, typed: entry.kind === "typed" });
+  });
+  return turns;
+}
+
+function add(a: Usage = { input: 0, cached: 0, output: 0 }, b: Usage): Usage {
+  return { input: a.input + b.input, cached: a.cached + b.cached, output: a.output + b.output };
+}
+
+export function isLookUp({ tool }: Step): boolean {
+  return tool === "find_tables" || tool === "describe_table";
+}
+
+/** Gathers neighbouring schema look-ups. One that went wrong stays on a line of its own. */
+export function foldLookUps(steps: Step[]): [Step, ...Step[]][] {
+  const routine = (step: Step) => isLookUp(step) && (step.outcome ?? "ok") === "ok";
+  const lines: [Step, ...Step[]][] = [];
+  for (const step of steps) {
+    const last = lines.at(-1);
+    if (last && routine(last[0]) && routine(step)) last.push(step);
+    else lines.push([step]);
+  }
+  return lines;
+}
+
+/** For each step that a later one has run again, or whose dataset it has replaced: the latest such step. */
+export function successors(steps: Step[]): Map<string, string> {
+  const found = new Map<string, string>();
+  const holders = new Map<string, string>();
+  for (const { id, tool, args, outcome, recomputes } of steps.toReversed()) {
+    if (outcome !== "ok") continue;
+    if (tool === "query" && args.dataset) {
+      const holder = holders.get(args.dataset);
+      if (holder) found.set(id, holder);
+      else holders.set(args.dataset, id);
+    }
+    if (recomputes && !found.has(recomputes)) found.set(recomputes, found.get(id) ?? id);
+  }
+  return found;
+}
