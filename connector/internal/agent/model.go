@@ -1,0 +1,113 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"reckon/connector/internal/agent/tools"
+	"reckon/connector/internal/agent/upstream"
+	"reckon/protocol"
+)
+
+const (
+	// DefaultContext is about 120,000 tokens of transcript.
+	DefaultContext = 400_000
+	maxReplyBytes  = 1_000_000
+
+	cutOffNotice = "\n\n*The reply was cut off at the model's length limit. Ask it to continue.*"
+	secondChance = "[Your last reply was empty or cut off, and has been discarded. Reply again briefly: answer, or make a small tool call.]"
+)
+
+// Model is the Agent that calls a provider from this process.
+type Model struct {
+	ID       string
+	Provider Provider
+	Server   *upstream.Server
+	// Context is the most bytes of transcript to send.
+	Context int64
+}
+
+// Name is the model's id.
+func (m *Model) Name() string { return m.ID }
+
+// Check asks for one word, with a tool on offer. A list of models would be
+// free, but proves neither the key, nor credit, nor that the model takes tools.
+func (m *Model) Check(ctx context.Context) error {
+	_, err := m.Provider.Complete(ctx, Prompt{
+		Instructions: "This is a connection test.",
+		Tools:        tools.For(protocol.Setting{})[:1],
+		Messages:     []protocol.AgentMessage{{Role: protocol.RoleUser, Text: "Reply with OK."}},
+		Probe:        true,
+	}, func(string) {})
+	return m.Server.Explain(ctx, err)
+}
+
+// Reply implements Agent.
+func (m *Model) Reply(ctx context.Context, request protocol.AgentRequest, onDelta func(protocol.Delta)) (protocol.AgentReply, error) {
+	text, err := instructions(request.Setting)
+	if err != nil {
+		return protocol.AgentReply{}, protocol.Problemf(protocol.ProblemInternal, "The agent's instructions could not be written: %v", err)
+	}
+	prompt := Prompt{Instructions: text, Tools: tools.For(request.Setting)}
+	transcript := ownOpaque(request.Transcript, m.origin())
+	if prompt.Messages, err = Fit(transcript, m.Context); err != nil {
+		return protocol.AgentReply{}, err
+	}
+	stream := upstream.NewStream(onDelta)
+	for budget := m.Context; ; {
+		reply, err := m.usableReply(ctx, prompt, stream)
+		if err == nil {
+			reply.Calls = withDistinctIDs(reply.Calls, transcript)
+			reply.Opaque = markOpaque(reply.Opaque, m.origin())
+			return reply, nil
+		}
+		var problem *protocol.Problem
+		if !errors.As(err, &problem) || problem.Code != protocol.ProblemModelContext {
+			return protocol.AgentReply{}, err
+		}
+		if prompt.Messages, budget = shrink(transcript, size(prompt.Messages), budget); prompt.Messages == nil {
+			return protocol.AgentReply{}, problem
+		}
+	}
+}
+
+// usableReply gives a model that says nothing, or is cut off in a call, one more chance.
+func (m *Model) usableReply(ctx context.Context, prompt Prompt, stream *upstream.Stream) (protocol.AgentReply, error) {
+	var completion Completion
+	var usage protocol.Usage
+	for range 2 {
+		err := m.Server.Retry(ctx, stream, func() (err error) {
+			completion, err = m.Provider.Complete(ctx, prompt, stream.Write)
+			return err
+		})
+		if err != nil {
+			return protocol.AgentReply{}, err
+		}
+		usage.Input += completion.Usage.Input
+		usage.Cached += completion.Usage.Cached
+		usage.Output += completion.Usage.Output
+		reply := completion.AgentReply
+		reply.Usage = usage
+
+		hasText, hasCalls := strings.TrimSpace(reply.Text) != "", len(reply.Calls) > 0
+		switch {
+		case messageSize(protocol.AgentMessage{Text: reply.Text, Calls: reply.Calls, Opaque: reply.Opaque}) > maxReplyBytes:
+			return protocol.AgentReply{}, protocol.Problemf(protocol.ProblemTooLarge, "The model's reply was over 1 MB, so it was discarded. Ask again, or choose another model.")
+		case !completion.CutOff && (hasText || hasCalls):
+			return reply, nil
+		case hasText && !hasCalls:
+			stream.Write(cutOffNotice)
+			reply.Text += cutOffNotice
+			return reply, nil
+		}
+		prompt.Messages = append(slices.Clip(prompt.Messages), protocol.AgentMessage{Role: protocol.RoleUser, Text: secondChance})
+	}
+	if completion.CutOff {
+		return protocol.AgentReply{}, protocol.Problemf(protocol.ProblemModelDown, "The model's reply was cut off twice, so none of it was run. Ask for less at once, or raise the model server's output limit.")
+	}
+	return protocol.AgentReply{}, protocol.Problemf(protocol.ProblemModelDown, "The model gave an empty reply twice. Ask again in other words, or choose another model.")
+}
+
+func (m *Model) origin() string { return m.ID + "@" + m.Server.Host }

@@ -1,0 +1,116 @@
+package openai
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	sdk "github.com/openai/openai-go/v3"
+
+	"reckon/connector/internal/agent"
+	"reckon/connector/internal/agent/upstream"
+	"reckon/protocol"
+)
+
+// chunk's pointers to raw JSON are nil for a field that is null or absent.
+type chunk struct {
+	Choices []struct {
+		Delta        delta  `json:"delta"`
+		FinishReason string `json:"finish_reason"`
+	} `json:"choices"`
+	Usage *sdk.CompletionUsage `json:"usage"`
+	Error *json.RawMessage     `json:"error"`
+}
+
+type delta struct {
+	Content          content           `json:"content"`
+	Refusal          string            `json:"refusal"`
+	ToolCalls        []callDelta       `json:"tool_calls"`
+	ReasoningContent string            `json:"reasoning_content"`
+	ReasoningDetails []json.RawMessage `json:"reasoning_details"`
+	ExtraContent     *json.RawMessage  `json:"extra_content"`
+}
+
+// content is a string, or from some servers a list of parts.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var parts []struct{ Text content }
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		*c += part.Text
+	}
+	return err
+}
+
+// reply gathers a stream's chunks.
+type reply struct {
+	text, reasoning strings.Builder
+	vendor          vendorFields
+	calls           calls
+	usage           protocol.Usage
+	finish          string
+	refused         bool
+}
+
+func (r *reply) add(data []byte, onText func(string)) error {
+	if len(data) == 0 {
+		return nil
+	}
+	var c chunk
+	if json.Unmarshal(data, &c) != nil {
+		return errors.New("an event was not a Chat Completions chunk")
+	}
+	if c.Error != nil {
+		return &upstream.StatusError{Status: http.StatusOK, Body: data}
+	}
+	if c.Usage != nil {
+		r.usage = protocol.Usage{Input: c.Usage.PromptTokens, Cached: c.Usage.PromptTokensDetails.CachedTokens, Output: c.Usage.CompletionTokens}
+	}
+	for _, choice := range c.Choices {
+		d := choice.Delta
+		r.text.WriteString(string(d.Content))
+		onText(string(d.Content))
+		r.reasoning.WriteString(d.ReasoningContent)
+		r.vendor.ReasoningDetails = append(r.vendor.ReasoningDetails, d.ReasoningDetails...)
+		if d.ExtraContent != nil {
+			r.vendor.ExtraContent = *d.ExtraContent
+		}
+		for _, piece := range d.ToolCalls {
+			r.calls.add(piece)
+		}
+		r.refused = r.refused || d.Refusal != ""
+		r.finish = cmp.Or(choice.FinishReason, r.finish)
+	}
+	return nil
+}
+
+// completion takes calls whatever the finish reason, since Gemini and others say stop.
+func (r *reply) completion() (agent.Completion, error) {
+	completion := agent.Completion{CutOff: r.finish == "length" || r.finish == "model_length"}
+	switch {
+	case r.refused || strings.HasPrefix(r.finish, "content_filter"):
+		return completion, upstream.Refused()
+	case r.finish == "error" || r.finish == "abort" || r.finish == "insufficient_system_resource":
+		return completion, upstream.ErrIncomplete
+	}
+	completion.Text, completion.Usage = r.text.String(), r.usage
+	kept := opaque{vendorFields: r.vendor, Calls: map[int]json.RawMessage{}}
+	kept.ReasoningContent = r.reasoning.String()
+	for i, c := range r.calls.all {
+		completion.Calls = append(completion.Calls, protocol.ToolCall{ID: c.id, Name: c.name, Arguments: cmp.Or(string(c.arguments), "{}")})
+		if c.extraContent != nil {
+			kept.Calls[i] = *c.extraContent
+		}
+	}
+	encoded, err := json.Marshal(kept)
+	if string(encoded) != "{}" {
+		completion.Opaque = encoded
+	}
+	return completion, err
+}

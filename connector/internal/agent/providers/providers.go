@@ -1,0 +1,75 @@
+// Package providers makes the agent that a configuration asks for.
+package providers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"reckon/connector/internal/agent"
+	"reckon/connector/internal/agent/anthropic"
+	"reckon/connector/internal/agent/hosted"
+	"reckon/connector/internal/agent/openai"
+	"reckon/connector/internal/agent/upstream"
+	"reckon/connector/internal/config"
+)
+
+// silence is long because a model may think, or a local one load, before its first byte.
+const silence = 3 * time.Minute
+
+// New returns a hosted agent's client when cfg has a URL, and otherwise a model
+// called from this process. It makes no request.
+func New(cfg config.Agent, client *http.Client) (agent.Agent, error) {
+	if cfg.URL != "" {
+		remote, err := hosted.NewClient(cfg.URL, cfg.Token, cfg.Context, client)
+		if err != nil {
+			return nil, err
+		}
+		return remote, nil
+	}
+	server := &upstream.Server{Kind: "model server", Setting: "base_url", Secret: cfg.APIKey, Client: client, Silence: silence, Backoff: upstream.Backoff}
+	model := &agent.Model{ID: cmp.Or(cfg.Model, DefaultModel(cfg.Provider)), Server: server, Context: cmp.Or(cfg.Context, agent.DefaultContext)}
+	switch cfg.Provider {
+	case "anthropic":
+		cfg.BaseURL = cmp.Or(cfg.BaseURL, anthropic.DefaultBaseURL)
+		model.Provider = anthropic.New(server, cfg.BaseURL, cfg.APIKey, model.ID)
+	case "openai":
+		cfg.BaseURL = cmp.Or(cfg.BaseURL, openai.DefaultBaseURL)
+		model.Provider = openai.New(server, cfg.BaseURL, cfg.APIKey, model.ID)
+	default:
+		return nil, fmt.Errorf(`the agent's provider is %q; use "anthropic", or "openai" for any Chat Completions server`, cfg.Provider)
+	}
+	address, err := url.Parse(cfg.BaseURL)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return nil, errors.New("the agent's base_url is not an address; write it as https://HOST or http://127.0.0.1:11434/v1")
+	}
+	server.Host = address.Host
+	return model, nil
+}
+
+// DefaultModel is the model used when none is named, or "" for an unknown provider.
+func DefaultModel(provider string) string {
+	return map[string]string{"anthropic": anthropic.DefaultModel, "openai": openai.DefaultModel}[provider]
+}
+
+// FromEnvironment is for the demo, which has no configuration. It returns nil
+// when there is no key. Each key goes only with its own provider's address.
+func FromEnvironment() *config.Agent {
+	for _, provider := range []string{"anthropic", "openai"} {
+		prefix := strings.ToUpper(provider)
+		if key := os.Getenv(prefix + "_API_KEY"); key != "" {
+			return &config.Agent{
+				Provider: provider,
+				Model:    cmp.Or(os.Getenv("RECKON_MODEL"), DefaultModel(provider)),
+				BaseURL:  os.Getenv(prefix + "_BASE_URL"),
+				APIKey:   key,
+			}
+		}
+	}
+	return nil
+}
