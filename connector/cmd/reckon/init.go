@@ -1,0 +1,181 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"reckon/connector/internal/auth"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/environment"
+	"reckon/connector/internal/health"
+	"reckon/connector/internal/service"
+	"reckon/connector/internal/setup"
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+type initOptions struct {
+	setup.Answers
+	user                      string
+	force, asJSON, accountSQL bool
+}
+
+// initResult is what `reckon init --json` prints.
+type initResult struct {
+	Config     string           `json:"config"`
+	Copies     []string         `json:"copies,omitempty"`
+	Address    string           `json:"address"`
+	Code       string           `json:"code"`
+	AccountSQL string           `json:"account_sql,omitempty"`
+	Checks     []protocol.Check `json:"checks"`
+}
+
+func initCommand(g *globals) *cobra.Command {
+	var o initOptions
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Test a database and a model, and write the configuration",
+		Long: `Ask for a connection string and a model, test both, write the configuration and print a pairing code.
+Nothing is written unless the tests pass. With --connection it asks nothing, but other users of this
+machine can see a command's flags: a script can pipe the answers in instead, one a line.`,
+		Example: `  sudo reckon init
+  reckon init --connection sqlite:shop.db --provider openai --base-url http://127.0.0.1:11434/v1 --model qwen3
+  printf '%s\n' "$DATABASE_URL" none | reckon init --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if o.accountSQL {
+				return printAccountSQL(cmd, g)
+			}
+			return runInit(cmd, g, o)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&o.Connection, "connection", "", "the database's connection `STRING`")
+	flags.StringVar(&o.Environment, "env", "prod", "the environment's `NAME`")
+	flags.StringVar(&o.Privacy, "privacy", "summaries", "how much the model may read: rows, summaries or sealed")
+	flags.StringVar(&o.Timezone, "timezone", "UTC", "the business's `ZONE`, such as Europe/London")
+	flags.StringVar(&o.Provider, "provider", "", "anthropic, openai (any Chat Completions server) or none")
+	flags.StringVar(&o.Model, "model", "", "the model's `ID`")
+	flags.StringVar(&o.BaseURL, "base-url", "", "the model server's `URL`, if it is not the provider's own")
+	flags.StringVar(&o.APIKey, "api-key", "", "the model's `KEY` (for the provider's own API, default ANTHROPIC_API_KEY or OPENAI_API_KEY)")
+	flags.StringVar(&o.Proxy, "proxy", "", "reach the model through this `URL`")
+	flags.StringVar(&o.CAFile, "ca-file", "", "also trust the authority in `FILE` when calling the model")
+	flags.StringVar(&o.Listen, "listen", config.DefaultListen, "the `ADDRESS` to serve; any but loopback needs TLS")
+	flags.StringVar(&o.TLSCert, "tls-cert", "", "the connector's certificate `FILE`")
+	flags.StringVar(&o.TLSKey, "tls-key", "", "the certificate's key `FILE`")
+	flags.StringVar(&o.user, "user", localUser(), "the `NAME` that the pairing code is for")
+	flags.BoolVar(&o.force, "force", false, "replace an existing configuration, and keep a copy of it")
+	flags.BoolVar(&o.asJSON, "json", false, "print JSON")
+	flags.BoolVar(&o.accountSQL, "account-sql", false, "only print the SQL for a SELECT-only account in each configured database")
+	return cmd
+}
+
+func runInit(cmd *cobra.Command, g *globals, o initOptions) error {
+	path, err := initPath(g.configPath)
+	if err == nil && !o.force {
+		err = setup.CheckVacant(path)
+	}
+	if err == nil {
+		err = protocol.CheckName("A user's name", o.user)
+	}
+	if err == nil && o.Connection == "" {
+		err = setup.Interview(cmd.Context(), cmd.InOrStdin(), cmd.ErrOrStderr(), &o.Answers)
+	}
+	if err != nil {
+		return err
+	}
+	draft, err := setup.NewDraft(path, o.Answers)
+	if err != nil {
+		return err
+	}
+	trial, err := draft.Load()
+	if err != nil {
+		return err
+	}
+	report := health.Connections(cmd.Context(), trial)
+	if (!o.asJSON || !report.Healthy) && showHealth(cmd.OutOrStdout(), report, o.asJSON) != nil {
+		return errors.New("nothing was written. Correct what failed, and run `reckon init` again")
+	}
+
+	result := initResult{Config: path, AccountSQL: setup.AccountSQL(draft.Target), Checks: report.Checks}
+	if result.Copies, err = draft.Save(); err != nil {
+		return err
+	}
+	if result.Address, result.Code, err = firstPairing(cmd, path, o.user); err != nil {
+		return fmt.Errorf("wrote %s, but could not make a pairing code: %w. Once that is put right, run `reckon pair`", path, err)
+	}
+	if o.asJSON {
+		return printJSON(cmd.OutOrStdout(), result)
+	}
+	printInitResult(cmd, result, g.configPath != "")
+	return nil
+}
+
+func initPath(named string) (string, error) {
+	switch {
+	case named != "":
+		return filepath.Abs(named)
+	case service.ForMachine():
+		return config.SystemPath(), nil
+	}
+	return config.UserPath()
+}
+
+func firstPairing(cmd *cobra.Command, path, user string) (address, code string, err error) {
+	saved := &globals{configPath: path}
+	err = saved.withStore(cmd.Context(), func(cfg *config.Config, records *store.Store) error {
+		address = setup.Address(cfg)
+		code, err = auth.New(records, cfg.Environments).NewCode(cmd.Context(), auth.Grant{User: user})
+		return err
+	})
+	return address, code, err
+}
+
+func printInitResult(cmd *cobra.Command, result initResult, named bool) {
+	out, install := cmd.OutOrStdout(), "reckon service install"
+	if named {
+		install += fmt.Sprintf(` --config "%s"`, result.Config)
+	}
+	if os.Getenv("SUDO_USER") != "" {
+		install = "sudo " + install
+	}
+	fmt.Fprintf(out, "\nWrote %s, with its secrets in the env file beside it.\n", result.Config)
+	for _, path := range result.Copies {
+		fmt.Fprintf(out, "Kept the old file as %s.\n", path)
+	}
+	if result.AccountSQL != "" {
+		fmt.Fprintf(out, "\nReckon should log in with a SELECT-only account. If you have none, this makes one:\n\n%s", result.AccountSQL)
+	}
+	fmt.Fprintf(out, `
+Next:
+  1. Start the connector: %s
+  2. If Chrome lacks the extension: reckon extension reckon-extension
+  3. Pair its side panel within %.0f minutes (reckon pair makes another code):
+       Connector address  %s
+       Pairing code       %s
+`, install, auth.CodeLifetime.Minutes(), result.Address, result.Code)
+}
+
+func printAccountSQL(cmd *cobra.Command, g *globals) error {
+	cfg, err := g.loadConfig()
+	if err != nil {
+		return err
+	}
+	registry := environment.New(cfg)
+	for _, name := range slices.Sorted(maps.Keys(cfg.Environments)) {
+		target, err := registry.Catalog(name)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "-- %s\n%s\n", name, cmp.Or(setup.AccountSQL(target), "-- SQLite has no accounts.\n"))
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/auth"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/store"
+	"reckon/connector/internal/testdb"
+	"reckon/protocol"
+)
+
+// runTyping runs a command with the given lines as its input.
+func runTyping(t *testing.T, lines []string, args ...string) (string, error) {
+	var out strings.Builder
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetIn(strings.NewReader(strings.Join(lines, "\r\n")))
+	root.SetOut(&out)
+	root.SetErr(io.Discard)
+	err := root.ExecuteContext(t.Context())
+	return out.String(), err
+}
+
+func TestInitGoesFromPromptsToAWorkingCode(t *testing.T) {
+	db, model := testdb.Postgres(t), modeltest.New(t, modeltest.OpenAI, modeltest.Say("OK"))
+	reader, path := db.Reader(t), filepath.Join(t.TempDir(), "new", "reckon.toml")
+
+	out, err := runTyping(t, []string{reader, "OpenAI", model.Config().BaseURL, modeltest.Model, modeltest.Key}, "init", "--config", path, "--json")
+
+	require.NoError(t, err)
+	require.Len(t, model.Requests(), 1)
+	var result initResult
+	require.NoError(t, json.Unmarshal([]byte(out), &result))
+	require.Contains(t, result.AccountSQL, "GRANT SELECT")
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	for _, secret := range []string{reader, modeltest.Key} {
+		require.NotContains(t, out+string(text), secret)
+	}
+	require.NoError(t, (&globals{configPath: path}).withStore(t.Context(), func(cfg *config.Config, records *store.Store) error {
+		require.Equal(t, reader, cfg.Environments["prod"].Connection)
+		info, err := os.Stat(cfg.EnvFile)
+		require.NoError(t, err)
+		require.Equal(t, os.FileMode(0o600), info.Mode())
+		_, err = auth.New(records, cfg.Environments).Pair(t.Context(), protocol.PairRequest{Code: result.Code})
+		return err
+	}))
+}
+
+func TestInitLosesNothing(t *testing.T) {
+	dir, db := t.TempDir(), testdb.SQLite(t)
+	path := filepath.Join(dir, "reckon.toml")
+	initWith := func(args ...string) error {
+		_, err := runTyping(t, nil, append([]string{"init", "--config", path, "--connection"}, args...)...)
+		return err
+	}
+	require.ErrorContains(t, initWith(db.URL+".gone"), "nothing was written")
+	require.ErrorContains(t, initWith(db.URL, "--listen", ":7411"), "needs TLS")
+	require.NoFileExists(t, path)
+
+	require.NoError(t, os.WriteFile(path, []byte("# mine"), 0o600))
+	require.ErrorContains(t, initWith(db.URL), "already exists")
+	require.NoError(t, initWith(db.URL, "--force"))
+	copies, err := filepath.Glob(path + ".*.bak")
+	require.NoError(t, err)
+	require.Len(t, copies, 1)
+	kept, err := os.ReadFile(copies[0])
+	require.NoError(t, err)
+	require.Equal(t, "# mine", string(kept))
+}
+
+func TestHealthFailsWithAReport(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	require.NoError(t, listener.Close())
+	path := filepath.Join(t.TempDir(), "reckon.toml")
+
+	out, err := runTyping(t, nil, "health", "--config", path, "--json")
+	require.ErrorIs(t, err, errSilent)
+	require.Contains(t, out, `"code":"config.file","status":"fail"`)
+
+	_, err = runTyping(t, nil, "init", "--config", path, "--connection", testdb.SQLite(t).URL, "--listen", listener.Addr().String())
+	require.NoError(t, err)
+	out, err = runTyping(t, nil, "health", "--config", path)
+	require.ErrorIs(t, err, errSilent)
+	require.Contains(t, out, "FAIL  service.running")
+}
