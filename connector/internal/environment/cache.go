@@ -32,10 +32,10 @@ func newCache() *cache { return &cache{entries: map[tenant]entry{}} }
 
 // get resolves once for all who ask meanwhile. One of them leaving does not fail the rest.
 func (c *cache) get(ctx context.Context, t tenant, resolve func(context.Context) (dsn.Target, error)) (dsn.Target, error) {
+	if target, fresh := c.lookUp(t); fresh {
+		return target, nil
+	}
 	flight := c.flights.DoChan(t.environment+"\x00"+t.key, func() (any, error) {
-		if target, fresh := c.lookUp(t); fresh {
-			return target, nil
-		}
 		target, err := resolve(context.WithoutCancel(ctx))
 		if err == nil {
 			c.store(t, target)

@@ -25,7 +25,8 @@ const (
 )
 
 var (
-	wordPattern      = regexp.MustCompile(`[\pL\pN]+`)
+	// A long run of punctuation counts as a word, since it may be a password too.
+	wordPattern      = regexp.MustCompile(`[\pL\pN]+|[^\pL\pN\s]{4,}`)
 	connectionString = regexp.MustCompile(`(?i)://|@(tcp\d?|unix)\(|(host|server|source|pass\w*|pwd|psw)["']?\s*=|pass\w*["']\s*:`)
 )
 
@@ -48,8 +49,7 @@ func (c censor) apply(message string) string {
 	}
 	fields := strings.Fields(message)
 	for i, field := range fields {
-		words := wordsOf(field)
-		if len(words) == 0 && len(field) > 2 || slices.ContainsFunc(words, func(word string) bool { return !c[word] }) {
+		if slices.ContainsFunc(wordsOf(field), func(word string) bool { return !c[word] }) {
 			fields[i] = hidden
 		}
 	}

@@ -7,6 +7,11 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/dsn"
+	"reckon/connector/internal/environment"
+	"reckon/connector/internal/testdb"
 )
 
 // readQueries reads a file of testdata, in which blank lines separate the queries.
@@ -14,4 +19,34 @@ func readQueries(t testing.TB, name string) []string {
 	text, err := os.ReadFile(filepath.Join("testdata", name+".sql"))
 	require.NoError(t, err)
 	return strings.Split(string(text), "\n\n")
+}
+
+func open(t *testing.T, url string) database.Database {
+	target, err := dsn.Parse(url, dsn.Options{})
+	require.NoError(t, err)
+	db, err := environment.Open(target)
+	require.NoError(t, err)
+	return db
+}
+
+func TestOrdinaryQueriesRun(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		schema := readQueries(t, "schema")[0]
+		switch db.Engine {
+		case "postgres":
+			schema += "CREATE EXTENSION tablefunc"
+		case "mysql":
+			schema = strings.ReplaceAll(schema, `"`, "`")
+		}
+		db.MustExec(schema)
+		reader := open(t, db.Reader(t))
+
+		queries := append(readQueries(t, "common"), readQueries(t, db.Engine)...)
+		require.GreaterOrEqual(t, len(queries), 100)
+		for _, sql := range queries {
+			if result, err := reader.Query(t.Context(), database.Query{SQL: sql}, nil); err != nil || len(result.Columns) == 0 {
+				t.Errorf("%s\ngave no result: %v", sql, err)
+			}
+		}
+	})
 }
