@@ -26,7 +26,8 @@ type Database interface {
 type Query struct {
 	SQL string
 	// Params are bound to the :names in SQL. With none, SQL is sent untouched.
-	Params  map[string]any
+	Params map[string]any
+	// Timeout bounds the wait for a slot and then, afresh, the query itself.
 	Timeout time.Duration
 	// MaxBytes bounds the row lines, newlines included.
 	MaxBytes int64

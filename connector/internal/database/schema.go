@@ -29,6 +29,7 @@ type Table struct {
 
 // TableColumn is one column of a Table.
 type TableColumn struct {
+	// Name is quoted where it must be.
 	Name     string   `json:"name"`
 	Type     string   `json:"type"`
 	Nullable bool     `json:"nullable,omitempty"`

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"net"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// Conn is exactly one connection, with no pool behind it to reconnect and lose the session's settings.
+// Its methods take no context, because a Session is stopped by Abort.
+type Conn struct {
+	pool *sqlx.DB
+	conn *sqlx.Conn
+}
+
+// NewConn connects.
+func NewConn(ctx context.Context, connector driver.Connector, driverName string) (*Conn, error) {
+	pool := sqlx.NewDb(sql.OpenDB(connector), driverName)
+	conn, err := pool.Connx(ctx)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return &Conn{pool, conn}, nil
+}
+
+// Exec runs Reckon's own SQL.
+func (c *Conn) Exec(query string, args ...any) error {
+	_, err := c.conn.ExecContext(context.Background(), query, args...)
+	return err
+}
+
+// Select scans the rows of Reckon's own SQL into a slice.
+func (c *Conn) Select(slice any, query string, args ...any) error {
+	return c.conn.SelectContext(context.Background(), slice, query, args...)
+}
+
+// Get scans the one row of Reckon's own SQL.
+func (c *Conn) Get(row any, query string, args ...any) error {
+	return c.conn.GetContext(context.Background(), row, query, args...)
+}
+
+// Prepare is the only way in for the user's SQL: a server prepares one statement, never two.
+func (c *Conn) Prepare(query string) (*sql.Stmt, error) {
+	return c.conn.PrepareContext(context.Background(), query)
+}
+
+// Close disconnects, which rolls back the session's transaction.
+func (c *Conn) Close() {
+	c.conn.Close()
+	c.pool.Close()
+}
+
+// DialAgain reaches the very server that a socket is connected to. Its host name may stand for several.
+func DialAgain(ctx context.Context, socket net.Conn) (net.Conn, error) {
+	return new(net.Dialer).DialContext(ctx, socket.RemoteAddr().Network(), socket.RemoteAddr().String())
+}

@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"reckon/connector/internal/database"
+)
+
+const (
+	maxSuggestions = 5
+	// maxNameBytes is well above any server's limit on a qualified name.
+	maxNameBytes = 1000
+)
+
+func describeTable(s Session, name string) (*database.Table, error) {
+	if len(name) > maxNameBytes {
+		return nil, fault(database.FaultNoTable, "", "That is too long for a table's name. Use find_tables to look it up.")
+	}
+	entries, err := s.Tables()
+	if err != nil {
+		return nil, err
+	}
+	found := lookUp(entries, name)
+	if neighbours, ok := s.(Neighbours); ok && len(found) == 0 && strings.Contains(name, ".") {
+		elsewhere, err := neighbours.TablesElsewhere(unquote(name))
+		if err != nil {
+			return nil, err
+		}
+		found = lookUp(elsewhere, name)
+	}
+	switch {
+	case len(found) == 0:
+		return nil, noTable(name, entries)
+	case len(found) > 1:
+		return nil, fault(database.FaultNoTable, "", fmt.Sprintf("%d tables are called %s. Name one in full, such as %s.", len(found), name, names(found)))
+	}
+	table, err := s.Describe(found[0])
+	if err != nil {
+		return nil, err
+	}
+	table.TableName = found[0].TableName
+	return table, nil
+}
+
+// lookUp tries the name as listed, then as stored, then in any case.
+func lookUp(entries []Entry, name string) []Entry {
+	bare := unquote(name)
+	for _, matches := range []func(Entry) bool{
+		func(e Entry) bool { return e.Name == name },
+		func(e Entry) bool { return e.qualified() == bare || e.Visible && (e.Table == bare || e.Table == name) },
+		func(e Entry) bool {
+			return strings.EqualFold(e.qualified(), bare) || e.Visible && strings.EqualFold(e.Table, bare)
+		},
+		func(e Entry) bool { return e.Table == bare },
+		func(e Entry) bool { return strings.EqualFold(e.Table, bare) },
+	} {
+		if found := filter(entries, matches); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func noTable(name string, entries []Entry) error {
+	bare := strings.ToLower(unquote(name))
+	bare = bare[strings.LastIndexByte(bare, '.')+1:]
+	message := fmt.Sprintf("There is no table or view called %s that this account may read.", name)
+	// The nearest names first, and none further off than a couple of slips.
+	for slips := range 3 {
+		near := filter(entries, func(e Entry) bool {
+			return !e.Folded && max(len(e.Table)-len(bare), len(bare)-len(e.Table)) <= slips &&
+				levenshtein.ComputeDistance(strings.ToLower(e.Table), bare) <= slips
+		})
+		if len(near) > 0 {
+			return fault(database.FaultNoTable, "", fmt.Sprintf("%s Did you mean %s?", message, names(near)))
+		}
+	}
+	return fault(database.FaultNoTable, "", message+" Use find_tables to look it up.")
+}
+
+func filter(entries []Entry, keep func(Entry) bool) (kept []Entry) {
+	for _, entry := range entries {
+		if keep(entry) {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+func names(entries []Entry) string {
+	var list []string
+	for _, entry := range entries {
+		list = append(list, entry.Name)
+	}
+	slices.Sort(list)
+	return strings.Join(list[:min(len(list), maxSuggestions)], " or ")
+}

@@ -1,0 +1,117 @@
+// Package mysql is the engine for MySQL and MariaDB.
+package mysql
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/dsn"
+	"reckon/connector/internal/database/engine"
+)
+
+// Open makes no connection until the database is used.
+func Open(target dsn.Target, options database.Options) (database.Database, error) {
+	connect := func(ctx context.Context, limit time.Duration) (engine.Session, error) {
+		network := "tcp"
+		if target.Socket != "" {
+			network = "unix"
+		}
+		socket, err := new(net.Dialer).DialContext(ctx, network, target.Address())
+		if err != nil {
+			return nil, connectFault(err)
+		}
+		s, err := start(ctx, target, socket, limit)
+		if err != nil {
+			return nil, connectFault(err)
+		}
+		return s, nil
+	}
+	return engine.New(dsn.MySQL, connect, options), nil
+}
+
+type session struct {
+	target dsn.Target
+	socket *meteredConn
+	conn   *engine.Conn
+	server serverState
+	abort  sync.Once
+}
+
+// start logs in over an open socket and makes the session read-only.
+func start(ctx context.Context, target dsn.Target, socket net.Conn, limit time.Duration) (*session, error) {
+	defer context.AfterFunc(ctx, func() { socket.Close() })()
+	s := &session{target: target, socket: &meteredConn{Conn: socket}}
+	err := s.logIn(ctx)
+	if err == nil {
+		err = s.begin(limit)
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *session) logIn(ctx context.Context) (err error) {
+	// Built by hand, so that multiStatements, allowAllFiles and parseTime are off whatever the connection string said.
+	config := mysql.NewConfig()
+	config.User, config.Passwd, config.DBName = s.target.User, s.target.Password, s.target.Database
+	config.ConnectionAttributes = "program_name:reckon"
+	config.Logger = &mysql.NopLogger{}
+	config.DialFunc = func(context.Context, string, string) (net.Conn, error) { return s.socket, nil }
+	config.AllowFallbackToPlaintext = s.target.TLS == dsn.TLSPrefer
+	if s.target.Socket != "" {
+		config.Net = "unix"
+	} else if config.TLS, err = s.target.TLSConfig(); err != nil {
+		return engine.TLSSetup(err)
+	}
+	config.Addr = s.target.Address()
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return err
+	}
+	s.conn, err = engine.NewConn(ctx, connector, "mysql")
+	return err
+}
+
+// aside does a short job on a second connection, while the first is busy with a query.
+func (s *session) aside(job func(*engine.Conn) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), engine.AbortTimeout)
+	defer cancel()
+	socket, err := engine.DialAgain(ctx, s.socket)
+	if err != nil {
+		return err
+	}
+	second, err := start(ctx, s.target, socket, engine.AbortTimeout)
+	if err != nil {
+		return err
+	}
+	defer second.Close()
+	defer context.AfterFunc(ctx, func() { socket.Close() })()
+	return job(second.conn)
+}
+
+// Abort needs KILL, since the server goes on with a query whose client has hung up.
+func (s *session) Abort() {
+	s.abort.Do(func() {
+		s.socket.Close()
+		// If this fails, the server's time limit ends the query.
+		_ = s.aside(func(conn *engine.Conn) error { return conn.Exec(fmt.Sprintf("KILL QUERY %d", s.server.ID)) })
+	})
+}
+
+func (s *session) Close() {
+	if s.conn != nil {
+		s.conn.Close()
+	}
+	s.socket.Close()
+}
+
+func (s *session) isMariaDB() bool { return strings.Contains(s.server.Version, "MariaDB") }

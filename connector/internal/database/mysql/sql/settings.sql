@@ -1,0 +1,11 @@
+SET
+  -- The guard reads the statement this way.
+  NAMES utf8mb4,
+  sql_mode = '%[1]s',
+  -- TIMESTAMP columns arrive in the session's zone.
+  time_zone = '+00:00',
+  -- An administrator's lower time limit stands.
+  %[2]s = IF(@@%[2]s > 0, LEAST(@@%[2]s, %[3]s), %[3]s),
+  -- Either of these would shorten a result with no error.
+  sql_select_limit = 18446744073709551615,
+  group_concat_max_len = %[4]d

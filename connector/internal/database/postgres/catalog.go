@@ -1,0 +1,54 @@
+package postgres
+
+import (
+	_ "embed" // for the SQL
+
+	"github.com/lib/pq"
+
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/engine"
+)
+
+var (
+	//go:embed sql/tables.sql
+	tablesSQL string
+	//go:embed sql/columns.sql
+	columnsSQL string
+	//go:embed sql/keys.sql
+	keysSQL string
+	//go:embed sql/privileges.sql
+	privilegesSQL string
+)
+
+func (s *session) Tables() (entries []engine.Entry, err error) {
+	err = s.conn.Select(&entries, tablesSQL)
+	return entries, s.fault(err)
+}
+
+func (s *session) Describe(entry engine.Entry) (*database.Table, error) {
+	var columns []struct {
+		database.TableColumn
+		Labels pq.StringArray
+	}
+	if err := s.conn.Select(&columns, columnsSQL, entry.Name); err != nil {
+		return nil, s.fault(err)
+	}
+	var details struct {
+		Keys, Indexes pq.StringArray
+		Partitioning  string
+	}
+	if err := s.conn.Get(&details, keysSQL, entry.Name); err != nil {
+		return nil, s.fault(err)
+	}
+	table := &database.Table{Keys: details.Keys, Indexes: details.Indexes, Partitioning: details.Partitioning}
+	for _, column := range columns {
+		column.Enum = column.Labels
+		table.Columns = append(table.Columns, column.TableColumn)
+	}
+	return table, nil
+}
+
+func (s *session) WritePrivileges() (privileges []string, err error) {
+	err = s.conn.Select(&privileges, privilegesSQL)
+	return privileges, s.fault(err)
+}

@@ -1,0 +1,100 @@
+// Package postgres is the PostgreSQL engine.
+package postgres
+
+import (
+	"context"
+	"crypto/tls"
+	_ "embed" // for the SQL
+	"fmt"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/lib/pq"
+
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/dsn"
+	"reckon/connector/internal/database/engine"
+)
+
+//go:embed sql/begin.sql
+var beginSQL string
+
+// Open makes no connection until the database is used.
+func Open(target dsn.Target, options database.Options) (database.Database, error) {
+	connect := func(ctx context.Context, limit time.Duration) (engine.Session, error) {
+		s := &session{target: target}
+		if err := s.connect(ctx, limit); err != nil {
+			s.Close()
+			return nil, connectFault(err)
+		}
+		return s, nil
+	}
+	return engine.New(dsn.Postgres, connect, options), nil
+}
+
+type session struct {
+	target dsn.Target
+	tls    *tls.Config
+	socket net.Conn
+	wire   *wire
+	conn   *engine.Conn
+	abort  sync.Once
+}
+
+func (s *session) connect(ctx context.Context, limit time.Duration) (err error) {
+	if s.tls, err = s.target.TLSConfig(); err != nil {
+		return engine.TLSSetup(err)
+	}
+	network, address := "tcp", s.target.Address()
+	if s.target.Socket != "" {
+		network, address, s.tls = "unix", fmt.Sprintf("%s/.s.PGSQL.%d", s.target.Socket, s.target.Port), nil
+	}
+	if s.socket, err = new(net.Dialer).DialContext(ctx, network, address); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { s.socket.Close() })()
+	stream, err := s.secure(s.socket)
+	if err != nil {
+		return err
+	}
+	s.wire = newWire(stream, s.Abort)
+
+	// A Config built by hand takes nothing from PG* variables. PgBouncer would reject any further start-up parameter.
+	connector, err := pq.NewConnectorConfig(pq.Config{
+		Host: s.target.Host, Port: uint16(s.target.Port), Database: s.target.Database,
+		User: s.target.User, Password: s.target.Password,
+		ApplicationName: "reckon", ClientEncoding: "UTF8",
+		SSLMode: pq.SSLModeDisable, DisablePreparedBinaryResult: true,
+	})
+	if err != nil {
+		return err
+	}
+	connector.Dialer(s.wire)
+	if s.conn, err = engine.NewConn(ctx, connector, "postgres"); err != nil {
+		return err
+	}
+	if err := s.conn.Exec(fmt.Sprintf(beginSQL, limit.Milliseconds())); err != nil || s.target.SearchPath == "" {
+		return err
+	}
+	return s.conn.Exec("SELECT pg_catalog.set_config('search_path', $1, true)", s.target.SearchPath)
+}
+
+// Abort cancels before it hangs up, since PgBouncer forwards a cancel only for a client that it still has.
+func (s *session) Abort() {
+	s.abort.Do(func() {
+		_ = s.cancel() // failing that, the server notices the closed socket, or reaches its time limit
+		s.socket.Close()
+	})
+}
+
+// Close leaves the transaction open. PostgreSQL rolls it back, and PgBouncer discards the server
+// connection, so no lock or prepared statement of ours is left for its next client.
+func (s *session) Close() {
+	if s.conn != nil {
+		s.conn.Close()
+	}
+	if s.socket != nil {
+		s.socket.Close()
+	}
+}

@@ -1,0 +1,17 @@
+SELECT
+  (SELECT array_agg(pg_get_constraintdef(k.oid, true) ORDER BY strpos('puf', k.contype::text), k.conname)
+   FROM pg_catalog.pg_constraint k
+   WHERE k.conrelid = c.oid AND k.contype IN ('p', 'u', 'f')
+     -- A foreign key to a partitioned table is repeated for each partition.
+     AND NOT EXISTS (SELECT FROM pg_catalog.pg_constraint whole WHERE whole.oid = k.conparentid AND whole.conrelid = c.oid)
+  ) AS keys,
+  (SELECT array_agg(regexp_replace(pg_get_indexdef(i.indexrelid), '^CREATE (.*?) ON .*? (?:USING btree |(?=USING ))', '\1 ')
+     ORDER BY i.indexrelid)
+   FROM pg_catalog.pg_index i
+   WHERE i.indrelid = c.oid AND i.indisvalid AND NOT EXISTS (
+     SELECT FROM pg_catalog.pg_constraint k WHERE k.conrelid = c.oid AND k.conindid = i.indexrelid AND k.contype IN ('p', 'u'))
+  ) AS indexes,
+  coalesce(pg_get_partkeydef(c.oid) || ', '
+    || (SELECT count(*) FROM pg_catalog.pg_inherits WHERE inhparent = c.oid) || ' partitions', '') AS partitioning
+FROM pg_catalog.pg_class c
+WHERE c.oid = $1::regclass

@@ -1,0 +1,86 @@
+package sqlite
+
+import (
+	_ "embed" // for the SQL
+	"regexp"
+	"strings"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/engine"
+)
+
+var (
+	//go:embed sql/tables.sql
+	tablesSQL string
+	//go:embed sql/columns.sql
+	columnsSQL string
+	//go:embed sql/keys.sql
+	keysSQL string
+
+	plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+)
+
+func (s *session) Tables() (entries []engine.Entry, err error) {
+	err = s.eachRow(tablesSQL, nil, func(row []string) {
+		entries = append(entries, engine.Entry{
+			TableName: database.TableName{Name: s.quote(row[0]), Kind: row[1]},
+			Schema:    "main", Table: row[0], Visible: true,
+		})
+	})
+	return entries, err
+}
+
+func (s *session) Describe(entry engine.Entry) (*database.Table, error) {
+	table, args := &database.Table{}, []any{entry.Table}
+	err := s.eachRow(columnsSQL, args, func(row []string) {
+		table.Columns = append(table.Columns, database.TableColumn{Name: s.quote(row[0]), Type: row[1], Nullable: row[2] == "1"})
+	})
+	if err != nil {
+		return nil, err
+	}
+	var parts []engine.KeyPart
+	err = s.eachRow(keysSQL, args, func(row []string) {
+		parts = append(parts, engine.KeyPart{
+			Kind: row[0], Name: s.quote(row[1]), Column: engine.KeyColumn(row[2], s.quote),
+			Parent: s.quote(row[3]), ParentColumn: s.quote(row[4]),
+		})
+	})
+	engine.AddKeys(table, parts)
+	return table, err
+}
+
+// eachRow runs Reckon's own SQL and reads every value as text, NULL as empty.
+func (s *session) eachRow(query string, args []any, use func(row []string)) error {
+	prepared, err := s.prepare(query, args)
+	if err != nil {
+		return err
+	}
+	defer prepared.close()
+	row := make([]string, len(prepared.columns()))
+	for {
+		if more, err := prepared.step(); !more {
+			return err
+		}
+		for i := range row {
+			row[i] = libc.GoString(sqlite3.Xsqlite3_column_text(s.tls, prepared.handle, int32(i)))
+		}
+		use(row)
+	}
+}
+
+func (s *session) quote(name string) string {
+	if name == "" || plainName.MatchString(name) && !s.isKeyword(name) {
+		return name
+	}
+	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}
+
+func (s *session) isKeyword(word string) bool {
+	text := s.tls.Alloc(len(word))
+	defer s.tls.Free(len(word))
+	copy(libc.GoBytes(text, len(word)), word)
+	return sqlite3.Xsqlite3_keyword_check(s.tls, text, int32(len(word))) != 0
+}

@@ -1,0 +1,88 @@
+package sqlite
+
+import (
+	"sync"
+	"time"
+	"unsafe"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	_ "modernc.org/sqlite" // its init completes the library's set-up
+	"reckon/connector/internal/database/values"
+)
+
+const (
+	// lockWait is how long a read waits for a writer. An interrupt does not cut it short.
+	lockWait       = 2 * time.Second
+	interruptEvery = 10 * time.Millisecond
+	pointerBytes   = int(unsafe.Sizeof(uintptr(0)))
+)
+
+// conn is a connection that can only read. Apart from Abort, it is for one goroutine.
+type conn struct {
+	tls *libc.TLS
+	db  uintptr
+
+	closing     chan struct{}
+	interrupter sync.WaitGroup
+}
+
+func open(path string) (*conn, error) {
+	c := &conn{tls: libc.NewTLS(), closing: make(chan struct{})}
+	if err := c.open(path); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *conn) open(path string) error {
+	name, err := libc.CString(path)
+	if err != nil {
+		return err
+	}
+	defer libc.Xfree(c.tls, name)
+	out := c.tls.Alloc(pointerBytes)
+	defer c.tls.Free(pointerBytes)
+	code := sqlite3.Xsqlite3_open_v2(c.tls, name, out, sqlite3.SQLITE_OPEN_READONLY|sqlite3.SQLITE_OPEN_NOMUTEX, 0)
+	c.db = libc.AtomicLoadNUintptr(out, 0)
+	if code != sqlite3.SQLITE_OK {
+		return c.fault(code)
+	}
+	sqlite3.Xsqlite3_busy_timeout(c.tls, c.db, int32(lockWait.Milliseconds()))
+	// With no room for a second database, ATTACH and VACUUM INTO cannot make a file.
+	sqlite3.Xsqlite3_limit(c.tls, c.db, sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+	sqlite3.Xsqlite3_limit(c.tls, c.db, sqlite3.SQLITE_LIMIT_LENGTH, values.MaxRowBytes)
+	sqlite3.Xsqlite3_set_authorizer(c.tls, c.db, authorizer(), 0)
+
+	// Only a read shows whether the file is a database.
+	probe, err := c.prepare("SELECT 1 FROM sqlite_schema", nil)
+	if err == nil {
+		probe.close()
+	}
+	return err
+}
+
+// Abort interrupts until Close, since SQLite forgets an interrupt that comes before a statement starts.
+func (c *conn) Abort() {
+	c.interrupter.Go(func() {
+		tls := libc.NewTLS()
+		defer tls.Close()
+		for {
+			sqlite3.Xsqlite3_interrupt(tls, c.db)
+			select {
+			case <-c.closing:
+				return
+			case <-time.After(interruptEvery):
+			}
+		}
+	})
+}
+
+func (c *conn) Close() {
+	close(c.closing)
+	c.interrupter.Wait()
+	sqlite3.Xsqlite3_close_v2(c.tls, c.db)
+	c.tls.Close()
+}

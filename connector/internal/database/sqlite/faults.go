@@ -1,0 +1,35 @@
+package sqlite
+
+import (
+	"fmt"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/engine"
+	"reckon/connector/internal/database/values"
+)
+
+// fault explains the result code of the connection's latest call.
+func (c *conn) fault(code int32) error {
+	name := fmt.Sprint(code, " ", libc.GoString(sqlite3.Xsqlite3_errstr(c.tls, code)))
+	fault := func(kind database.Fault, message string) error {
+		return &database.Error{Fault: kind, Code: name, Message: message}
+	}
+	switch code {
+	case sqlite3.SQLITE_TOOBIG:
+		return values.RowTooLarge()
+	case sqlite3.SQLITE_AUTH:
+		return fault(database.FaultRefused, "The statement would do more than read this database. Write a SELECT on its tables.")
+	case sqlite3.SQLITE_BUSY:
+		return fault(database.FaultBusy, "Another program has the SQLite file locked for writing. Try again shortly; in WAL mode, reading never waits.")
+	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR:
+		return fault(database.FaultConnect, "The SQLite file cannot be opened. Check its path, and that the connector may read it.")
+	case sqlite3.SQLITE_READONLY:
+		return fault(database.FaultConnect, "The SQLite file cannot be read without writing beside it. Open it once with a program that may write, or let the connector write to its folder.")
+	case sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT:
+		return fault(database.FaultConnect, "The file is not a SQLite database, or is encrypted or damaged. Check the path in the connection string.")
+	}
+	return engine.QueryFailed(name, libc.GoString(sqlite3.Xsqlite3_errmsg(c.tls, c.db)))
+}

@@ -1,0 +1,39 @@
+package values
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"reckon/connector/internal/database"
+	"reckon/protocol"
+)
+
+func resultTooLarge(maxBytes, rows int64) error {
+	return &database.Error{Fault: database.FaultTooLarge, Message: fmt.Sprintf(
+		"The result is larger than the limit of %s, which it passed at row %s. "+
+			"Narrow the query: select fewer columns, add a tighter filter or a lower LIMIT, or aggregate in SQL.",
+		humanize.SIWithDigits(float64(maxBytes), 6, "B"), humanize.Comma(rows+1))}
+}
+
+// RowTooLarge is the error for a row past MaxRowBytes, wherever that is noticed.
+func RowTooLarge() error {
+	return &database.Error{Fault: database.FaultTooLarge, Message: fmt.Sprintf(
+		"One row is larger than the limit of %s. Narrow the query: leave out the large column, or select its length or a substring.",
+		humanize.Bytes(MaxRowBytes))}
+}
+
+func tooDeep(column string) error {
+	return &database.Error{Fault: database.FaultTooLarge, Message: fmt.Sprintf(
+		"Column %q holds JSON nested deeper than %d levels. Select a part of it, or cast it to text.", column, protocol.MaxValueDepth)}
+}
+
+func notUTF8(column string) error {
+	return &database.Error{Fault: database.FaultQuery, Code: "invalid_utf8", Message: fmt.Sprintf(
+		"Column %q holds text that is not valid UTF-8. Leave it out, or select it with hex() or cast to a binary type.", column)}
+}
+
+func malformed(column, form string) error {
+	return &database.Error{Fault: database.FaultQuery, Code: "invalid_value", Message: fmt.Sprintf(
+		"Column %q holds a value that is not valid %s. Cast it to text.", column, form)}
+}
