@@ -1,0 +1,89 @@
+package demo
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"reckon/connector/internal/demo/chrome"
+	"reckon/protocol"
+)
+
+// The side panel's usual width, and a height that shows the whole example.
+const panelWidth, panelHeight = 360, 760
+
+const clickExample = `() => {
+	const button = [...document.querySelectorAll("button")].find((b) => b.textContent.trim() === "Run the example");
+	button?.click();
+	return button !== undefined;
+}`
+
+const chartShown = `() => {
+	const chart = document.querySelector('[role="log"]:not([aria-busy="true"]) img');
+	return chart?.complete && chart.naturalWidth > 0 && document.getAnimations().length === 0;
+}`
+
+// runExample clicks the panel's own button, and prints what the sandbox then posted to the connector.
+func (d *demo) runExample(ctx context.Context, panel *chrome.Page) error {
+	ctx, cancel := withPatience(ctx)
+	defer cancel()
+	fmt.Fprintf(d.Out, "%s\n\n", d.app.Example.Question)
+	if err := panel.Resize(ctx, panelWidth, panelHeight); err != nil {
+		return err
+	}
+	if err := panel.Until(ctx, clickExample); err != nil {
+		return err
+	}
+	for i := range d.app.Example.Steps {
+		step, err := d.endOfStep(ctx, i)
+		if err != nil {
+			return err
+		}
+		if step.Outcome != protocol.OutcomeOK {
+			return fmt.Errorf("the example's step %q did not succeed: %s", step.Title, step.Error)
+		}
+		fmt.Fprintf(d.Out, "%s  %-26s %s\n", step.ID, step.Title, figures(step))
+	}
+	return d.saveScreenshot(ctx, panel)
+}
+
+func (d *demo) endOfStep(ctx context.Context, index int) (step protocol.Step, err error) {
+	err = chrome.Poll(ctx, func() (bool, error) {
+		history, err := d.app.Investigations.History(ctx, visitor, "", "")
+		if err != nil || len(history.Investigations) == 0 {
+			return false, err
+		}
+		thread, err := d.app.Investigations.Thread(ctx, visitor, history.Investigations[0].ID)
+		if index < len(thread.Steps) {
+			step = thread.Steps[index]
+		}
+		return step.State == protocol.StepEnded, err
+	})
+	return step, err
+}
+
+func figures(step protocol.Step) string {
+	switch step.Tool {
+	case protocol.ToolQuery:
+		return fmt.Sprintf("%d rows", *step.Rows)
+	case protocol.ToolRenderChart:
+		return "drawn"
+	default:
+		return string(step.Value)
+	}
+}
+
+func (d *demo) saveScreenshot(ctx context.Context, panel *chrome.Page) error {
+	if err := panel.Until(ctx, chartShown); err != nil {
+		return err
+	}
+	picture, err := panel.Screenshot(ctx)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(d.Screenshot, picture, 0o644); err != nil {
+		return fmt.Errorf("save the screenshot: %w; choose another path with --screenshot", err)
+	}
+	fmt.Fprintf(d.Out, "\nSaved a screenshot of the side panel to %s\n", d.Screenshot)
+	return nil
+}
