@@ -1,6 +1,7 @@
 import type { Failure } from "../connector/error";
 import { Button, CopyButton } from "../ui/Button";
 import { Notice } from "../ui/Notice";
+import { Sentence } from "../ui/Sentence";
 import { diagnostics } from "./diagnostics";
 import type { Workspace } from "./workspace";
 
@@ -12,7 +13,9 @@ export function Trouble({ failure, workspace }: { failure: Failure; workspace: W
   const { address } = workspace.connector.connection;
   return (
     <Notice tone="danger">
-      <p>{failure.message}</p>
+      <p>
+        <Sentence text={failure.message} />
+      </p>
       {failure.code === "unauthorized" && (
         <Button look="small" onClick={workspace.pairAgain}>
           Pair again

@@ -29,6 +29,10 @@ export class Tab {
   readonly investigation = computed(() => this.link.value?.thread.value.investigation);
   readonly title = computed(() => this.renamed.value ?? (this.investigation.value?.title || "Untitled"));
   readonly busy = computed(() => this.#asking.value || (this.link.value?.thread.value.driving ?? false));
+  /** Whether there is a turn to stop, be it running here, running elsewhere or paused. */
+  readonly unfinished = computed(
+    () => this.busy.value || (this.investigation.value?.status ?? "idle") !== "idle",
+  );
   readonly environment = computed(() => {
     const { environments } = this.session.value;
     const name = this.investigation.value?.environment ?? this.choice.value.environment;
@@ -100,6 +104,7 @@ export class Tab {
     this.#stopped = false;
     this.failure.value = undefined;
     this.following.value = true;
+    this.focus();
     try {
       await work();
     } catch (error) {

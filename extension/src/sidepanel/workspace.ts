@@ -74,6 +74,7 @@ export class Workspace {
       this.failure.value = undefined;
     });
     tab.close();
+    this.active.value.focus();
   }
 
   closeAll(): void {

@@ -10,7 +10,7 @@ export function Code({ language, text }: { language: Language; text: string }) {
   );
   return (
     <Scroller look="code">
-      <pre>{spans}</pre>
+      <pre class={language}>{spans}</pre>
     </Scroller>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { Icon } from "./icons";
+import { Sentence } from "./Sentence";
 import "./notice.css";
 
 const icons = { info: "info", warning: "warning", danger: "alert" } as const;
@@ -14,7 +15,15 @@ export function Notice({ tone, children }: Props) {
   return (
     <div class={`notice ${tone}`} role={tone === "danger" ? "alert" : undefined}>
       <Icon name={icons[tone]} />
-      <div>{children}</div>
+      <div>
+        {typeof children === "string" ? (
+          <p>
+            <Sentence text={children} />
+          </p>
+        ) : (
+          children
+        )}
+      </div>
     </div>
   );
 }

@@ -10,7 +10,7 @@ export function plainText(value: Tagged): string {
   return `{${decoded.fields.map(([key, item]) => `${plainText(key)}: ${plainText(item)}`).join(", ")}}`;
 }
 
-const oneLineLength = 44;
+const oneLineLength = 38;
 
 /** A value as JavaScript would write it, so that 1, 1n and "1" can be told apart. */
 export function sourceText(value: Tagged, indent = ""): string {

@@ -33,6 +33,11 @@ test("the latest successful run answers, however it descends from the cited step
   expect(lookUp("{{s1}}", steps)).toEqual(["s3", 3]);
 });
 
+test("a sample that the model read can be cited when the panel has the whole result", () => {
+  const steps = [step("s1", { value: { sample: [1] }, withheld: true })];
+  expect(lookUp("{{s1.sample[0]}}", steps, { s1: { value: { rows: [1, 2] } } })).toEqual(["s1", 1]);
+});
+
 test("a value of null is a value", () => {
   expect(lookUp("{{s1}}", [step("s1", { withheld: true })], { s1: { value: null } })).toEqual(["s1", null]);
 });

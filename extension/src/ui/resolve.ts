@@ -33,8 +33,10 @@ export function resolve(reference: Reference, { steps, results }: Known): Resolu
 
   for (const step of runsOf(cited, steps)) {
     const live = results[step.id]?.value;
-    const whole = live === undefined ? step.value : live;
-    const value = whole === undefined ? undefined : walk(whole, reference.path);
+    // The stored value is not always a part of the live one: a query's `sample` may be `rows` there.
+    const value = [live, step.value]
+      .map((whole) => (whole === undefined ? undefined : walk(whole, reference.path)))
+      .find((part) => part !== undefined);
     if (value !== undefined) {
       return decode(value).kind === "large" ? { kind: "large", step } : { kind: "value", step, value };
     }

@@ -14,7 +14,6 @@ export function Composer({ tab, hasModel }: { tab: Tab; hasModel: boolean }) {
   const options = completions(draft);
   const option = options.at(cursor.value % options.length);
   const command = commandOf(draft);
-  const stoppable = tab.busy.value || (tab.investigation.value?.status ?? "idle") !== "idle";
 
   useLayoutEffect(() => box.current?.focus(), [tab.focusRequests.value]);
 
@@ -82,18 +81,12 @@ export function Composer({ tab, hasModel }: { tab: Tab; hasModel: boolean }) {
           /
         </Button>
         <PrivacyButton tab={tab} />
-        {stoppable ? (
+        {tab.unfinished.value ? (
           <Button key="stop" look="small" icon="stop" onClick={thenFocus(() => tab.stop())}>
             Stop
           </Button>
         ) : (
-          <Button
-            key="send"
-            look="small primary"
-            icon="up"
-            disabled={!draft.trim()}
-            onClick={thenFocus(send)}
-          >
+          <Button key="send" look="small primary" icon="up" disabled={!draft.trim()} onClick={send}>
             Send
           </Button>
         )}

@@ -36,7 +36,7 @@ export function useFollow(tab: Tab): Follow {
       if (atEnd.peek() || wentUp) tab.following.value = atEnd.peek();
     };
     const onClick = ({ target }: Event) => {
-      if (target instanceof Element && target.closest("[aria-expanded], summary"))
+      if (target instanceof Element && target.closest("[aria-expanded], summary, [data-reference]"))
         tab.following.value = false;
     };
 

@@ -44,7 +44,7 @@ export function typedForm({ tool, args }: Step): string | undefined {
   if (tool === "run_js") return `/js ${args.code}`;
   if (tool !== "render_chart") return undefined;
   const name = (column = "") =>
-    /^\w+$/.test(column) && column.toLowerCase() !== "by" ? column : `"${column}"`;
+    /^\w+$/.test(column) && column.toLowerCase() !== "by" ? column : `"${column.replaceAll('"', '""')}"`;
   const words = [
     args.dataset,
     args.type,

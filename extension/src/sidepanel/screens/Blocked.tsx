@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import type { Failure } from "../../connector/error";
 import { Button, CopyButton } from "../../ui/Button";
 import { Icon } from "../../ui/icons";
+import { Sentence } from "../../ui/Sentence";
 import { useTask } from "../../ui/task";
 import type { Access } from "../access";
 import { diagnostics } from "../diagnostics";
@@ -35,7 +36,9 @@ export function Blocked({ address, failure, access }: Props) {
         <Icon name="warning" size={22} />
       </span>
       <h1>{headings[failure.code] ?? "The connector has a problem"}</h1>
-      <p role="alert">{failure.message}</p>
+      <p role="alert">
+        <Sentence text={failure.message} />
+      </p>
       <p class="muted">
         {failure.code === "version_mismatch" ? (
           <>

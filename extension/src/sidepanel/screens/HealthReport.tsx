@@ -1,5 +1,6 @@
 import type { CheckStatus, Health } from "../../connector/protocol.gen";
 import { Icon, type IconName } from "../../ui/icons";
+import { Sentence } from "../../ui/Sentence";
 import { counted, formatElapsed } from "../../ui/words";
 
 const states: Record<CheckStatus, { icon: IconName; word: string }> = {
@@ -36,7 +37,11 @@ export function HealthReport({ health }: { health: Health }) {
               </span>
             </div>
             <p class="muted">{detail}</p>
-            {remedy && <p class="check-remedy">{remedy}</p>}
+            {remedy && (
+              <p class="check-remedy">
+                <Sentence text={remedy} />
+              </p>
+            )}
           </li>
         ))}
       </ul>

@@ -9,7 +9,7 @@ import { Logs, QueryValue, SnippetValue } from "./Values";
 /** A step's value: as it was computed while the panel has that, and otherwise as much as was stored. */
 export function valueOfStep(step: StepProps["step"], result?: LiveResult) {
   return result?.value === undefined
-    ? { value: step.value, partial: step.withheld }
+    ? { value: step.value, partial: step.withheld && step.tool !== "render_chart" }
     : { value: result.value };
 }
 

@@ -59,16 +59,16 @@ export function StepView(props: StepProps) {
   return (
     <div ref={element} class="step" data-step={step.id} data-outcome={step.outcome}>
       <Icon name={icon} />
-      <p class="step-title" title={`Step ${step.id}: ${step.title}`}>
-        {step.title}
-      </p>
-      <div class="step-facts caption">
+      <div class="step-line">
+        <p class="step-title">{step.title}</p>
+        <DatasetAction {...props} />
+      </div>
+      <div class="step-line caption">
         <span>
           {word}
           {rows !== undefined && ` · ${counted(rows, "row")}${step.outcome ? "" : " so far"}`}
           {step.started_at && (step.ended_at ? elapsed(step.started_at, step.ended_at) : <Stopwatch />)}
         </span>
-        <DatasetAction {...props} />
         <button
           ref={toggle}
           type="button"

@@ -14,7 +14,10 @@ export function Tail({ scope: { link, tab, workspace, canExport, reveal } }: { s
   if (tab.busy.value) {
     if (draft)
       return <Markdown text={withoutUnfinished(draft)} link={link} canExport={canExport} onStep={reveal} />;
-    const modelsMove = entries.at(-1)?.kind !== "typed" && steps.every(({ state }) => state === "ended");
+    const modelsMove =
+      investigation.status === "working" &&
+      entries.at(-1)?.kind !== "typed" &&
+      steps.every(({ state }) => state === "ended");
     return modelsMove ? (
       <p class="thinking">
         <Icon name="spinner" size={14} /> Thinking…
@@ -26,9 +29,9 @@ export function Tail({ scope: { link, tab, workspace, canExport, reveal } }: { s
     return (
       <Notice tone="warning">
         <p>
-          <b>Paused at the release budget.</b> This investigation has released{" "}
-          {formatBytes(investigation.released_bytes)} for the model, and its budget is{" "}
-          {formatBytes(investigation.budget)}. Allowing more is recorded in the audit log.
+          <b>Paused at the release budget.</b> Results for the model now come to{" "}
+          {formatBytes(investigation.released_bytes)}, past the {formatBytes(investigation.budget)} allowed,
+          so the latest have not been sent. Allowing more is recorded in the audit log.
         </p>
         <Button look="small primary" onClick={() => tab.grant()}>
           Allow more

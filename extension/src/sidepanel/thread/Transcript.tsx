@@ -25,7 +25,7 @@ export function Transcript({ link, tab, workspace }: Pick<Scope, "link" | "tab" 
     [link],
   );
   const later = successors(steps);
-  const reportable = !tab.busy.value && steps.some((step) => step.outcome === "ok" && !isLookUp(step));
+  const reportable = !tab.unfinished.value && steps.some((step) => step.outcome === "ok" && !isLookUp(step));
 
   return (
     <>

@@ -1,4 +1,4 @@
-import type { Step, Tagged } from "../../connector/protocol.gen";
+import { MaxSampleRows, type Step, type Tagged } from "../../connector/protocol.gen";
 import { Cited } from "../../ui/Cited";
 import { Code } from "../../ui/Code";
 import { plainText, records } from "../../ui/format";
@@ -20,10 +20,7 @@ interface Props {
 
 /** A query's rows: all of a small result, or the first of a dataset, whose line leads to the rest. */
 export function QueryValue({ value, step, scope }: Props) {
-  const plan = walk(value, ["plan"]);
-  if (typeof plan === "string") return <Code language="text" text={plan} />;
-
-  const whole = records(walk(value, ["rows"]) ?? null, previewRows);
+  const whole = records(walk(value, ["rows"]) ?? null, step.args.dataset ? MaxSampleRows : previewRows);
   if (whole && !step.args.dataset) {
     const source = { step: step.id, path: ["rows"] };
     return <TablePreview page={whole} link={scope.link} source={source} canExport={scope.canExport} />;
@@ -62,7 +59,7 @@ export function SnippetValue({ value, step, scope }: Props) {
   if (!("fields" in decoded) || decoded.fields.length === 0) {
     return (
       tableOf(value, []) ?? (
-        <p class="figure">
+        <p class="step-value">
           <Cell value={value} />
         </p>
       )

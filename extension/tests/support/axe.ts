@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { expect, type Page } from "@playwright/test";
+import axe from "axe-core";
+
+/**
+ * Fails if axe finds a serious or critical violation on the page, in light or in dark, or if the page
+ * scrolls sideways. With RECKON_SCREENSHOTS set to a folder, it also saves a picture of each there.
+ */
+export async function expectAccessible(page: Page, screen: string) {
+  // The extension's policy forbids a script tag, but does not bind DevTools.
+  if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axe.source);
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const folder = process.env.RECKON_SCREENSHOTS;
+    if (folder)
+      await page.screenshot({ path: join(folder, `${screen}-${colorScheme}.png`), animations: "disabled" });
+
+    const { violations, passes } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
+      );
+    expect.soft(serious, `${screen}, ${colorScheme}`).toEqual([]);
+    expect(passes.length, "rules that axe applied").toBeGreaterThan(0);
+  }
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  expect.soft(overflow, `${screen} fits its window`).toBeLessThanOrEqual(0);
+}
