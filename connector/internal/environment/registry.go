@@ -15,6 +15,7 @@ import (
 	"reckon/connector/internal/database/mysql"
 	"reckon/connector/internal/database/postgres"
 	"reckon/connector/internal/database/sqlite"
+	"reckon/connector/internal/sentence"
 )
 
 const (
@@ -67,6 +68,11 @@ func (r *Registry) Database(ctx context.Context, name, key string) (database.Dat
 
 // Target is where Database connects.
 func (r *Registry) Target(ctx context.Context, name, key string) (dsn.Target, error) {
+	target, err := r.target(ctx, name, key)
+	return target, sentence.Of(err)
+}
+
+func (r *Registry) target(ctx context.Context, name, key string) (dsn.Target, error) {
 	own, err := r.Catalog(name)
 	switch {
 	case err != nil:

@@ -102,11 +102,11 @@ func TestRefusals(t *testing.T) {
 		require.NotContains(t, err.Error(), "hunter2")
 	}
 	for want, ask := range map[string]tenant{
-		"the configuration has plain, tenants": {"tenant", ""},
-		"takes no tenant key":                  {"plain", "acme"},
-		`found no tenant "nobody"`:             {"tenants", "nobody"},
-		"one line of text":                     {"tenants", "a\nb"},
-		"at most 256 bytes":                    {"tenants", strings.Repeat("k", MaxKeyBytes+1)},
+		`There is no environment "tenant"; the configuration has plain, tenants.`: {"tenant", ""},
+		"takes no tenant key":      {"plain", "acme"},
+		`found no tenant "nobody"`: {"tenants", "nobody"},
+		"one line of text":         {"tenants", "a\nb"},
+		"at most 256 bytes":        {"tenants", strings.Repeat("k", MaxKeyBytes+1)},
 	} {
 		_, err := registry.Database(t.Context(), ask.environment, ask.key)
 		require.ErrorContains(t, err, want)

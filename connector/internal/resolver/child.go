@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
@@ -60,7 +59,6 @@ func runChild() {
 // watchMemory ends the process at the limit. It counts what the runtime has taken from the
 // system, so it sees one huge allocation before the pages are touched, on every platform.
 func watchMemory() {
-	debug.SetMemoryLimit(MaxMemoryBytes / 2) // Collect garbage well before it counts.
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	for range time.Tick(2 * time.Millisecond) {
 		metrics.Read(samples)

@@ -96,6 +96,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"postgres://ann:hunter2@/shop":           "no host",
 		"ann:hunter2@tcp()/shop":                 "no host",
 		"user=ann password=hunter2":              "no host",
+		"mysql://ann@h/shop;password=hunter2":    "put ? before",
 		"postgres://h/shop":                      "no user",
 		"postgres://ann:hunter2/shop":            "port",
 		"postgres://ann:hunter2@h:65536":         "port",

@@ -43,6 +43,9 @@ func readURL(text string) (settings, error) {
 	if strings.Contains(database, "@") || unknown && strings.Contains(query, "@") {
 		return nil, errEncode
 	}
+	if strings.Contains(database, "=") {
+		return nil, errors.New("the URL's options run into its database's name; put ? before the first, and & between them")
+	}
 
 	at := strings.LastIndex(authority, "@")
 	user, password, _ := strings.Cut(authority[:max(at, 0)], ":")

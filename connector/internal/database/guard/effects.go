@@ -46,12 +46,12 @@ func (s statement) calls(i int) bool {
 func (s statement) checkCall(i int) error {
 	name := strings.ToLower(s.at(i).Value)
 	if name != "crosstab" || s.inner {
-		return fmt.Errorf("%.64s() can do more than read rows; remove the call", name)
+		return fmt.Errorf("the function %.64s() can do more than read rows; remove the call", name)
 	}
 	for j := i + 2; j < s.closer[i+1]; j += 2 {
 		argument := s.at(j)
 		if argument.Kind != String || hasPrefixFold(argument.Text, "e") || !s.at(j+1).is(",", ")") {
-			return errors.New("crosstab() runs the SQL that it is given; pass each query as one plain or $$-quoted string")
+			return errors.New("the function crosstab() runs the SQL that it is given; pass each query as one plain or $$-quoted string")
 		}
 		if err := checkInner(s.engine, argument.Value); err != nil {
 			return fmt.Errorf("inside crosstab(): %w", err)

@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"errors"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -27,7 +28,7 @@ func requireSoundTokens(t *testing.T, engine, sql string) {
 	tokens, err := guard.Tokens(engine, sql)
 	statement, refusal := guard.Check(engine, sql, nil)
 	if err != nil {
-		require.Equal(t, err, refusal)
+		require.Equal(t, err, errors.Unwrap(refusal))
 		return
 	}
 	end := 0

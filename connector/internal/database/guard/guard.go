@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"reckon/connector/internal/database/dsn"
+	"reckon/connector/internal/sentence"
 )
 
 // Statement is SQL that may be sent.
@@ -25,6 +26,11 @@ type Statement struct {
 
 // Check accepts a statement and binds params to its :names, or says what to change.
 func Check(engine, sql string, params map[string]any) (Statement, error) {
+	statement, err := check(engine, sql, params)
+	return statement, sentence.Of(err)
+}
+
+func check(engine, sql string, params map[string]any) (Statement, error) {
 	s, err := readStatement(engine, sql)
 	if err != nil {
 		return Statement{}, err
