@@ -1,0 +1,147 @@
+package report
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/reference"
+	"reckon/protocol"
+)
+
+var (
+	recipeTools      = []protocol.Tool{protocol.ToolQuery, protocol.ToolRunJS, protocol.ToolRenderChart}
+	stepIDPattern    = regexp.MustCompile(`^s\d{1,9}$`)
+	parameterPattern = regexp.MustCompile(`^[A-Za-z_]\w{0,39}$`)
+	numberPattern    = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+)
+
+func invalid(format string, args ...any) error {
+	return protocol.Problemf(protocol.ProblemInvalid, format, args...)
+}
+
+// settle checks a recipe and returns it as it is stored, with its steps numbered in order.
+func settle(recipe protocol.Recipe) (protocol.Recipe, error) {
+	if err := checkOutline(recipe); err != nil {
+		return recipe, err
+	}
+	if err := checkParameters(recipe); err != nil {
+		return recipe, err
+	}
+	ids := newIDs(recipe.Blocks)
+	seen := map[string]bool{}
+	for i, block := range recipe.Blocks {
+		if err := checkBlock(block, ids, seen); err != nil {
+			return recipe, invalid("Block %d: %v", i+1, err)
+		}
+	}
+	recipe.Blocks = renumber(recipe.Blocks, ids)
+	return recipe, nil
+}
+
+func checkOutline(recipe protocol.Recipe) error {
+	encoded, err := json.Marshal(recipe)
+	switch steps := len(stepsOf(recipe.Blocks)); {
+	case err != nil:
+		return err
+	case recipe.Version != protocol.RecipeVersion:
+		return invalid("This connector reads reports of version %d, and this one says %d. Update Reckon, or export the report again.",
+			protocol.RecipeVersion, recipe.Version)
+	case steps == 0:
+		return invalid("A report needs at least one step. Add a query.")
+	case steps > protocol.MaxRecipeSteps, len(recipe.Blocks) > protocol.MaxRecipeBlocks, len(encoded) > protocol.MaxRecipeBytes:
+		return protocol.Problemf(protocol.ProblemTooLarge, "A report can have at most %d steps, %d blocks and %d bytes. Split this one.",
+			protocol.MaxRecipeSteps, protocol.MaxRecipeBlocks, protocol.MaxRecipeBytes)
+	}
+	if recipe.Key != "" {
+		if err := protocol.CheckName("The tenant key", recipe.Key); err != nil {
+			return err
+		}
+	}
+	return protocol.CheckName("The report's title", recipe.Title)
+}
+
+func checkParameters(recipe protocol.Recipe) error {
+	if recipe.Period != nil {
+		if _, err := place(*recipe.Period, time.Time{}); err != nil {
+			return err
+		}
+	}
+	if len(recipe.Parameters) > protocol.MaxParameters {
+		return invalid("A report can have at most %d parameters. Remove some.", protocol.MaxParameters)
+	}
+	taken := []string{nameFrom, nameTo, nameUntil}
+	for _, parameter := range recipe.Parameters {
+		switch {
+		case !parameterPattern.MatchString(parameter.Name):
+			return invalid("%.50q cannot name a parameter. Use up to 40 letters, digits and underscores, as in min_total.", parameter.Name)
+		case slices.Contains(taken, parameter.Name):
+			return invalid("The name :%s belongs to the period or another parameter. Choose another.", parameter.Name)
+		}
+		taken = append(taken, parameter.Name)
+		if err := checkValue(parameter); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkValue(parameter protocol.Parameter) error {
+	if len(parameter.Value) > protocol.MaxParameterBytes {
+		return invalid("The value of %s is over %d bytes. Shorten it.", parameter.Name, protocol.MaxParameterBytes)
+	}
+	switch parameter.Type {
+	case protocol.ParameterText:
+	case protocol.ParameterNumber:
+		// MySQL and SQLite would read "1,000" as 1.
+		if !numberPattern.MatchString(parameter.Value) {
+			return invalid("The value of %s must be a number, written as 1200.5.", parameter.Name)
+		}
+	case protocol.ParameterDate:
+		if _, err := time.Parse(time.DateOnly, parameter.Value); err != nil {
+			return invalid("The value of %s must be a date, written as 2025-03-01.", parameter.Name)
+		}
+	default:
+		return invalid("The type of %s must be text, number or date.", parameter.Name)
+	}
+	return nil
+}
+
+func checkBlock(block protocol.Block, ids map[string]string, seen map[string]bool) error {
+	step := block.Step
+	if (step == nil) == (strings.TrimSpace(block.Text) == "") {
+		return invalid("it must have either text or a step. Fill it in, or remove it.")
+	}
+	if step == nil {
+		return checkReferences(block.Text, ids)
+	}
+	if !stepIDPattern.MatchString(step.ID) || seen[step.ID] {
+		return invalid("its step needs an id of its own, such as s%d.", len(ids)+1)
+	}
+	seen[step.ID] = true
+	if err := protocol.CheckName("its title", step.Title); err != nil {
+		return err
+	}
+	if !slices.Contains(recipeTools, step.Tool) {
+		return invalid("a step's tool must be one of %v.", recipeTools)
+	}
+	if err := investigation.CheckArgs(step.Tool, step.Args); err != nil {
+		return invalid("%v.", err)
+	}
+	return nil
+}
+
+func checkReferences(text string, ids map[string]string) error {
+	for _, cited := range reference.Find(text) {
+		if cited.Err != nil {
+			return invalid("%.100s is malformed: %v.", cited.Text, cited.Err)
+		}
+		if ids[cited.Step] == "" {
+			return invalid("%.100s cites a step that the report does not have. Correct or remove it.", cited.Text)
+		}
+	}
+	return nil
+}
