@@ -1,5 +1,6 @@
 import type { XAXisComponentOption, YAXisComponentOption } from "echarts";
 import type { ChartModel, Grain } from "./chart";
+import { xText } from "./describe";
 import type { Option } from "./echarts";
 import { type Layout, textWidth } from "./layout";
 import { tickNumber, xNumber } from "./numbers";
@@ -11,8 +12,8 @@ type Axis = XAXisComponentOption & YAXisComponentOption;
 
 /** No tick may be finer than the data: a chart of days has no noon. */
 const FINEST_TICK: Record<Grain, number> = { year: 366 * DAY, month: 31 * DAY, day: DAY, time: 1 };
-/** Up to this many times, each point has its own tick. */
-const MAX_OWN_TICKS = 16;
+/** Up to this many times, the ticks fall on the points. */
+const MAX_OWN_TICKS = 24;
 
 export function axes(model: ChartModel, layout: Layout, palette: Palette): Pick<Option, "xAxis" | "yAxis"> {
   const { fontSize, inner, sideways } = layout;
@@ -69,9 +70,9 @@ function alongX(
   switch (scale.kind) {
     case "category": {
       // Names cannot be guessed from their neighbours, so a few crowded ones slant, and none is dropped.
-      const slot = (inner - (model.type === "heatmap" ? 100 : 40)) / scale.labels.length;
+      const slot = (inner - (model.type === "heatmap" ? 120 : 40)) / scale.labels.length;
       const slant =
-        slot >= 14 && scale.labels.some((label) => label.length > 4 && textWidth(label, fontSize) > slot);
+        slot >= 22 && scale.labels.some((label) => label.length > 4 && textWidth(label, fontSize) > slot);
       const crowded = slant ? { rotate: 40, interval: 0, hideOverlap: false } : {};
       return {
         type: "category",
@@ -80,14 +81,16 @@ function alongX(
         axisLabel: {
           ...text,
           ...crowded,
-          width: slant ? 80 : Math.max(80, slot),
+          width: slant ? 100 : Math.max(80, slot),
           overflow: "truncate",
           ellipsis: "…",
         },
       };
     }
     case "time": {
-      const own = xs.length <= MAX_OWN_TICKS ? xs.sort((a, b) => a - b) : undefined;
+      const every = Math.ceil(xs.length / Math.floor(inner / 50));
+      const own =
+        xs.length <= MAX_OWN_TICKS ? xs.sort((a, b) => a - b).filter((_, at) => at % every === 0) : undefined;
       return {
         type: "time",
         splitNumber,
@@ -116,13 +119,22 @@ function alongX(
     case "bins": {
       const { start, width, count } = scale;
       const every = Math.ceil(count / (splitNumber * 2));
+      // A bin of one whole number is labelled in its middle, and the others at their edges.
+      const middles = {
+        customValues: xs.filter((_, at) => at % every === 0),
+        formatter: (x: number) => xText(scale, x),
+      };
       return {
         type: "value",
         min: start,
         max: start + count * width,
         interval: every * width,
         containShape: false,
-        axisLabel: { ...numeric, showMaxLabel: count % every === 0 },
+        axisTick: { show: false },
+        axisLabel:
+          scale.whole && width === 1
+            ? { ...text, ...middles }
+            : { ...numeric, showMaxLabel: count % every === 0 },
       };
     }
   }

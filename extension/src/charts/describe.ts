@@ -52,7 +52,7 @@ export function altText(model: ChartModel): string {
   const [lowest, highest] = range(series).map((y) => values.find(({ point }) => point[1] === y));
   const figures =
     values.length > MAX_LISTED_VALUES && lowest && highest
-      ? `${counted(model.points, "value")}. Highest is ${say(highest)}. Lowest is ${say(lowest)}.`
+      ? `${counted(model.points, type === "histogram" ? "bin" : "value")}. Highest is ${say(highest)}. Lowest is ${say(lowest)}.`
       : `${values.map(say).join("; ")}.`;
   return [`${KINDS[type]} of ${caption}.`, figures, ...notesOf(model)].join(" ");
 }

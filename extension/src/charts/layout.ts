@@ -62,7 +62,7 @@ export function layOut(model: ChartModel, width: number, titled: boolean): Layou
 
   let plot = width < 500 ? 180 : 260;
   if (sideways) plot = 30 + labels.length * (model.type === "bar" ? 14 + 8 * model.series.length : 22);
-  if (model.type === "heatmap") plot = 40 + Math.max(60, model.series.length * 22);
+  if (model.type === "heatmap") plot = 56 + Math.max(60, model.series.length * 22);
   const height = top + plot + bottom;
   return {
     width,

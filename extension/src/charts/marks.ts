@@ -59,7 +59,7 @@ function mark(
         barGap: "8%",
         barCategoryGap: "28%",
         itemStyle: { ...fill(index), borderRadius: model.type === "bar" ? 2 : 0 },
-        label: { ...figure(labelled), position: sideways ? "right" : "top", color: palette.text },
+        label: { ...figure(labelled), position: "outside", color: palette.text },
       };
     }
     case "histogram":

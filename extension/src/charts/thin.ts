@@ -6,7 +6,7 @@ export function thin(model: ChartModel, limit: number): ChartModel {
   const size = model.series.reduce((sum, { points }) => sum + points.length, 0);
   if (size <= limit || !["line", "area", "scatter"].includes(model.type)) return model;
   const share = Math.floor(limit / model.series.length);
-  const keep = model.type === "scatter" ? onePerCell : highsAndLows;
+  const keep = model.type === "scatter" ? sampleAndOutliers : highsAndLows;
   const series = model.series.map(({ name, points }) => ({
     name,
     points: points.length > share ? keep(points, share) : points,
@@ -18,8 +18,8 @@ export function thin(model: ChartModel, limit: number): ChartModel {
 export function notesOf({ type, series, points, notes }: ChartModel): string[] {
   const shown = series.reduce((sum, { points }) => sum + points.filter(([, y]) => y !== null).length, 0);
   if (shown === points) return notes;
-  const kept = type === "scatter" ? "outliers are kept, density is not" : "highs and lows are kept";
-  return [...notes, `Thinned to ${fullNumber(shown)} of ${fullNumber(points)} points; ${kept}.`];
+  const kept = type === "scatter" ? "a sample and the outliers" : "the highs and lows";
+  return [...notes, `Thinned to ${fullNumber(shown)} of ${fullNumber(points)} points: ${kept}.`];
 }
 
 /** The lowest and highest y. */
@@ -44,21 +44,22 @@ function highsAndLows(points: Point[], limit: number): Point[] {
   return kept;
 }
 
-/** Keeps one point in each cell of the finest grid that leaves few enough. */
-function onePerCell(points: Point[], limit: number): Point[] {
+/** An even sample keeps the density. One point from each cell of a grid adds the outliers that it would miss. */
+function sampleAndOutliers(points: Point[], limit: number): Point[] {
   const [left, right] = [points[0]?.[0] ?? 0, points.at(-1)?.[0] ?? 0];
   const [low, high] = range([{ points }]);
-  let kept = points;
-  for (let side = 1024; kept.length > limit; side = Math.floor(side * 0.7)) {
-    const cells = new Map<number, Point>();
-    for (const point of kept) {
-      const [x, y] = point;
-      if (y === null) continue;
-      const column = Math.floor(((x - left) / (right - left || 1)) * side);
-      const row = Math.floor(((y - low) / (high - low || 1)) * side);
-      cells.set(column * (side + 1) + row, point);
-    }
-    kept = [...cells.values()];
-  }
-  return kept;
+  const side = Math.floor(Math.sqrt(limit / 4));
+  const stride = Math.ceil(points.length / (limit - (side + 1) ** 2));
+  const cellOf = ([x, y]: Point): number =>
+    Math.floor(((x - left) / (right - left || 1)) * side) * (side + 1) +
+    Math.floor((((y ?? low) - low) / (high - low || 1)) * side);
+
+  const present = points.filter(([, y]) => y !== null);
+  const covered = new Set(present.filter((_, at) => at % stride === 0).map(cellOf));
+  return present.filter((point, at) => {
+    const cell = cellOf(point);
+    const kept = at % stride === 0 || !covered.has(cell);
+    covered.add(cell);
+    return kept;
+  });
 }

@@ -20,7 +20,7 @@ export async function readRecipe(file: File): Promise<Recipe> {
 
   let parsed: unknown;
   try {
-    parsed = JSON.parse(await file.text());
+    parsed = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
   } catch (error) {
     throw refuse(`is not JSON in UTF-8 (${error instanceof Error ? error.message : error}). ${again}`);
   }

@@ -1,0 +1,287 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { altText, xText, yText } from "./describe";
+import { drawChart } from "./draw";
+import { layOut } from "./layout";
+import { buildModel } from "./model";
+import { chartOption } from "./option";
+import { readRequest } from "./request";
+import { toSvg } from "./svg";
+import { notesOf, range, thin } from "./thin";
+import { parseTime } from "./time";
+
+const SEEDED = { seed: 5, numRuns: 100 };
+
+function columnsOf(rows) {
+  const available = Object.keys(rows[0] ?? {});
+  const values = Object.fromEntries(available.map((name) => [name, rows.map((row) => row[name])]));
+  return { available, length: rows.length, values };
+}
+
+/** Rows from pairs or triples of x, y and s. */
+const rowsOf = (cells) => cells.map(([x, y, s]) => ({ x, y, s }));
+const argsOf = (type, more) => ({
+  dataset: "rows",
+  type,
+  x: "x",
+  y: type === "histogram" ? [] : ["y"],
+  ...more,
+});
+
+function modelOf(type, cells, more = {}, zone = "UTC") {
+  return buildModel(readRequest(argsOf(type, more), columnsOf(rowsOf(cells))), "A title", zone);
+}
+
+/** Each series as a tooltip would say it. */
+function said({ scale, series }) {
+  const say = (point) => `${xText(scale, point[0])}: ${yText(point)}`;
+  return Object.fromEntries(series.map(({ name, points }) => [name, points.map(say)]));
+}
+
+function svgOf(model) {
+  const layout = layOut(model, 330, false);
+  return toSvg(chartOption(model, layout, "light"), 330, layout.height);
+}
+
+describe("x", () => {
+  test("times are sorted and spaced by time, and nulls are gaps", () => {
+    const model = modelOf("line", [
+      ["2024-03-05", 3],
+      ["2024-02-29", 1],
+      ["2024-03-01", null],
+      [null, 9],
+    ]);
+    expect(model.series[0].points).toEqual([
+      [Date.UTC(2024, 1, 29), 1],
+      [Date.UTC(2024, 2, 1), null],
+      [Date.UTC(2024, 2, 5), 3],
+    ]);
+    expect(model.notes).toEqual(["Left out: 1 row with no x."]);
+  });
+
+  test.each([
+    ["2025-03", "Mar 2025"],
+    ["2025-03-01T00:00:00.000000Z", "Mar 2025"],
+    ["2025-03-09 02:30:00", "Mar 9, 2025 02:30"],
+    ["2025-03-09T02:30:05+05:30", "Mar 8, 2025 21:00:05"],
+    [{ $date: "2024-02-29T00:00:00.000Z" }, "Feb 29, 2024"],
+    ["2025-02-30", "2025-02-30"],
+    ["0000-00-00", "0000-00-00"],
+    [2024, "2024"],
+    [{ $bigint: "7300000000000000001" }, "7300000000000000001"],
+    ["", "(blank)"],
+    [null, "(none)"],
+  ])("%j reads %s", (x, text) => {
+    expect(said(modelOf("bar", [[x, 1]])).y).toEqual([`${text}: 1`]);
+  });
+
+  test("any ISO time is read as it is", () => {
+    const dates = fc.date({ min: new Date("0001-01-01"), max: new Date("9999-12-31"), noInvalidDate: true });
+    fc.assert(
+      fc.property(dates, (date) => parseTime(date.toISOString()) === date.getTime()),
+      SEEDED,
+    );
+  });
+
+  test("a time of day is said not to be in the environment's zone", () => {
+    const notes = (x) => modelOf("line", [[x, 1]], {}, "Asia/Tokyo").notes;
+    expect(notes("2025-03-01T10:00:00Z")).toEqual(["Times are not converted to Asia/Tokyo."]);
+    expect(notes("2025-03-01")).toEqual([]);
+  });
+
+  test("bars keep a ranking's order, and ids that a double would merge", () => {
+    const ids = ["7300000000000000002", "7300000000000000001"];
+    expect(
+      modelOf(
+        "bar",
+        ids.map((id) => [{ $bigint: id }, 1]),
+      ).scale.labels,
+    ).toEqual(ids);
+  });
+});
+
+describe("y", () => {
+  test("wide numbers are plotted as doubles and said with every digit", () => {
+    const cells = [
+      ["a", { $decimal: "40506070809.10203042" }],
+      ["b", { $bigint: "-9007199254740993" }],
+      ["c", "12.50"],
+      ["d", 0.1 + 0.2],
+    ];
+    const model = modelOf("bar", cells);
+    expect(model.series[0].points[2][1]).toBe(12.5);
+    expect(said(model).y).toEqual([
+      "a: 40,506,070,809.10203042",
+      "b: -9,007,199,254,740,993",
+      "c: 12.50",
+      "d: 0.3",
+    ]);
+  });
+
+  test("NaN and infinities are gaps, and the chart says so", () => {
+    const model = modelOf("line", [
+      [1, { $number: "NaN" }],
+      [2, { $number: "Infinity" }],
+      [3, { $undefined: true }],
+      [4, 5],
+    ]);
+    expect(model.series[0].points.map(([, y]) => y)).toEqual([null, null, null, 5]);
+    expect(altText(model)).toBe("Line chart of y by x. 4: 5. Left out: 2 NaN or infinite values of y.");
+  });
+
+  test("stacked series line up though each lacks a month", () => {
+    const model = modelOf(
+      "stacked_bar",
+      [
+        ["2025-02", 1, "Air"],
+        ["2025-01", 2, "Rail"],
+      ],
+      { series: "s" },
+    );
+    expect(said(model)).toEqual({
+      Air: ["Jan 2025: no value", "Feb 2025: 1"],
+      Rail: ["Jan 2025: 2", "Feb 2025: no value"],
+    });
+  });
+
+  test("several y and a series multiply", () => {
+    const model = modelOf(
+      "line",
+      [
+        [1, 10, "a"],
+        [1, 20, "b"],
+      ],
+      { y: ["y", "x"], series: "s" },
+    );
+    expect(said(model)).toEqual({ "a: y": ["1: 10"], "b: y": ["1: 20"], "a: x": ["1: 1"], "b: x": ["1: 1"] });
+  });
+});
+
+describe("a histogram", () => {
+  test("puts a value on an edge in the bin above", () => {
+    const { count } = said(modelOf("histogram", [[0], [0.1], [0.3], [0.3], [0.45]]));
+    expect(count).toEqual([
+      "0 to under 0.1: 1",
+      "0.1 to under 0.2: 1",
+      "0.2 to under 0.3: 0",
+      "0.3 to under 0.4: 2",
+      "0.4 to under 0.5: 1",
+    ]);
+  });
+
+  test("counts every value once, in few bins", () => {
+    const values = fc.array(
+      fc.oneof(
+        fc.integer(),
+        fc.integer({ min: -999, max: 999 }).map((n) => n / 100),
+      ),
+      { minLength: 1 },
+    );
+    fc.assert(
+      fc.property(values, (values) => {
+        const { points } = modelOf(
+          "histogram",
+          values.map((x) => [x]),
+        ).series[0];
+        expect(points.reduce((sum, [, y]) => sum + y, 0)).toBe(values.length);
+        expect(points.length).toBeLessThanOrEqual(32);
+      }),
+      SEEDED,
+    );
+  });
+});
+
+describe("thinning", () => {
+  const cells = Array.from({ length: 35_000 }, (_, x) => [
+    x,
+    { 777: 9000, 20001: -9000 }[x] ?? (x * 7919) % 1000,
+  ]);
+  cells[30000][1] = null;
+
+  test.each(["line", "scatter"])("keeps a %s's extremes, and says how many points are left", (type) => {
+    const thinned = thin(modelOf(type, cells), 4000);
+    const shown = thinned.series[0].points.filter(([, y]) => y !== null).length;
+    expect(shown).toBeGreaterThan(2000);
+    expect(shown).toBeLessThanOrEqual(4000);
+    expect(range(thinned.series)).toEqual([-9000, 9000]);
+    expect(notesOf(thinned)[0]).toContain(`Thinned to ${shown.toLocaleString("en-US")} of 34,999 points`);
+    expect(svgOf(thinned)).toContain("Thinned to");
+  });
+
+  test("keeps a line's gap and its ends", () => {
+    const { points } = thin(modelOf("line", cells), 4000).series[0];
+    expect(points).toContainEqual([30000, null]);
+    expect([points[0][0], points.at(-1)[0]]).toEqual([0, 34_999]);
+  });
+});
+
+test.each([
+  ["empty", "bar", [], {}, "has no rows"],
+  ["empty", "line", [[1, null]], {}, 'No row has a value for "y"'],
+  ["no_column", "bar", [["a", 1]], { y: ["total"] }, 'no column "total". Use one of: x, y, s.'],
+  ["no_column", "bar", [["a", 1]], { x: "constructor" }, 'no column "constructor"'],
+  ["not_numeric", "bar", [["a", "1,200"]], {}, 'holds "1,200"'],
+  ["not_numeric", "histogram", [["a"]], {}, "Choose a numeric column"],
+  [
+    "repeated_x",
+    "bar",
+    [
+      ["a", 1],
+      ["a", 2],
+    ],
+    {},
+    "tells them apart as series",
+  ],
+  [
+    "repeated_x",
+    "line",
+    [
+      [1, 1, "s"],
+      [1, 2, "s"],
+    ],
+    { series: "s" },
+    'in the series "s"',
+  ],
+  [
+    "too_many",
+    "bar",
+    Array.from({ length: 51 }, (_, n) => [`c${n}`, n]),
+    {},
+    "51 values and this chart shows 50",
+  ],
+  ["too_many", "pie", Array.from({ length: 13 }, (_, n) => [n, n]), {}, '"Other"'],
+  ["too_many", "bar", Array.from({ length: 501 }, (_, n) => [n, n]), {}, "Use a line"],
+  ["too_many", "line", Array.from({ length: 13 }, (_, n) => [1, 1, n]), { series: "s" }, "13 series"],
+  [
+    "wrong_for_chart",
+    "pie",
+    [
+      ["a", -1],
+      ["b", 2],
+    ],
+    {},
+    "Use a bar chart",
+  ],
+  ["wrong_for_chart", "heatmap", [["a", 1]], {}, "series for its rows"],
+  ["wrong_for_chart", "histogram", [[1, 1]], { y: ["y"] }, "Leave y out"],
+  ["no_dataset", "bar", undefined, {}, 'no array of objects named "rows"'],
+])("the fault %s on a %s comes with its fix (%#)", async (fault, type, cells, more, fix) => {
+  const drawn = await drawChart(argsOf(type, more), "", async () => cells && columnsOf(rowsOf(cells)), "UTC");
+  expect(drawn).toEqual({ result: { points: 0, fault, message: expect.stringContaining(fix) } });
+});
+
+test("markup and templates in labels stay text in an SVG", () => {
+  const svg = svgOf(
+    modelOf(
+      "bar",
+      [
+        ["<a>&", 1, "<script>"],
+        ["{b|c}", 2, "{a}"],
+      ],
+      { series: "s" },
+    ),
+  );
+  expect(svg).not.toMatch(/<script|<a>/);
+  for (const text of ["&lt;a&gt;&amp;", "&lt;script&gt;", "{b|c}", "{a}"])
+    expect(svg).toContain(`>${text}</text>`);
+});

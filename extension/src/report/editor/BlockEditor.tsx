@@ -1,0 +1,165 @@
+import type { Args, ChartType, RecipeStep } from "../../connector/protocol.gen";
+import { IconButton } from "../../ui/Button";
+import { Input, Select } from "../fields";
+import type { Item } from "./items";
+
+const KINDS: Partial<Record<string, string>> = {
+  query: "Query",
+  run_js: "Calculation",
+  render_chart: "Chart",
+};
+
+const CHART_TYPES: Record<ChartType, string> = {
+  bar: "Bar",
+  stacked_bar: "Stacked bar",
+  line: "Line",
+  area: "Area",
+  scatter: "Scatter",
+  pie: "Pie",
+  histogram: "Histogram",
+  heatmap: "Heatmap",
+};
+
+interface Props {
+  item: Item;
+  /** Its place among the blocks that will be saved, by which the connector's errors name it. */
+  number: number;
+  onChange: (change: Partial<Item>) => void;
+  onUp?: () => void;
+  onDown?: () => void;
+  onRemove: () => void;
+}
+
+export function BlockEditor({
+  item: { block, kept, typed },
+  number,
+  onChange,
+  onUp,
+  onDown,
+  onRemove,
+}: Props) {
+  const { step, text = "" } = block;
+  const name = step ? `${KINDS[step.tool]} ${step.id}` : kept ? "Text" : "Text, left out";
+  return (
+    <fieldset class={kept ? "card stack" : "card stack dropped"} aria-label={name}>
+      <div class="block-heading">
+        {kept && <span class="block-number">{number}</span>}
+        <h3>{name}</h3>
+        <IconButton look="quiet small" icon="up" label="Move up" aria-disabled={!onUp} onClick={onUp} />
+        <IconButton
+          look="quiet small"
+          icon="down"
+          label="Move down"
+          aria-disabled={!onDown}
+          onClick={onDown}
+        />
+        <IconButton look="quiet small" icon="trash" label="Remove" onClick={onRemove} />
+      </div>
+      {step ? (
+        <StepFields
+          step={step}
+          onChange={(change) => onChange({ block: { step: { ...step, ...change } } })}
+        />
+      ) : (
+        <textarea
+          aria-label="Text"
+          placeholder="Markdown. Cite a figure as {{s2.total|money:USD}}, so that it stays current."
+          value={text}
+          onInput={({ currentTarget }) => onChange({ block: { text: currentTarget.value } })}
+        />
+      )}
+      {typed && (
+        <div class="row">
+          <Check label="Keep this text" checked={kept} onChange={(kept) => onChange({ kept })} />
+          <span class="caption">
+            {typed.length > 0
+              ? `Typed, not cited, so it would be stored and go stale: ${typed.join(", ")}`
+              : "It cites no figure, so it may not hold for later data."}
+          </span>
+        </div>
+      )}
+    </fieldset>
+  );
+}
+
+function StepFields({
+  step,
+  onChange,
+}: {
+  step: RecipeStep;
+  onChange: (change: Partial<RecipeStep>) => void;
+}) {
+  const { tool, title, args, show = false } = step;
+  const setArgs = (change: Args) => onChange({ args: { ...args, ...change } });
+  const text = (label: string, name: "dataset" | "x" | "series") => (
+    <Input label={label} value={args[name] ?? ""} onValue={(value) => setArgs({ [name]: value })} />
+  );
+  const source = tool === "query" ? "sql" : "code";
+  return (
+    <>
+      <div class="fields">
+        <Input required label="Title" value={title} onValue={(title) => onChange({ title })} />
+        {tool !== "run_js" && text("Dataset", "dataset")}
+      </div>
+      {tool === "render_chart" ? (
+        <div class="fields">
+          <Select
+            label="Type"
+            value={args.type ?? "bar"}
+            options={CHART_TYPES}
+            onValue={(type) => setArgs({ type })}
+          />
+          {text("X", "x")}
+          <label class="field">
+            Y, with commas between
+            <input
+              defaultValue={args.y?.join(", ")}
+              onInput={({ currentTarget }) =>
+                setArgs({
+                  y: currentTarget.value
+                    .split(",")
+                    .map((name) => name.trim())
+                    .filter(Boolean),
+                })
+              }
+            />
+          </label>
+          {text("Series", "series")}
+        </div>
+      ) : (
+        <>
+          <textarea
+            class="source"
+            aria-label={tool === "query" ? "SQL" : "JavaScript"}
+            spellcheck={false}
+            required
+            value={args[source] ?? ""}
+            onInput={({ currentTarget }) => setArgs({ [source]: currentTarget.value })}
+          />
+          <Check label="Show its result on the page" checked={show} onChange={(show) => onChange({ show })} />
+        </>
+      )}
+    </>
+  );
+}
+
+function Check({
+  label,
+  checked,
+  onChange,
+}: {
+  label: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={({ currentTarget }) => onChange(currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}

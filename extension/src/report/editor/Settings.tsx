@@ -1,0 +1,79 @@
+import type { Environment, Parameter, Recipe } from "../../connector/protocol.gen";
+import { Button, IconButton } from "../../ui/Button";
+import { Input, KeyField, PeriodFields, Select } from "../fields";
+
+interface Props {
+  recipe: Recipe;
+  environments: Environment[];
+  onChange: (change: Partial<Recipe>) => void;
+}
+
+/** A recipe's title, and what its runs start with. */
+export function Settings({ recipe, environments, onChange }: Props) {
+  const { title, environment, key = "", period, parameters = [] } = recipe;
+  const setParameters = (parameters: Parameter[]) => onChange({ parameters });
+  return (
+    <section class="card stack" aria-label="Settings">
+      <Input required label="Report title" value={title} onValue={(title) => onChange({ title })} />
+      <div class="fields">
+        <Select
+          label="Environment"
+          value={environment}
+          options={Object.fromEntries(environments.map(({ name }) => [name, name]))}
+          onValue={(environment) => onChange({ environment, key: "" })}
+        />
+        <KeyField
+          environment={environments.find(({ name }) => name === environment)}
+          value={key}
+          onValue={(key) => onChange({ key })}
+        />
+        <PeriodFields optional value={period} onValue={(period) => onChange({ period })} />
+      </div>
+      {period && (
+        <p class="caption">
+          In a query, <code>:from</code> is the period's first day, <code>:to</code> its last, and{" "}
+          <code>:until</code> the day after. For timestamps, write{" "}
+          <code>{"at >= :from AND at < :until"}</code>.
+        </p>
+      )}
+      {parameters.map((parameter, at) => {
+        const change = (part: Partial<Parameter>) =>
+          setParameters(parameters.with(at, { ...parameter, ...part }));
+        return (
+          <fieldset key={at} class="fields" aria-label={`Parameter ${at + 1}`}>
+            <Input required label="Parameter" value={parameter.name} onValue={(name) => change({ name })} />
+            <Select
+              label="Type"
+              value={parameter.type}
+              options={{ text: "Text", number: "Number", date: "Date" }}
+              onValue={(type) => change({ type })}
+            />
+            <Input
+              label="Value"
+              date={parameter.type === "date"}
+              value={parameter.value}
+              onValue={(value) => change({ value })}
+            />
+            <IconButton
+              icon="trash"
+              label="Remove parameter"
+              onClick={() => setParameters(parameters.toSpliced(at, 1))}
+            />
+          </fieldset>
+        );
+      })}
+      <div class="row">
+        <Button
+          look="small"
+          icon="plus"
+          onClick={() => setParameters([...parameters, { name: "", type: "text", value: "" }])}
+        >
+          Add parameter
+        </Button>
+        <span class="caption">
+          A query reads it as <code>:name</code>, and each run can change it.
+        </span>
+      </div>
+    </section>
+  );
+}

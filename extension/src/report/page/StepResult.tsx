@@ -1,0 +1,144 @@
+import type { ComponentChildren } from "preact";
+import { ChartCard } from "../../charts/ChartCard";
+import type { RecipeStep, Step, Tagged } from "../../connector/protocol.gen";
+import type { Link } from "../../offscreen/link";
+import { Cited } from "../../ui/Cited";
+import { plainText } from "../../ui/format";
+import { Icon } from "../../ui/icons";
+import { Notice } from "../../ui/Notice";
+import type { Path } from "../../ui/references";
+import { walk } from "../../ui/resolve";
+import { previewRows, TablePreview } from "../../ui/TablePreview";
+import { decode } from "../../ui/tagged";
+import { useLoaded } from "../../ui/task";
+import { counted } from "../../ui/words";
+import { spoken } from "../fields";
+import type { Run } from "./useRun";
+
+/** An object with more keys than this is a table, not a row of figures. */
+const MAX_FIGURES = 12;
+
+interface Shared {
+  link: Link;
+  canExport: boolean;
+}
+
+interface Props {
+  step: RecipeStep;
+  run: Run;
+  running: boolean;
+  canExport: boolean;
+}
+
+/** A step in its place: its result if that is shown, and its failure whether or not. */
+export function StepResult({ step: { id, tool, title, show }, run, running, canExport }: Props) {
+  const { link } = run;
+  const { steps, results, progress } = link.thread.value;
+  const step = steps.find((step) => step.id === id);
+  const result = results[id];
+  const shared = { link, canExport };
+
+  function body(step: Step): ComponentChildren {
+    if (step.outcome && step.outcome !== "ok") {
+      return (
+        <Notice tone="danger">
+          <p>{result?.error ?? step.error}</p>
+        </Notice>
+      );
+    }
+    const visible = show || tool === "render_chart";
+    // Rows are read from the sandbox, which is busy until the run ends.
+    const ofRows = tool === "query" && step.args.dataset;
+    if (!step.outcome || (visible && ofRows && running)) {
+      const rows = progress[id];
+      return (
+        (visible || step.state === "running") && (
+          <p class="waiting muted">
+            <Icon name="spinner" /> {rows ? `${counted(rows, "row")} so far` : "Working…"}
+          </p>
+        )
+      );
+    }
+    if (!visible) return null;
+    if (result?.chart)
+      return <ChartCard chart={result.chart} investigation={run.investigation.id} step={id} />;
+    if (tool === "run_js") return <Value id={id} value={result?.value} {...shared} />;
+    const replaced =
+      steps.findLast((other) => other.tool === "query" && other.args.dataset === ofRows)?.id !== id;
+    if (ofRows && !replaced) return <Rows dataset={ofRows} {...shared} />;
+    return <FirstRows step={step} value={result?.value ?? null} {...shared} />;
+  }
+
+  const content = step && body(step);
+  if (!content) return null;
+  return (
+    <section class="result" data-step={id} data-outcome={step.outcome}>
+      <h2>{title}</h2>
+      {content}
+    </section>
+  );
+}
+
+function Part({ id, path, ...shared }: Shared & { id: string; path: Path }) {
+  const text = `{{${id}${path.map((key) => `[${JSON.stringify(key)}]`).join("")}}}`;
+  return <Cited reference={{ text, step: id, path, start: 0 }} {...shared} />;
+}
+
+function isFigure(value: Tagged): boolean {
+  const decoded = decode(value);
+  return "text" in decoded && decoded.kind !== "large";
+}
+
+/** A snippet's value. An object's figures come first, and then its tables. */
+function Value({ id, value = null, ...shared }: Shared & { id: string; value?: Tagged }) {
+  const decoded = decode(value);
+  if (decoded.kind !== "object" || decoded.fields.length > MAX_FIGURES) {
+    return (
+      <div>
+        <Part id={id} path={[]} {...shared} />
+      </div>
+    );
+  }
+  const entries = (figures: boolean) =>
+    decoded.fields
+      .filter(([, part]) => isFigure(part) === figures)
+      .map(([key]) => plainText(key))
+      .map((key) => (
+        <div key={key} class={figures ? "card" : "part"}>
+          <dt>{spoken(key)}</dt>
+          <dd>
+            <Part id={id} path={[key]} {...shared} />
+          </dd>
+        </div>
+      ));
+  return <dl class="figures">{[...entries(true), ...entries(false)]}</dl>;
+}
+
+function Rows({ dataset, ...shared }: Shared & { dataset: string }) {
+  const { value, error } = useLoaded(
+    () => shared.link.page({ dataset }, 0, previewRows),
+    [shared.link, dataset],
+  );
+  if (error) return <Notice tone="danger">{error}</Notice>;
+  return (
+    <div data-dataset={dataset}>
+      {value && <TablePreview page={value} source={{ dataset }} {...shared} />}
+    </div>
+  );
+}
+
+/** What the connector sends of a query whose rows are not in the sandbox. */
+function FirstRows({ step, value, ...shared }: Shared & { step: Step; value: Tagged }) {
+  const whole = walk(value, ["rows"]) !== undefined;
+  return (
+    <div>
+      <Part id={step.id} path={[whole ? "rows" : "sample"]} {...shared} />
+      {!whole && (
+        <p class="caption">
+          These are the first of {counted(step.rows ?? 0, "row")}. Give the query a dataset of its own to see
+          them all.
+        </p>
+      )}
+    </div>
+  );
+}

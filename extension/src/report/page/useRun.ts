@@ -1,0 +1,53 @@
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import type { NewRun, ReportRun } from "../../connector/protocol.gen";
+import { type Link, openLink } from "../../offscreen/link";
+import { useTask } from "../../ui/task";
+import type { ReportClient } from "../client";
+
+/** A run, with the link through which its values arrive. */
+export interface Run extends ReportRun {
+  link: Link;
+}
+
+interface Runs {
+  /** The latest run. It stays on the page when the next one is refused. */
+  run?: Run;
+  running: boolean;
+  error?: string;
+  start(choices: NewRun): Promise<void>;
+}
+
+/** Runs a report at once, and again on request. Each run has a sandbox of its own, which goes with it. */
+export function useRun(client: ReportClient, id: string): Runs {
+  const latest = useSignal<Run | undefined | "closed">(undefined);
+  const task = useTask();
+
+  function replace(next: Run | "closed") {
+    const previous = latest.peek();
+    const dropped = previous === "closed" ? next : previous;
+    if (previous !== "closed") latest.value = next;
+    if (typeof dropped === "object") dropped.link.close();
+  }
+
+  const start = (choices: NewRun) =>
+    task.run(async () => {
+      const prepared = await client.run(id, choices);
+      const link = await openLink(client.connector.connection, prepared.investigation.id);
+      replace({ ...prepared, link });
+      await link.resume({ grant: false });
+      await link.settled();
+    });
+
+  useEffect(() => {
+    void start({});
+    return () => replace("closed");
+  }, []);
+
+  return {
+    run: latest.value === "closed" ? undefined : latest.value,
+    running: task.busy,
+    error: task.error,
+    start,
+  };
+}
