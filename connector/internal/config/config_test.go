@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"math/rand/v2"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"reckon/connector/internal/database/dsn"
 	"reckon/protocol"
 )
 
@@ -120,7 +120,7 @@ func TestEveryKeyHoweverTheFilesWereSaved(t *testing.T) {
 func TestEachMistakeIsReportedOnceOnItsLine(t *testing.T) {
 	for config, want := range map[string]string{
 		"lisen = 'x'\n" + prod:                          `line 1: lisen is not a known key. The nearest is "listen"`,
-		"[environments.prod]\n\nconection = 'hunter2'":  `line 3: environments.prod.conection is not a known key. The nearest is "connection"`,
+		"[environments.prod]\n\nconnecton = 'hunter2'":  `line 3: environments.prod.connecton is not a known key. The nearest is "connection"`,
 		"[environment.prod]\nconnection = 'hunter2'":    `line 1: environment is not a known key. The nearest is "environments"`,
 		"limits = { steps = 1, qeury = '1s' }\n" + prod: `line 1: limits.qeury is not a known key. The nearest is "query"`,
 		prod + "proxy = 'http://a:hunter2@b'":           "line 3: environments.prod.proxy is not a known key here. It belongs at the top",
@@ -179,21 +179,30 @@ func TestTheEnvironmentComesBeforeTheFile(t *testing.T) {
 	require.Equal(t, "environment file ${A} $A", text)
 }
 
-func TestAnyPasswordSurvivesTheEnvFileAndAURL(t *testing.T) {
+func TestAnyPasswordSurvivesTheEnvFileAndEachFormOfConnectionString(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	alphabet := []rune(`aZ0 %@:/?#&=+;'"\${}é`)
-	for range 200 {
-		password := make([]rune, 1+random.IntN(12))
-		for i := range password {
-			password[i] = alphabet[random.IntN(len(alphabet))]
+	for _, form := range []string{
+		"postgres://u:${P_}@${H_}:5432/d",
+		"jdbc:postgresql://${H_}/d?user=u&password=${P_}",
+		"host=${H_} user=u password=${P_} dbname=d",
+		"host=db user=u password='${P_}'",
+		"Host=${H_};Username=u;Password=${P_};Database=d",
+		"u:${P_}@tcp(${H_}:3306)/d",
+		"mysql://u:${P_}@tcp(${H_}:3306)/d",
+	} {
+		for range 100 {
+			password := make([]rune, 1+random.IntN(12))
+			for i := range password {
+				password[i] = alphabet[random.IntN(len(alphabet))]
+			}
+			cfg, err := Load(write(t, fmt.Sprintf("env_file = 'e'\n[environments.a]\nconnection = %q", form),
+				"e", fmt.Sprintf("H_=db\nexport P_='%s'", string(password))))
+			require.NoError(t, err)
+			target, err := dsn.Parse(cfg.Environments["a"].Connection, dsn.Options{})
+			require.NoError(t, err, cfg.Environments["a"].Connection)
+			require.Equal(t, []string{string(password), "db"}, []string{target.Password, target.Host}, form)
 		}
-		cfg, err := Load(write(t, "env_file = 'e'\n[environments.a]\nconnection = 'postgres://u:${P_}@${H_}/d?password=${P_}'",
-			"e", fmt.Sprintf("H_=db:5432\nexport P_='%s'", string(password))))
-		require.NoError(t, err)
-		parsed, err := url.Parse(cfg.Environments["a"].Connection)
-		require.NoError(t, err)
-		got, _ := parsed.User.Password()
-		require.Equal(t, []string{string(password), string(password), "db:5432"}, []string{got, parsed.Query().Get("password"), parsed.Host})
 	}
 }
 

@@ -108,7 +108,8 @@ func (v variables) isBlank(template string) bool {
 
 // escapeForAddress lets a password hold any character, in whichever form of connection string it is used.
 func escapeForAddress(value, before, after string) string {
-	if _, rest, isURL := strings.Cut(before, "://"); isURL {
+	// The MySQL driver's user:password@tcp(host) takes a password as it is, even after mysql://.
+	if _, rest, isURL := strings.Cut(before, "://"); isURL && !strings.Contains(after, "@tcp(") {
 		authority, _, _ := strings.Cut(after, "/")
 		inLogin := !strings.ContainsAny(rest, "/@") && strings.Contains(authority, "@")
 		inParameter := strings.Contains(rest, "?") && strings.HasSuffix(before, "=")
