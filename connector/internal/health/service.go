@@ -104,6 +104,8 @@ func (c *connector) identify(ctx context.Context) finding {
 		return ok("Reckon has %s", c.cfg.Listen)
 	case isDialError(err):
 		return ok("nothing has %s", c.cfg.Listen)
+	case ctx.Err() != nil:
+		return fail("a program has "+c.cfg.Listen+" and does not answer", portRemedy)
 	}
 	return fail("another program has "+c.cfg.Listen, portRemedy)
 }

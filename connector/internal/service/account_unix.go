@@ -83,7 +83,7 @@ func giveData(dir string, id *syscall.Credential) error {
 		if entry.Name() == "lost+found" {
 			continue
 		}
-		if !strings.HasPrefix(entry.Name(), store.FileName) && !strings.HasSuffix(entry.Name(), ".log") {
+		if !strings.HasPrefix(entry.Name(), store.FileName) && entry.Name() != name+".err.log" && entry.Name() != name+".out.log" {
 			return fmt.Errorf("data_dir %s also holds %s. Give Reckon a folder of its own", dir, entry.Name())
 		}
 		paths = append(paths, filepath.Join(dir, entry.Name()))

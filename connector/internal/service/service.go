@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/user"
 	"runtime"
 
 	system "github.com/kardianos/service"
@@ -29,12 +30,13 @@ func ForMachine() bool { return runtime.GOOS == "windows" || os.Geteuid() == 0 }
 
 // Logs says where to read the service's log.
 func Logs() string {
+	me, _ := user.Current()
 	switch {
 	case runtime.GOOS == "windows":
 		return "Event Viewer, under Application, source reckon"
 	case runtime.GOOS == "darwin":
 		return "reckon.err.log in data_dir"
-	case ForMachine():
+	case ForMachine(), me != nil && me.Username == accountName():
 		return "`journalctl -u reckon`"
 	}
 	return "`journalctl --user -u reckon`"
@@ -121,7 +123,7 @@ func Start() error {
 func Stop() error { return control("stop", stop) }
 
 func stop(service system.Service) error {
-	// launchd calls a service stopped between two crashes, and would start it again.
+	// Between two crashes a service is not running, and must still be told to stay down.
 	running := status(service) == Running
 	if err := service.Stop(); running {
 		return err
@@ -142,10 +144,19 @@ func status(service system.Service) Status {
 	switch state, err := service.Status(); {
 	case errors.Is(err, system.ErrNotInstalled):
 		return NotInstalled
-	case state == system.StatusRunning:
+	case state == system.StatusRunning && !awaitsRestart():
 		return Running
 	}
 	return Stopped
+}
+
+// awaitsRestart is for a unit between two crashes, which the library calls running.
+func awaitsRestart() bool {
+	scope := "--user"
+	if ForMachine() {
+		scope = "--system"
+	}
+	return runtime.GOOS == "linux" && execute("systemctl", "is-active", scope, name) != nil
 }
 
 func control(verb string, action func(system.Service) error) error {

@@ -76,7 +76,9 @@ func (p *prompter) ask(question, fallback string) string {
 		question += " [" + fallback + "]"
 	}
 	fmt.Fprintf(p.out, "%s: ", question)
-	p.lines.Scan()
+	if p.lines.Scan(); p.terminal == nil {
+		fmt.Fprintln(p.out) // Nobody pressed Enter.
+	}
 	p.err = cmp.Or(p.err, p.lines.Err())
 	return cmp.Or(strings.TrimSpace(p.lines.Text()), fallback)
 }
