@@ -1,6 +1,5 @@
 // Builds the unpacked extension: node build.mjs [OUTDIR]
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,23 +11,23 @@ const out = resolve(process.argv[2] ?? dist);
 const shared = { absWorkingDir: root, bundle: true, minify: true, target: "chrome127", logLevel: "warning" };
 
 // Each page is NAME.html beside its entry, and loads NAME.js and NAME.css.
-const pages = Object.entries({
+const pages = {
   sidepanel: "src/sidepanel/main.tsx",
   report: "src/report/main.tsx",
   chart: "src/charts/viewer.tsx",
   offscreen: "src/offscreen/main.ts",
-}).filter(([, entry]) => existsSync(join(root, entry)));
+};
 
 async function buildPages() {
   await build({
     ...shared,
-    entryPoints: Object.fromEntries(pages),
+    entryPoints: pages,
     outdir: out,
     format: "esm",
     splitting: true,
   });
   await build({ ...shared, entryPoints: { background: "src/background/main.ts" }, outdir: out });
-  for (const [name, entry] of pages) await copy(join(entry, "..", `${name}.html`));
+  for (const [name, entry] of Object.entries(pages)) await copy(join(entry, "..", `${name}.html`));
 }
 
 /** Bundles a script as text, with the next layer of the sandbox inside it as INNER_SCRIPT. */
