@@ -60,6 +60,7 @@ func rootCommand() *cobra.Command {
 		askCommand(g),
 		resolveCommand(g),
 		auditCommand(g),
+		agentCommand(g),
 	)
 	return root
 }

@@ -12,12 +12,10 @@ import (
 )
 
 const (
-	// DefaultContext is about 120,000 tokens of transcript.
-	DefaultContext = 400_000
-	maxReplyBytes  = 1_000_000
+	maxReplyBytes = 1_000_000
 
 	cutOffNotice = "\n\n*The reply was cut off at the model's length limit. Ask it to continue.*"
-	secondChance = "[Your last reply was empty or cut off, and has been discarded. Reply again briefly: answer, or make a small tool call.]"
+	secondChance = "[Reckon] Your last reply was empty or cut off, and has been discarded. Reply again briefly: answer, or make a small tool call."
 )
 
 // Model is the Agent that calls a provider from this process.

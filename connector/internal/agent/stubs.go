@@ -18,7 +18,7 @@ func turnsStub(turns []protocol.AgentMessage, budget int64) protocol.AgentMessag
 			lines[len(lines)-1] += "; " + strings.Join(message.Steps, "; ")
 		}
 	}
-	message := stub("[Earlier turns were left out to save room. Their steps can still be cited, and their datasets remain unless state was lost.]", lines, budget)
+	message := stub("[Reckon] Earlier turns were left out to save room. Their steps can still be cited, and their datasets remain unless state was lost.", lines, budget)
 	message.StartsTurn = true
 	return message
 }
@@ -29,7 +29,7 @@ func stepsStub(work []protocol.AgentMessage, budget int64) protocol.AgentMessage
 	for _, message := range work {
 		lines = append(lines, message.Steps...)
 	}
-	return stub("[Your first steps for this question were left out to save room. They can still be cited, and their datasets remain.]", lines, budget)
+	return stub("[Reckon] Your first steps for this question were left out to save room. They can still be cited, and their datasets remain.", lines, budget)
 }
 
 // stub lists as many of the newest lines as fit.

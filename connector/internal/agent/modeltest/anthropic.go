@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"strings"
 
@@ -25,8 +24,6 @@ type anthropicBlock struct {
 }
 
 func (anthropicWire) path() string { return "/v1/messages" }
-
-func (anthropicWire) key(header http.Header) string { return header.Get("X-Api-Key") }
 
 func (anthropicWire) parse(body []byte) (Request, error) {
 	var sent struct {

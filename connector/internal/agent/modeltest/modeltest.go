@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -49,7 +50,6 @@ type Server struct {
 // wire is what differs between the formats.
 type wire interface {
 	path() string
-	key(http.Header) string
 	parse(body []byte) (Request, error)
 	// events are a reply's stream, in two parts: its content, and what closes it.
 	events(Reply) (content, closing []string)
@@ -137,7 +137,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mu.Unlock()
 
 	var reply Reply
-	switch key := s.wire.key(r.Header); {
+	switch key := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "); {
 	case key != Key:
 		reply = Fail(http.StatusUnauthorized, "Incorrect API key provided: "+key)
 	case err != nil:

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"reckon/protocol"
 )
@@ -22,10 +21,6 @@ type openAIMessage struct {
 }
 
 func (openAIWire) path() string { return "/v1/chat/completions" }
-
-func (openAIWire) key(header http.Header) string {
-	return strings.TrimPrefix(header.Get("Authorization"), "Bearer ")
-}
 
 func (openAIWire) parse(body []byte) (Request, error) {
 	var sent struct {

@@ -64,5 +64,6 @@ func (c *call) isFollowedBy(piece callDelta) bool {
 	if piece.Function.Name != c.name || piece.ID != "" && c.id != "" && piece.ID != c.id {
 		return true
 	}
-	return piece.Function.Arguments != "" && bytes.HasSuffix(bytes.TrimSpace(c.arguments), []byte("}")) && json.Valid(c.arguments)
+	repeatsID := piece.ID != "" && piece.Function.Arguments == ""
+	return !repeatsID && bytes.HasSuffix(bytes.TrimSpace(c.arguments), []byte("}")) && json.Valid(c.arguments)
 }

@@ -14,7 +14,7 @@ import (
 // Servers agree on neither status nor code for these, so their words decide.
 var (
 	// Ollama cuts the prompt to its window, then fails for want of a user's message.
-	tooLongPattern      = regexp.MustCompile(`(?i)context[ _](length|window|size|limit)|(prompt|input|request|messages?) (is )?too (long|large)|too many tokens|exceeds the maximum number of tokens|maximum prompt length|no user query`)
+	tooLongPattern      = regexp.MustCompile(`(?i)context[ _](length|window|size|limit)|(prompt|input|request|messages?) (is )?too (long|large)|exceeds the maximum number of tokens|maximum prompt length|no user query`)
 	wrongKeyPattern     = regexp.MustCompile(`(?i)authentication_error|invalid[ _]api[ _]key|api[ _]key[ _](not valid|invalid)|(incorrect|valid) api key`)
 	unknownModelPattern = regexp.MustCompile(`(?i)model_not_found|DeploymentNotFound|(invalid|unknown|not a valid) model|model\b.{0,100}(not found|not exist)|"model: `)
 	noCreditPattern     = regexp.MustCompile(`(?i)insufficient_quota|billing_error|credit balance|spend_limit_reached`)
@@ -49,10 +49,11 @@ func (s *Server) diagnoseRefusal(refusal *StatusError) failure {
 		return lasting(protocol.ProblemModelKey, "%s did not accept the key. Check the key under [agent] in the configuration, then run `reckon health`.", s)
 	case status == http.StatusPaymentRequired || noCreditPattern.Match(body):
 		return lasting(protocol.ProblemModelKey, "%s says that the account is out of credit or over its spending limit. Add credit or raise the limit with the provider.", s)
+	case status == http.StatusRequestEntityTooLarge || tooLongPattern.Match(body):
+		// Before the rate limit: a request larger than a minute's tokens gets 429, and waiting will not help.
+		return failure{problem: TooLong()}
 	case status == http.StatusTooManyRequests || rateLimitPattern.Match(body):
 		return passing(protocol.ProblemRateLimited, "%s is limiting the rate of requests (%s). Try again in %s.", s, said, cmp.Or(max(refusal.RetryAfter, 0).Round(time.Second), time.Minute))
-	case status == http.StatusRequestEntityTooLarge || tooLongPattern.Match(body):
-		return failure{problem: TooLong()}
 	case filteredPattern.Match(body):
 		return failure{problem: Refused()}
 	case status < http.StatusInternalServerError && unknownModelPattern.Match(body):
