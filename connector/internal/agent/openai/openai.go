@@ -17,7 +17,7 @@ import (
 )
 
 // The defaults for a configuration that names no model or address. Later
-// models than this one cannot both reason and call tools over Chat Completions.
+// models are reported to refuse tools over Chat Completions unless reasoning is off.
 const (
 	DefaultModel   = sdk.ChatModelGPT5_5
 	DefaultBaseURL = "https://api.openai.com/v1"
