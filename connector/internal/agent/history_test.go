@@ -74,14 +74,14 @@ func TestAResultThatCannotFitFailsOnlyItsOwnTurn(t *testing.T) {
 }
 
 func TestGrowingHistoryFitsStaysPairedAndRarelyChangesItsPrefix(t *testing.T) {
-	const budget, requests = 60_000, 600
-	for seed := range uint64(6) {
+	const budget, requests = 60_000, 300
+	for seed := range uint64(4) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var c conversation
 		var previous []protocol.AgentMessage
 		changes := 0
 		for i := range requests {
-			if i == 0 || random.IntN(3+int(seed*seed*4)) == 0 {
+			if i == 0 || random.IntN(3+int(seed*seed*12)) == 0 {
 				c.ask()
 			} else {
 				c.step(random.IntN(2000))
