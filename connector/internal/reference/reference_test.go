@@ -75,7 +75,7 @@ func TestResolveKeepsTagsAndQuotesNoData(t *testing.T) {
 	require.Equal(t, `{"$bigint":"9007199254740993"}`, string(part))
 
 	for text, want := range map[string]string{
-		"{{s3.top[0].title}}":         `s3.top[0] has no "title"`,
+		"{{s3.top[0].title}}":        `s3.top[0] has no "title"`,
 		"{{s3.top[4]}}":              `s3.top has no 4`,
 		"{{s3.top[0].name|percent}}": `s3.top[0].name is not a number, so it cannot take the format percent`,
 	} {
