@@ -4,7 +4,7 @@ const RESOLVER = `
 const [tenant] = connection.query({ table: "tenants", where: [{ column: "slug", op: "=", value: resolveKey }] });
 if (resolveKey === "eu-throws") throw new Error("cannot use " + tenant.url);
 if (resolveKey === "eu-loops") for (;;);
-if (resolveKey === "eu-grows") for (const held = []; ; ) held.push("x".repeat(1e7));
+if (resolveKey === "eu-grows") for (const held = []; ; ) held.push(new ArrayBuffer(1e7));
 if (resolveKey === "eu-number") return 42;
 return tenant?.url;
 `;

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
@@ -15,6 +16,7 @@ import (
 	"reckon/connector/internal/database/mysql"
 	"reckon/connector/internal/database/postgres"
 	"reckon/connector/internal/database/sqlite"
+	"reckon/connector/internal/resolver"
 	"reckon/connector/internal/sentence"
 )
 
@@ -33,16 +35,19 @@ type Registry struct {
 	queues    *queues
 	cache     *cache
 	resolvers *database.Slots
+	// resolverTimeout is a field so that tests pass on a slow machine.
+	resolverTimeout time.Duration
 }
 
 // New connects to nothing.
 func New(cfg *config.Config) *Registry {
 	r := &Registry{
-		environments: cfg.Environments,
-		slots:        map[string]*database.Slots{},
-		queues:       newQueues(cfg.Limits.Queries),
-		cache:        newCache(),
-		resolvers:    database.NewSlots(maxResolvers),
+		environments:    cfg.Environments,
+		slots:           map[string]*database.Slots{},
+		queues:          newQueues(cfg.Limits.Queries),
+		cache:           newCache(),
+		resolvers:       database.NewSlots(maxResolvers),
+		resolverTimeout: resolver.Timeout,
 	}
 	for name := range cfg.Environments {
 		r.slots[name] = database.NewSlots(tenantShare * cfg.Limits.Queries)

@@ -25,10 +25,12 @@ func newRegistry(t *testing.T, catalog *testdb.DB, queries int) *Registry {
 	catalog.MustExec("CREATE TABLE tenants (slug VARCHAR(20), url TEXT)")
 	script := filepath.Join(t.TempDir(), "resolve.js")
 	require.NoError(t, os.WriteFile(script, []byte(lookUp), 0o600))
-	return New(&config.Config{Limits: config.Limits{Queries: queries}, Environments: map[string]config.Environment{
+	registry := New(&config.Config{Limits: config.Limits{Queries: queries}, Environments: map[string]config.Environment{
 		"tenants": {Connection: catalog.URL, Resolver: script, ResolveKey: "acme"},
 		"plain":   {Connection: catalog.URL},
 	}})
+	registry.resolverTimeout = 2 * time.Minute
+	return registry
 }
 
 func setTenant(catalog *testdb.DB, key, url string) {

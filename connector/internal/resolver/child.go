@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
@@ -13,7 +14,8 @@ const (
 	// childArgument turns any binary that links this package into a resolver's process.
 	childArgument = "--resolver-child"
 	// exitMemory is the child's exit status at the memory limit. The Go runtime's own failures exit with 2.
-	exitMemory = 3
+	exitMemory    = 3
+	maxStackBytes = 16_000_000
 )
 
 // This runs before main, so that a test binary can be the child as well as reckon can,
@@ -28,6 +30,8 @@ func init() {
 func runChild() {
 	// One thread for the script, and one to watch it.
 	runtime.GOMAXPROCS(2)
+	// A native recursion, such as flattening a cycle, then fails at once instead of crawling to the memory limit.
+	debug.SetMaxStack(maxStackBytes)
 	go watchMemory()
 
 	lines := make(chan []byte)

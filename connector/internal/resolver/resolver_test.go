@@ -90,7 +90,7 @@ func TestScriptsThatWork(t *testing.T) {
 		`return connection.query({table: "public.tenants"}).length + ""`:                         "3",
 		"return Object.keys(globalThis).sort() + typeof require + typeof process":                "connection,resolveKeyundefinedundefined",
 		"return eval('\"ok\"\\n//# sourceMappingURL=file://" + broken + "')":                     "ok",
-		"for (let i = 0; i < 300; i++) 'x'.repeat(1e6); return 'garbage is free'":                "garbage is free",
+		"for (let i = 0; i < 300; i++) new ArrayBuffer(1e6); return 'garbage is free'":           "garbage is free",
 	} {
 		got, err := script(t, catalog, source).Resolve(t.Context(), "acme")
 		require.NoError(t, err, source)
@@ -123,14 +123,15 @@ func TestFailuresAreExplainedWithoutSecrets(t *testing.T) {
 		"connection.query({table: 'tenants', where: [{column: 'slug'}]})":       "where[0] needs a string, number or boolean",
 		"connection.query({table: 'tenants', where: [{column: 'a', op: '~'}]})": "unknown op; use =, !=",
 
-		"for (;;) try { connection.query() } catch {}":   "more than 100 queries",
-		"return 'x'.repeat(2e6)":                         "more than 1000000 bytes",
-		strings.Repeat(" ", resolver.MaxScriptBytes+1):   "larger than 256000 bytes",
-		"const f = () => f(); f()":                       "Maximum call stack size exceeded",
-		"for (const a = []; ; ) a.push('x'.repeat(1e6))": "128 MB of memory",
-		"new Uint8Array(1e9).fill(1); for (;;);":         "128 MB of memory",
-		"const a = []; a.push(a); a.flat(Infinity)":      "128 MB of memory",
-		"throw { toString() { throw 1 } }":               "crashed",
+		"for (;;) try { connection.query() } catch {}":        "more than 100 queries",
+		"return 'x'.repeat(2e6)":                              "more than 1000000 bytes",
+		strings.Repeat(" ", resolver.MaxScriptBytes+1):        "larger than 256000 bytes",
+		"const f = () => f(); f()":                            "Maximum call stack size exceeded",
+		"const f = () => [1].map(f); f()":                     "Maximum call stack size exceeded",
+		"for (const a = []; ; ) a.push(new ArrayBuffer(1e6))": "128 MB of memory",
+		"new Uint8Array(1e9).fill(1); for (;;);":              "128 MB of memory",
+		"const a = []; a.push(a); a.flat(Infinity)":           "one that contains itself",
+		"throw { toString() { throw 1 } }":                    "crashed",
 	} {
 		_, err := script(t, catalog, source).Resolve(t.Context(), "acme")
 		require.ErrorContains(t, err, want, "%.100s", source)

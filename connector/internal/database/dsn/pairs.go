@@ -47,7 +47,7 @@ var (
 	semicolonPairs = pairSyntax{
 		pair: regexp.MustCompile(`^([\w -]+?)\s*=\s*(` + singleQuoted + `|` + doubleOrBrace + `|[^;\s'"{][^;]*?|)\s*(?:;[;\s]*|$)`),
 		unquote: func(value string) string {
-			if value == "" || !strings.Contains(`'"{`, value[:1]) {
+			if value == "" || !strings.ContainsAny(value[:1], `'"{`) {
 				return value
 			}
 			closer := value[len(value)-1:]
