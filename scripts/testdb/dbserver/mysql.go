@@ -16,7 +16,7 @@ func (s *Server) installMariaDB() error {
 	if err != nil {
 		return err
 	}
-	if err := s.configureMySQL(mariadbd, "--innodb-log-file-size=16M"); err != nil {
+	if err := s.configureMySQL(mariadbd, "--innodb-log-file-size=16M", "--debug-no-sync"); err != nil {
 		return err
 	}
 	if s.CAFile != "" {
@@ -31,7 +31,7 @@ func (s *Server) installMariaDB() error {
 // StartOracleMySQL starts Oracle's MySQL, given the path of its mysqld.
 func StartOracleMySQL(mysqld string) (*Server, error) {
 	return launch(func(s *Server) error {
-		if err := s.configureMySQL(mysqld, "--mysqlx=off", "--skip-log-bin", "--secure-file-priv="); err != nil {
+		if err := s.configureMySQL(mysqld, "--mysqlx=off", "--innodb-flush-method=nosync", "--skip-log-bin", "--secure-file-priv="); err != nil {
 			return err
 		}
 		return s.run(mysqld, s.mysqlFlags("--initialize-insecure")...)

@@ -43,9 +43,14 @@ func (c *Conn) Get(row any, query string, args ...any) error {
 	return c.conn.GetContext(context.Background(), row, query, args...)
 }
 
-// Prepare is the only way in for the user's SQL: a server prepares one statement, never two.
+// Prepare is for the user's SQL: a server prepares one statement, never two.
 func (c *Conn) Prepare(query string) (*sql.Stmt, error) {
 	return c.conn.PrepareContext(context.Background(), query)
+}
+
+// Raw lends out the driver's own connection.
+func (c *Conn) Raw(use func(driver.Conn) error) error {
+	return c.conn.Raw(func(conn any) error { return use(conn.(driver.Conn)) })
 }
 
 // Close disconnects, which rolls back the session's transaction.

@@ -100,7 +100,8 @@ func inSession[T any](ctx context.Context, e *engine, timeout time.Duration, job
 	defer cancel()
 	session, err := e.connect(connecting, timeout+serverGrace)
 	if err != nil {
-		if connecting.Err() != nil {
+		if deadline, _ := connecting.Deadline(); !time.Now().Before(deadline) {
+			<-connecting.Done() // a socket can reach the deadline just before the context does
 			err = noAnswer()
 		}
 		return none, cmp.Or(ctx.Err(), err)

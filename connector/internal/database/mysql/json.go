@@ -17,6 +17,7 @@ type jsonProbe struct {
 	session   *session
 	statement guard.Statement
 	columns   []database.Column
+	encoder   *values.Encoder
 	// answers has an object for each JSON column. It is nil until the server has been asked.
 	answers []json.RawMessage
 }
@@ -25,14 +26,15 @@ func mayBeJSON(column database.Column) bool {
 	return column.Type == "varchar" || strings.HasSuffix(column.Type, "text")
 }
 
-func (p *jsonProbe) decideAtFirstValue(c *cell, column int) decoder {
-	return func(w *values.Writer, text []byte) {
-		c.decode = (*values.Writer).Text
+// decideAtFirstValue puts off the choice of a column's decoder until there is a value to look at.
+func (p *jsonProbe) decideAtFirstValue(decode *decoder, column int) {
+	*decode = func(w *values.Writer, text []byte) {
+		*decode = (*values.Writer).Text
 		if json.Valid(text) && p.isJSON(column) {
-			c.decode = (*values.Writer).JSON
-			c.encoder.SetKind(column, database.KindJSON)
+			*decode = (*values.Writer).JSON
+			p.encoder.SetKind(column, database.KindJSON)
 		}
-		c.decode(w, text)
+		(*decode)(w, text)
 	}
 }
 

@@ -1,7 +1,10 @@
 package mysql
 
 import (
-	"database/sql"
+	"context"
+	"database/sql/driver"
+	"errors"
+	"io"
 	"strings"
 
 	"reckon/connector/internal/database"
@@ -9,60 +12,66 @@ import (
 	"reckon/connector/internal/database/values"
 )
 
-// Stream always prepares. Besides allowing one statement only, that selects the binary protocol, in which FLOAT is not rounded.
 func (s *session) Stream(statement guard.Statement, encoder *values.Encoder) error {
-	prepared, err := s.conn.Prepare(statement.SQL)
-	if err != nil {
-		return s.fault(err)
-	}
-	defer prepared.Close()
-	rows, err := prepared.Query(statement.Args...)
-	if err != nil {
-		return s.fault(err)
-	}
-	defer rows.Close()
-	if err := s.encodeRows(statement, rows, encoder); err != nil {
-		s.Abort() // or closing the rows would read all the rest
+	if err := s.conn.Raw(func(conn driver.Conn) error { return s.run(conn, statement, encoder) }); err != nil {
 		return err
-	}
-	if err := rows.Err(); err != nil {
-		return s.fault(err)
 	}
 	return s.checkWarnings()
 }
 
-func (s *session) encodeRows(statement guard.Statement, rows *sql.Rows, encoder *values.Encoder) error {
-	types, err := rows.ColumnTypes()
+// run always prepares. Besides allowing one statement only, that selects the binary protocol, in which FLOAT is not rounded.
+func (s *session) run(conn driver.Conn, statement guard.Statement, encoder *values.Encoder) error {
+	args := make([]driver.NamedValue, len(statement.Args))
+	for i, arg := range statement.Args {
+		args[i] = driver.NamedValue{Ordinal: i + 1, Value: arg}
+		if err := conn.(driver.NamedValueChecker).CheckNamedValue(&args[i]); err != nil {
+			return s.fault(err)
+		}
+	}
+	prepared, err := conn.Prepare(statement.SQL)
 	if err != nil {
 		return s.fault(err)
 	}
-	columns, scanners := make([]database.Column, len(types)), make([]any, len(types))
-	probe := &jsonProbe{session: s, statement: statement, columns: columns}
-	for i, t := range types {
-		cell := &cell{encoder: encoder}
-		columns[i] = database.Column{Name: t.Name(), Type: strings.ToLower(t.DatabaseTypeName())}
-		columns[i].Kind, cell.decode = decoderFor(columns[i].Type)
-		if s.isMariaDB() && mayBeJSON(columns[i]) {
-			cell.decode = probe.decideAtFirstValue(cell, i)
-		}
-		scanners[i] = cell
+	defer prepared.Close()
+	rows, err := prepared.(driver.StmtQueryContext).QueryContext(context.Background(), args)
+	if err != nil {
+		return s.fault(err)
 	}
-	if err := encoder.Begin(columns); err != nil {
-		return err
-	}
-	for rows.Next() {
+	defer rows.Close()
+	columns, decoders := s.columns(statement, rows, encoder)
+	row := make([]driver.Value, len(columns))
+	for err = encoder.Begin(columns); err == nil; err = encoder.EndRow() {
 		s.socket.reset()
-		if err := rows.Scan(scanners...); err != nil {
+		switch err := rows.Next(row); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case s.socket.exceeded():
+			s.Abort()
+			return values.RowTooLarge()
+		case err != nil:
 			return s.fault(err)
 		}
-		if err := encoder.EndRow(); err != nil {
-			return err
+		for i, value := range row {
+			encode(encoder, value, decoders[i])
 		}
 	}
-	if s.socket.exceeded() {
-		return values.RowTooLarge()
+	s.Abort() // or closing the rows would read all the rest
+	return err
+}
+
+func (s *session) columns(statement guard.Statement, rows driver.Rows, encoder *values.Encoder) ([]database.Column, []decoder) {
+	names := rows.Columns()
+	columns, decoders := make([]database.Column, len(names)), make([]decoder, len(names))
+	probe := &jsonProbe{session: s, statement: statement, columns: columns, encoder: encoder}
+	for i, name := range names {
+		typeName := strings.ToLower(rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i))
+		columns[i] = database.Column{Name: name, Type: typeName}
+		columns[i].Kind, decoders[i] = decoderFor(typeName, rows, i)
+		if s.isMariaDB() && mayBeJSON(columns[i]) {
+			probe.decideAtFirstValue(&decoders[i], i)
+		}
 	}
-	return nil
+	return columns, decoders
 }
 
 // checkWarnings catches the values that the server cuts short, or turns into NULL, with only a warning.

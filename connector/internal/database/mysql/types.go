@@ -2,7 +2,7 @@ package mysql
 
 import (
 	"bytes"
-	"fmt"
+	"database/sql/driver"
 	"strings"
 
 	"reckon/connector/internal/database"
@@ -12,36 +12,29 @@ import (
 // decoder writes a value that the driver gives as bytes.
 type decoder func(w *values.Writer, data []byte)
 
-// cell scans one column straight into the encoder.
-type cell struct {
-	encoder *values.Encoder
-	decode  decoder
-}
-
-func (c *cell) Scan(value any) error {
+func encode(encoder *values.Encoder, value driver.Value, decode decoder) {
 	switch value := value.(type) {
 	case nil:
-		c.encoder.Null()
+		encoder.Null()
 	case []byte:
-		c.decode(c.encoder.Cell(), value)
+		decode(encoder.Cell(), value)
 	case int64:
-		c.encoder.Cell().Int(value)
+		encoder.Cell().Int(value)
 	case float64:
-		c.encoder.Cell().Float(value, 64)
+		encoder.Cell().Float(value, 64)
 	case float32:
-		c.encoder.Cell().Float(float64(value), 32)
+		encoder.Cell().Float(float64(value), 32)
 	default:
-		return fmt.Errorf("the driver returned a %T", value)
+		encoder.Cell().Unreadable("a type that Reckon does not know. Cast it to CHAR")
 	}
-	return nil
 }
 
-func decoderFor(typeName string) (database.Kind, decoder) {
+func decoderFor(typeName string, rows driver.Rows, column int) (database.Kind, decoder) {
 	switch strings.TrimPrefix(typeName, "unsigned ") {
 	case "tinyint", "smallint", "mediumint", "int", "bigint", "year":
 		return database.KindInteger, (*values.Writer).Integer // as digits only when too wide for int64
 	case "bit":
-		return database.KindInteger, bits
+		return database.KindInteger, bitDecoder(rows, column)
 	case "decimal":
 		return database.KindDecimal, decimal
 	case "float", "double":
@@ -56,14 +49,6 @@ func decoderFor(typeName string) (database.Kind, decoder) {
 		return database.KindBinary, (*values.Writer).Binary
 	}
 	return database.KindText, (*values.Writer).Text
-}
-
-func bits(w *values.Writer, data []byte) {
-	var n uint64
-	for _, b := range data {
-		n = n<<8 | uint64(b)
-	}
-	w.Uint(n)
 }
 
 // decimal drops ZEROFILL's padding, which JSON does not allow.

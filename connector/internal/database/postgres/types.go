@@ -102,7 +102,7 @@ func bytea(w *values.Writer, text []byte) {
 	digits, isHex := bytes.CutPrefix(text, []byte(`\x`))
 	size, err := hex.Decode(text, digits)
 	if !isHex || err != nil {
-		w.Malformed("bytea")
+		w.Unreadable("bytea that is not in hex. Select encode(column, 'base64')")
 	}
 	w.Binary(text[:size])
 }

@@ -27,13 +27,3 @@ func tooDeep(column string) error {
 	return &database.Error{Fault: database.FaultTooLarge, Message: fmt.Sprintf(
 		"Column %q holds JSON nested deeper than %d levels. Select a part of it, or cast it to text.", column, protocol.MaxValueDepth)}
 }
-
-func notUTF8(column string) error {
-	return &database.Error{Fault: database.FaultQuery, Code: "invalid_utf8", Message: fmt.Sprintf(
-		"Column %q holds text that is not valid UTF-8. Leave it out, or select it with hex() or cast to a binary type.", column)}
-}
-
-func malformed(column, form string) error {
-	return &database.Error{Fault: database.FaultQuery, Code: "invalid_value", Message: fmt.Sprintf(
-		"Column %q holds a value that is not valid %s. Cast it to text.", column, form)}
-}

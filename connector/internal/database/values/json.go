@@ -14,9 +14,9 @@ import (
 func (w *Writer) JSON(document []byte) {
 	switch {
 	case !utf8.Valid(document):
-		w.fail(notUTF8(w.column.Name))
+		w.Unreadable(notUTF8)
 	case !json.Valid(document):
-		w.Malformed("JSON")
+		w.Unreadable("JSON that is not valid. Cast it to text")
 	default:
 		w.jsonValue(document, 0)
 	}

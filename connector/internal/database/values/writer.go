@@ -2,9 +2,14 @@ package values
 
 import (
 	"encoding/base64"
+	"fmt"
 	"slices"
 	"unicode/utf8"
+
+	"reckon/connector/internal/database"
 )
+
+const notUTF8 = "text that is not valid UTF-8. Leave it out, or select it with hex() or cast to a binary type"
 
 // Writer appends values to a cell. It keeps its first error for Encoder.EndRow,
 // and stops growing once the row is too large.
@@ -22,8 +27,10 @@ func (w *Writer) Literal(json string) {
 	}
 }
 
-// Malformed fails the row over a value that is not in the form its type promises.
-func (w *Writer) Malformed(form string) { w.fail(malformed(w.column.Name, form)) }
+// Unreadable fails the row. The reason completes "the column holds", and gives the next step.
+func (w *Writer) Unreadable(reason string) {
+	w.fail(&database.Error{Fault: database.FaultQuery, Code: "unreadable_value", Message: fmt.Sprintf("Column %q holds %s.", w.column.Name, reason)})
+}
 
 // Text appends a string. Invalid UTF-8 fails the row, since any repair would change the value.
 func (w *Writer) Text(text []byte) {
@@ -36,7 +43,7 @@ func (w *Writer) Text(text []byte) {
 		}
 	}
 	if bits >= utf8.RuneSelf && !utf8.Valid(text) {
-		w.fail(notUTF8(w.column.Name))
+		w.Unreadable(notUTF8)
 	}
 	size := len(text) + escapes + len(`""`)
 	if !w.fits(size) {

@@ -5,7 +5,7 @@ SELECT
      -- A foreign key to a partitioned table is repeated for each partition.
      AND NOT EXISTS (SELECT FROM pg_catalog.pg_constraint whole WHERE whole.oid = k.conparentid AND whole.conrelid = c.oid)
   ) AS keys,
-  (SELECT array_agg(regexp_replace(pg_get_indexdef(i.indexrelid), '^CREATE (.*?) ON .*? (?:USING btree |(?=USING ))', '\1 ')
+  (SELECT array_agg(replace(regexp_replace(pg_get_indexdef(i.indexrelid), '^CREATE (.*?) ON .*? USING ', '\1 USING '), ' USING btree', '')
      ORDER BY i.indexrelid)
    FROM pg_catalog.pg_index i
    WHERE i.indrelid = c.oid AND i.indisvalid AND NOT EXISTS (

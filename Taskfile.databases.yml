@@ -1,0 +1,12 @@
+version: "3"
+
+tasks:
+  mysql:
+    desc: Run the database tests against Oracle's MySQL (needs micromamba)
+    cmds:
+      - go run ./scripts/testdb run --oracle -- go test -count=1 ./connector/internal/database/...
+
+  pgbouncer:
+    desc: Run the database tests with PgBouncer, in transaction mode, in front of PostgreSQL
+    cmds:
+      - go run ./scripts/testdb run --pgbouncer -- go test -count=1 ./connector/internal/database/...
