@@ -53,6 +53,10 @@ export function StepView(props: StepProps) {
     toggle.current?.focus({ preventScroll: true });
   }, [revealed]);
 
+  useEffect(() => {
+    if (open.value) element.current?.scrollIntoView({ block: "nearest" });
+  }, [open.value]);
+
   const { icon, word } = states[step.outcome ?? step.state];
   const rows = step.rows ?? progress;
   const error = result?.error ?? step.error;

@@ -1,0 +1,125 @@
+// Row text can steer a model, so neither an answer nor a cell may be a way out of the panel.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect, query, runJS, test } from "./support";
+
+test("images, links and HTML, in an answer or in cells, cause no request and run nothing", async ({
+  start,
+  model,
+  defer,
+}) => {
+  const received = [];
+  const listener = createServer((request, response) => response.end(String(received.push(request.url))));
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  defer(() => listener.close().closeAllConnections());
+  const out = `http://127.0.0.1:${listener.address().port}`;
+
+  const ways = (secret) => [
+    `![image](${out}/image?${secret})`,
+    `[link](${out}/link?${secret})`,
+    `<${out}/autolink?${secret}>`,
+    `${out}/bare?${secret}`,
+    `![by name][name]\n\n[name]: ${out}/defined?${secret}`,
+    `[script](javascript:window.ran=1)`,
+    `<img src="${out}/tag?${secret}" onerror="window.ran=1">`,
+    `inline <a href="${out}/anchor" ping="${out}/ping">anchor</a> <svg onload="window.ran=1"></svg>`,
+    `<script>window.ran=1</script>`,
+    `<iframe src="${out}/frame"></iframe>`,
+    `<style>@import "${out}/style";</style>`,
+    `<link rel="prefetch" href="${out}/prefetch"><meta http-equiv="refresh" content="0;url=${out}/go">`,
+    `&lt;img src=${out}/entity&gt;`,
+  ];
+  const { panel, database } = await start();
+  const cells = ways("{{s1.row_count}}");
+  await database.sql(
+    `CREATE TABLE notes (body text); INSERT INTO notes VALUES ${cells.map((cell) => `('${cell}')`)}`,
+  );
+  const requested = [];
+  panel.page.on("request", (request) => requested.push(request.url()));
+
+  model.script(
+    query("SELECT body FROM notes", "notes"),
+    runJS(
+      `({ secret: "s3cret", first: notes[0].body, rows: notes.map((n) => ({ [notes[6].body]: n.body })) })`,
+    ),
+    [...ways("{{s2.secret}}"), "{{s2.first}}", "| a |\n|---|\n| {{s2.first}} |", "{{s2.rows}}"].join("\n\n"),
+  );
+  await panel.send(`What do the notes say? ${cells[6]}`);
+
+  await expect(panel.log).toContainText(`link (${out}/link?s3cret)`);
+  await expect(panel.log).toContainText(`<img src="${out}/tag?s3cret" onerror="window.ran=1">`);
+  await expect(panel.page.locator('[data-reference="{{s2.first}}"]')).toHaveText([cells[0], cells[0]]);
+  await panel.details("s1");
+  await panel.details("s2");
+  await panel.log.getByText(`${out}/bare`).last().click();
+  await panel.step("s1").getByRole("button", { name: "Show rows" }).click();
+  await expect(panel.page.getByRole("dialog").getByRole("cell")).toHaveText(cells);
+
+  const live = "a, img, script, iframe, style, link, meta, svg:not(.icon), [src], [href], [style]";
+  await expect(panel.log.locator(live)).toHaveCount(0);
+  expect(await panel.page.evaluate(() => window.ran)).toBeUndefined();
+  // The panel could have reached the listener, and anything it had sent would have come before this.
+  await panel.page.evaluate((url) => fetch(url).then((response) => response.text()), `${out}/control`);
+  expect(received).toEqual(["/control"]);
+  expect(requested.filter((url) => url.startsWith(out))).toEqual([`${out}/control`]);
+});
+
+test("references are filled in inside tables and emphasis, and never show in half", async ({
+  start,
+  model,
+}) => {
+  const { panel } = await start();
+  model.script(runJS(`({ _a_b_: 0.285, "x*y*": 1234.5, top: [{ name: "*Acme*" }] })`), {
+    text: '| Rate | Total |\n|---|--:|\n| {{s1._a_b_|percent}} | {{s1["x*y*"]|money:USD}} |\n\n**{{s1.top[0].name}}** &amp; {{s1.top[0].na',
+    hold: new Promise(() => {}),
+  });
+  await panel.page.evaluate(() => {
+    window.halves = [];
+    new MutationObserver(() => {
+      const text = document.querySelector(".markdown")?.textContent ?? "";
+      if (/[{}]/.test(text)) window.halves.push(text);
+    }).observe(document, { subtree: true, childList: true, characterData: true });
+  });
+  await panel.submit("Show me");
+
+  await expect(panel.log.getByRole("cell")).toHaveText(["28.5%", "$1,234.50"]);
+  await expect(panel.log.locator(".paragraph")).toHaveText("*Acme* &");
+  await expect(panel.log.locator("strong [data-reference]")).toHaveText("*Acme*");
+  expect(await panel.page.evaluate(() => window.halves)).toEqual([]);
+});
+
+test("a reply with a broken reference is hidden, and one that stays broken shows an error", async ({
+  start,
+  model,
+}) => {
+  const { panel } = await start();
+  model.script(runJS("({ n: 7 })"), "First try: {{s1.m}}", "Second try: {{s1.n}} and {{s1.o}}");
+  await panel.send("How many?");
+  await expect(panel.references).toHaveText(["7", "No figure: step s1 has no such value"]);
+  await expect(panel.log).not.toContainText("First try");
+});
+
+test("a cited object or map is a table, and opens in the grid", async ({ start, model }) => {
+  const { panel } = await start();
+  model.script(
+    runJS('({ a: { paid: 7, due: 2 }, b: new Map([["paid", 7], ["due", 2]]) })'),
+    "{{s1.a}}\n\n{{s1.b}}",
+  );
+  await panel.send("By status?");
+  await expect(panel.references).toHaveCount(2);
+  for (const table of await panel.references.all()) {
+    await table.getByRole("button", { name: "Show rows" }).click();
+    await expect(panel.page.getByRole("dialog").getByRole("cell")).toHaveText(["paid", "7", "due", "2"]);
+    await panel.button("Close").click();
+  }
+});
+
+test("a list too large to come with its result is read from the sandbox", async ({ start, model }) => {
+  const { panel } = await start();
+  model.script(
+    runJS(`({ all: Array.from({ length: 60000 }, (_, n) => ({ n, name: "customer " + n })) })`),
+    "{{s1.all.length|number}} ending with {{s1.all[59999].name}}\n\n{{s1.all}}",
+  );
+  await panel.send("List them");
+  await expect(panel.references).toContainText(["60,000", "customer 59999", "First 12 of 60,000 rows"]);
+});

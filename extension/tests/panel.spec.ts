@@ -1,0 +1,362 @@
+import { readFile } from "node:fs/promises";
+import { call, expect, query, runJS, test, USAGE } from "./support";
+
+/** A promise for the model to wait on, which the test releases. */
+function latch() {
+  const made = { release: () => {} };
+  return Object.assign(made, {
+    held: new Promise((resolve) => {
+      made.release = resolve;
+    }),
+  });
+}
+
+/** Clicks a copy button and returns what it wrote, leaving the machine's clipboard alone. */
+async function copied(button) {
+  await button.evaluate(() => {
+    window.written = new Promise((resolve) => {
+      navigator.clipboard.writeText = async (text) => resolve(text);
+    });
+  });
+  const page = button.page();
+  await button.click();
+  return page.evaluate(() => window.written);
+}
+
+test("a step shows what ran, what came of it and what the model read", async ({ start, model }) => {
+  const { panel } = await start({ orders: 900 });
+  const code = `const self = {}; self.self = self;\n({ n: orders.length, id: 2n ** 60n, at: new Date(0), by: new Map([[1, new Set([NaN])]]), none: undefined, self })`;
+  model.script(
+    [call("find_tables"), call("describe_table", { table: "orders" })],
+    query("SELECT * FROM orders", "orders"),
+    runJS(code),
+    "There are **{{s4.n}}**.",
+  );
+  await panel.send("How many orders?");
+
+  await expect(panel.step("s1")).toBeHidden();
+  await panel.log.getByText("2 look-ups").click();
+  await expect(panel.step("s1")).toBeVisible();
+  await expect(panel.step("s3")).toContainText("Done · 900 rows");
+  await expect(panel.log).toContainText(
+    `${(4 * USAGE.input).toLocaleString("en-US")} tokens in, ${4 * USAGE.output} out`,
+  );
+  await expect(panel.page.locator("[data-total]")).toHaveText(
+    /^900 rows stayed here; [\d.]+ KB went to the model$/,
+  );
+  expect(await copied(panel.button("Copy answer"))).toBe("There are **900**.");
+
+  await panel.references.click();
+  const step = panel.step("s4");
+  await expect(step.getByRole("button", { name: "Hide details" })).toBeFocused();
+  expect(await step.locator("pre").first().textContent()).toBe(code);
+  await expect(step.locator("pre").nth(1)).toContainText(
+    'id: 1152921504606846976n, at: Date("1970-01-01T00:00:00.000Z"), by: Map {1 => Set {NaN}}, none: undefined, self: {self: [cycle:',
+  );
+  expect(await step.locator('[data-receipt][data-sent="true"]').textContent()).toBe(
+    model.last.results.at(-1),
+  );
+
+  await panel.message.fill("half a thought");
+  await panel.button("Edit and run again").click();
+  await expect(panel.message).toHaveValue(`/js ${code}`);
+  await panel.send("/js ({ twice: orders.length * 2 })");
+  await expect(panel.step("s5").getByRole("definition")).toHaveText("1800");
+  await expect(panel.message).toHaveValue("half a thought");
+  await expect((await panel.details("s5")).locator("[data-receipt]")).toHaveAttribute("data-sent", "false");
+});
+
+test("the grid pages and sorts a dataset, and saves it in that order", async ({ start, chrome, folder }) => {
+  const { panel, database } = await start({ orders: 120, provider: "none" });
+  await panel.send("/sql orders = SELECT id, total FROM orders ORDER BY id");
+  await panel.button("Show rows").click();
+  const grid = panel.page.getByRole("dialog");
+  const firstId = grid.getByRole("cell").first();
+  for (const range of ["51–100", "101–120"]) {
+    await panel.button("Next page").click();
+    await expect(grid.getByRole("status")).toHaveText(`${range} of 120`);
+  }
+  await expect(firstId).toHaveText("101");
+  await expect(panel.button("Next page")).toBeDisabled();
+
+  const ids = (await database.sql("SELECT id FROM orders ORDER BY total DESC")).flat();
+  await panel.button("total").click();
+  await panel.button("total").press("Enter");
+  await expect(grid.getByRole("columnheader", { name: "total" })).toHaveAttribute("aria-sort", "descending");
+  await expect(firstId).toHaveText(ids[0]);
+
+  const devtools = await chrome.devtools();
+  await devtools.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: folder });
+  await panel.button("Download CSV").click();
+  await expect(async () => {
+    const lines = (await readFile(`${folder}/orders.csv`, "utf8")).trim().split("\r\n");
+    expect(lines.map((line) => line.split(",")[0])).toEqual(["id", ...ids]);
+  }).toPass();
+  await devtools.detach();
+
+  await panel.page.keyboard.press("Escape");
+  await expect(panel.button("Show rows")).toBeFocused();
+});
+
+test("an environment that forbids export offers no CSV", async ({ start }) => {
+  const { panel } = await start({ provider: "none", environment: { export: false } });
+  await panel.send("/js [{ a: 1 }, { a: 2 }]");
+  await panel.button("Show rows").click();
+  await expect(panel.page.getByRole("dialog").getByRole("cell")).toHaveText(["1", "2"]);
+  await expect(panel.button("Download CSV")).toHaveCount(0);
+});
+
+test("Recompute brings back what was never stored, dated, with no request to the model", async ({
+  start,
+  model,
+  chrome,
+}) => {
+  const { panel: first, database } = await start({ orders: 30, environment: { privacy: "sealed" } });
+  model.script(
+    query("SELECT id, total FROM orders", "orders"),
+    runJS("({ n: orders.length })"),
+    call("render_chart", { dataset: "orders", type: "line", x: "id", y: "total" }),
+    "There were {{s1.row_count}}, and I count {{s2.n}}.",
+  );
+  await first.send("Count the orders");
+  await expect(first.references).toHaveText(["30", "30"]);
+  await first.close();
+  await database.sql("DELETE FROM orders WHERE id > 20");
+
+  const panel = await chrome.openPanel();
+  await panel.button("Count the orders").click();
+  await expect(panel.references).toHaveText(["30", "Recompute"]);
+  await expect(panel.button("Recompute")).toHaveCount(3);
+  await panel.turn(() => panel.references.getByRole("button").click());
+
+  await expect(panel.references).toHaveText(["30", "20"]);
+  await expect(panel.log).toContainText("I count 20 (recomputed ");
+  await expect(panel.button("Recompute")).toHaveCount(0);
+  await expect(panel.button("Show rows")).toHaveCount(1);
+  await expect(panel.step("s6").getByRole("figure")).toBeVisible();
+  expect(model.requests).toHaveLength(4);
+});
+
+test("each open investigation keeps its sandbox, its draft and its turn", async ({ start, model }) => {
+  const { panel } = await start();
+  await panel.send("/js // One\nconst mine = 1");
+  const { held, release } = latch();
+  model.script({ text: "Slowly.", hold: held });
+  await panel.submit("Take your time");
+  await expect(panel.log).toContainText("Slowly.");
+  await panel.message.fill("a draft");
+
+  await panel.newInvestigation();
+  await expect(panel.message).toHaveValue("");
+  await panel.send("/js typeof mine");
+  await expect(panel.step("s1")).toContainText("undefined");
+  const tabs = panel.field("Open investigations").getByRole("listitem");
+  await expect(tabs.first()).toContainText("(working)");
+  release();
+  await expect(tabs.first()).not.toContainText("(working)");
+
+  await tabs.first().getByRole("button").first().click();
+  await expect(panel.message).toHaveValue("a draft");
+  await panel.send("/js ({ mine })");
+  await expect(panel.step("s2").getByRole("definition")).toHaveText("1");
+  await tabs.first().getByRole("button", { name: "Close" }).click();
+  await expect(panel.log).toContainText("typeof mine");
+});
+
+test("History pages, searches, renames and deletes", async ({ start }) => {
+  const { panel, connector } = await start({ provider: "none" });
+  const { token } = (await panel.page.evaluate(() => chrome.storage.local.get("connection"))).connection;
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  for (let n = 1; n <= 59; n++) {
+    await fetch(`${connector.address}/v1/investigations`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify({ title: `Old ${n}` }),
+    });
+  }
+  await panel.send("/js 6 * 7");
+  await panel.button("History").click();
+  const items = panel.field("Investigations").getByRole("listitem");
+  await panel.button("Show older").click();
+  await expect(items).toHaveCount(60);
+
+  await panel.button("Rename").first().click();
+  await panel.field("Title").fill("The answer");
+  await panel.field("Title").press("Enter");
+  await expect(items.first()).toContainText("The answer");
+  await panel.field("Search investigations").fill("answer");
+  await expect(items).toHaveCount(1);
+  await items.getByText("The answer").click();
+  await expect(panel.page.getByRole("heading", { level: 1 })).toHaveText("The answer");
+
+  await panel.button("History").click();
+  await panel.button("Delete").first().click();
+  await panel.page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(items.first()).toContainText("Old 59");
+  await expect(panel.field("Search investigations")).toBeFocused();
+  await panel.page.keyboard.type("answer");
+  await expect(panel.page.getByText("Nothing matches")).toBeVisible();
+  await panel.button("Back").click();
+  await expect(panel.steps).toHaveCount(0);
+});
+
+test("Stop ends a stream or a query, and the next message works", async ({ start, model }) => {
+  const { panel } = await start({ engine: "postgres" });
+  model.script({ text: "Let me think", hold: latch().held });
+  await panel.submit("Why?");
+  await expect(panel.log).toContainText("Let me think");
+  await panel.button("Stop").click();
+  await expect(panel.log).toContainText("stopped");
+
+  await panel.submit(
+    "/sql WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT n FROM up",
+  );
+  await expect(panel.step("s1")).toContainText(/Running · [1-9][\d,]* rows so far · \d+ s/);
+  await panel.button("Stop").click();
+  await expect(panel.step("s1")).toHaveAttribute("data-outcome", "interrupted");
+  await panel.idle();
+  await panel.send("/sql SELECT 42 AS n");
+  await expect(panel.step("s2").getByRole("cell")).toHaveText("42");
+});
+
+test("the thread follows a stream until the reader leaves, and leaves earlier turns alone", async ({
+  start,
+  model,
+}) => {
+  const { panel } = await start();
+  const long = (end) => `${"A paragraph.\n\n".repeat(60)}${end}`;
+  model.script(runJS("({ n: 1 })"), long("First end {{s1.n}}"));
+  await panel.send("One");
+  await expect(panel.log.getByText("First end")).toBeInViewport();
+
+  const { held, release } = latch();
+  model.script(() => held.then(() => long("Second end")));
+  await panel.submit("Two");
+  await expect(panel.log.getByText("Two", { exact: true })).toBeInViewport();
+  await panel.step("s1").scrollIntoViewIfNeeded();
+  await expect(panel.button("Jump to the end")).toBeVisible();
+  await panel.log
+    .locator(".turn")
+    .first()
+    .evaluate((turn) => {
+      window.changes = [];
+      new MutationObserver((records) =>
+        window.changes.push(
+          ...records.map(({ type, target }) => `${type} of ${target.textContent.slice(0, 40)}`),
+        ),
+      ).observe(turn, {
+        subtree: true,
+        childList: true,
+        characterData: true,
+      });
+    });
+  release();
+  await panel.idle();
+  await expect(panel.step("s1")).toBeInViewport();
+  expect(await panel.page.evaluate(() => window.changes)).toEqual([]);
+  await panel.button("Jump to the end").click();
+  await expect(panel.log.getByText("Second end")).toBeInViewport();
+});
+
+test("a turn waits at the release budget until the user allows more", async ({ start, model }) => {
+  const { panel } = await start({ limits: { release: "4KB" } });
+  model.script(runJS('"x".repeat(3000)'), runJS('"y".repeat(3000)'), "That is all.");
+  await panel.send("Read on");
+  await expect(panel.log).toContainText("Paused at the release budget");
+  await panel.turn(() => panel.button("Allow more").click());
+  await expect(panel.log).toContainText("That is all.");
+});
+
+test("with no model, a question stays in the box and typed steps work from the keyboard, in a tab", async ({
+  start,
+  chrome,
+}) => {
+  await start({ provider: "none" });
+  const panel = await chrome.openPanelInTab();
+  await expect(panel.page.getByRole("heading", { name: "No model is connected" })).toBeVisible();
+  await expect(panel.page.getByLabel(/^(Environment|Tenant key)$/)).toHaveCount(0);
+  await panel.submit("How many?");
+  await expect(panel.page.getByRole("alert")).toContainText("No model is configured");
+  await expect(panel.message).toHaveValue("How many?");
+
+  await panel.message.fill("/");
+  for (const key of ["ArrowDown", "Enter", "6", "Shift+Enter", "*", "7"])
+    await panel.page.keyboard.press(key);
+  await expect(panel.message).toHaveValue("/js 6\n*7");
+  await panel.turn(() => panel.page.keyboard.press("Enter"));
+  await expect(panel.step("s1").getByText("42", { exact: true })).toBeVisible();
+  await panel.button("History").click();
+  await expect(panel.button("Rename")).toHaveCount(1);
+});
+
+test("an investigation runs in the environment that was picked", async ({ databases, serve, chrome }) => {
+  const [eu, us] = [await databases.create("sqlite"), await databases.create("sqlite")];
+  await us.seedOrders(7);
+  const connector = await serve({
+    environments: { eu: { connection: eu.url }, us: { connection: us.url, privacy: "sealed" } },
+  });
+  const panel = await chrome.openPanel();
+  await panel.pair(connector);
+  await panel.field("Environment").selectOption("us");
+  await panel.send("/sql SELECT count(*) AS n FROM orders");
+  await expect(panel.step("s1").getByRole("cell")).toHaveText("7");
+  await expect(panel.button("Sealed · us")).toBeVisible();
+});
+
+test("an eleventh open investigation is refused until one is closed", async ({ start }) => {
+  const { panel } = await start({ provider: "none" });
+  const tabs = panel.field("Open investigations").getByRole("listitem");
+  for (let open = 0; open < 10; open++) {
+    await panel.send("/sql SELECT 1");
+    await panel.button("New investigation").click();
+  }
+  await expect(panel.page.getByRole("alert")).toContainText("10 investigations are open");
+  await tabs.first().getByRole("button", { name: "Close" }).click();
+  await panel.newInvestigation();
+  await expect(tabs).toHaveCount(10);
+});
+
+test("a connector that goes down loses no message, and the panel comes back with it", async ({ start }) => {
+  const { panel, connector } = await start({ provider: "none" });
+  await connector.stop();
+  await panel.submit("/js 1");
+  await expect(panel.page.getByRole("alert")).toContainText("No Reckon connector answers");
+  await expect(panel.message).toHaveValue("/js 1");
+
+  await panel.page.reload();
+  const text = await copied(panel.button("Copy diagnostics"));
+  const { token } = (await panel.page.evaluate(() => chrome.storage.local.get("connection"))).connection;
+  expect(text).toContain(`Address: ${connector.address}\nProblem: unreachable`);
+  expect(text).not.toContain(token);
+  await connector.start();
+  await expect(panel.message).toBeVisible();
+});
+
+test("a revoked browser is asked to pair again, and unpairing forgets the token", async ({
+  databases,
+  serve,
+  chrome,
+}) => {
+  const connector = await serve({
+    environments: { shop: { connection: (await databases.create("sqlite")).url } },
+  });
+  const panel = await chrome.openPanel();
+  await panel.field("Connector address").fill(connector.address);
+  await panel.field("Pairing code").fill("WRONG");
+  await panel.button("Pair").click();
+  await expect(panel.page.getByRole("alert")).toContainText("code");
+
+  await panel.pair(connector, "--user", "ada");
+  expect((await connector.run("users", "revoke", "ada")).code).toBe(0);
+  await panel.submit("/js 1");
+  await panel.button("Pair again").click();
+  await expect(panel.page.getByText("was revoked")).toBeVisible();
+
+  await panel.pair(connector, "--user", "ada");
+  await panel.button("Status").click();
+  await expect(panel.field("Health checks")).toContainText("shop");
+  await panel.button("Unpair").click();
+  await panel.page.getByRole("dialog").getByRole("button", { name: "Unpair" }).click();
+  await expect(panel.button("Pair")).toBeVisible();
+  expect(await panel.page.evaluate(() => chrome.storage.local.get())).toEqual({});
+});
