@@ -4,7 +4,6 @@ const circle = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 0 0 0-12.5";
 const paths = {
   alert: `${circle}M8 4.75v3.75M8 11v.1`,
   back: "M13 8H3M7 4L3 8l4 4",
-  chart: "M2.5 2.5v11h11M6 10.5V8M9 10.5v-6M12 10.5v-4",
   check: "M3.25 8.5l3.25 3l6.25-7",
   close: "M4 4l8 8M12 4l-8 8",
   code: "M5.25 4.5L1.75 8l3.5 3.5M10.75 4.5l3.5 3.5l-3.5 3.5",
