@@ -30,11 +30,8 @@ func TestLogin(t *testing.T) {
 		pairs := byEngine(db, "host=%s port=%s dbname=%s user=%s password='%s'", "Server=%s;Port=%s;Database=%s;Uid=%s;Pwd=%s", "")
 		require.Equal(t, "[1]", rowsOf(t, open(t, fmt.Sprintf(pairs, address.Hostname(), address.Port(), address.Path[1:], user, password)), "SELECT 1"))
 
-		wrongPassword, wrongUser, wrongName := *address, *address, *address
-		wrongPassword.User, wrongUser.User = url.UserPassword(user, password+"!"), url.UserPassword("nobody", password)
-		wrongName.Path = "/missing"
-		for wrong, says := range map[url.URL]string{wrongPassword: "user name and password", wrongUser: "user name and password", wrongName: "does not exist"} {
-			fault := requireFault(t, failure(t, open(t, wrong.String()), "SELECT 1"), database.FaultLogin, says)
+		for _, address.User = range []*url.Userinfo{url.UserPassword(user, password+"!"), url.UserPassword("nobody", password)} {
+			fault := requireFault(t, failure(t, open(t, address.String()), "SELECT 1"), database.FaultLogin, "user name and password")
 			require.NotContains(t, fault.Message, password)
 			require.NotContains(t, fault.Message, user)
 		}
@@ -56,7 +53,7 @@ func TestUnixSocket(t *testing.T) {
 	})
 }
 
-func TestRestart(t *testing.T) {
+func TestAServerThatRestartsOrLacksSomething(t *testing.T) {
 	for _, engine := range list("postgres", "mysql") {
 		t.Run(engine, func(t *testing.T) {
 			server := private(t, engine, testdb.Start)
@@ -65,7 +62,9 @@ func TestRestart(t *testing.T) {
 			require.NoError(t, server.Restart())
 			require.Equal(t, "[2]", rowsOf(t, db, "SELECT 2"))
 
-			requireFault(t, failure(t, open(t, strings.Split(server.URL, "?")[0]+"?sslmode=require"), "SELECT 1"), database.FaultTLS, "does not offer it")
+			address := strings.Split(server.URL, "?")[0]
+			requireFault(t, failure(t, open(t, address+"?sslmode=require"), "SELECT 1"), database.FaultTLS, "does not offer it")
+			requireFault(t, failure(t, open(t, address+"_missing"), "SELECT 1"), database.FaultLogin, "does not exist")
 
 			require.NoError(t, server.Stop())
 			requireFault(t, failure(t, db, "SELECT 3"), database.FaultConnect, "connection refused")

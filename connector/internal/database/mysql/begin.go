@@ -27,12 +27,12 @@ func (s *session) begin(limit time.Duration) error {
 		return err
 	}
 	modes := slices.DeleteFunc(strings.Split(s.server.Modes, ","), func(mode string) bool { return slices.Contains(quotingModes, mode) })
-	variable, amount := "max_execution_time", fmt.Sprint(limit.Milliseconds())
+	variable, amount, amountType := "max_execution_time", float64(limit.Milliseconds()), "UNSIGNED"
 	if s.isMariaDB() {
-		variable, amount = "max_statement_time", fmt.Sprintf("%.3f", limit.Seconds())
+		variable, amount, amountType = "max_statement_time", limit.Seconds(), "DOUBLE"
 	}
 	for _, statement := range []string{
-		fmt.Sprintf(settingsSQL, strings.Join(modes, ","), variable, amount, values.MaxRowBytes),
+		fmt.Sprintf(settingsSQL, strings.Join(modes, ","), variable, amount, amountType, values.MaxRowBytes),
 		// DDL commits the open transaction and starts another, so the whole session must be read-only.
 		"SET SESSION TRANSACTION READ ONLY",
 		"START TRANSACTION READ ONLY",

@@ -5,7 +5,7 @@ SET
   -- TIMESTAMP columns arrive in the session's zone.
   time_zone = '+00:00',
   -- An administrator's lower time limit stands.
-  %[2]s = IF(@@%[2]s > 0, LEAST(@@%[2]s, %[3]s), %[3]s),
+  %[2]s = CAST(IF(@@%[2]s > 0, LEAST(@@%[2]s, %[3]v), %[3]v) AS %[4]s),
   -- Either of these would shorten a result with no error.
   sql_select_limit = 18446744073709551615,
-  group_concat_max_len = %[4]d
+  group_concat_max_len = %[5]d
