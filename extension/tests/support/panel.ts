@@ -28,7 +28,7 @@ export class Panel {
   }
 
   /** Pairs through the first screen, given the flags of `reckon pair`. */
-  async pair(connector: Connector, ...flags: string[]) {
+  async pair(connector: Pick<Connector, "address" | "pairingCode">, ...flags: string[]) {
     await this.field("Connector address").fill(connector.address);
     await this.field("Pairing code").fill(await connector.pairingCode(...flags));
     await this.button("Pair").click();
@@ -74,10 +74,23 @@ export class Panel {
   /** Opens a step's details, if they are closed, and returns the step. */
   async details(id: string) {
     const step = this.step(id);
-    await expect(step).toBeVisible();
+    await expect(step).toBeAttached();
+    // Schema look-ups are folded into one line.
+    const folded = this.page.locator("details:not([open])", { has: step }).locator("summary");
+    if (await folded.isVisible()) await folded.click();
     const show = step.getByRole("button", { name: "Show details", expanded: false });
     if (await show.isVisible()) await show.click();
     return step;
+  }
+
+  /** What a step's details show as given to the model. */
+  async receipt(id: string) {
+    return (await this.details(id)).locator("[data-receipt]").textContent();
+  }
+
+  /** A chart step's picture. Its alt text names the points. */
+  chart(id: string) {
+    return this.step(id).locator("figure img");
   }
 
   async newInvestigation() {
