@@ -9,8 +9,8 @@ import (
 	"reckon/protocol"
 )
 
-// The side panel's usual width, and a height that shows the whole example.
-const panelWidth, panelHeight = 360, 760
+// panelWidth is the side panel's usual width.
+const panelWidth = 360
 
 const clickExample = `() => {
 	const button = [...document.querySelectorAll("button")].find((b) => b.textContent.trim() === "Run the example");
@@ -20,7 +20,14 @@ const clickExample = `() => {
 
 const chartShown = `() => {
 	const chart = document.querySelector('[role="log"]:not([aria-busy="true"]) img');
-	return chart?.complete && chart.naturalWidth > 0 && document.getAnimations().length === 0;
+	return chart?.naturalWidth > 0 && document.getAnimations().length === 0;
+}`
+
+// wholeHeight is how tall the panel must be to show its thread without scrolling.
+const wholeHeight = `() => {
+	let scroller = document.querySelector('[role="log"]');
+	while (scroller && scroller.scrollHeight <= scroller.clientHeight) scroller = scroller.parentElement;
+	return innerHeight + (scroller ? scroller.scrollHeight - scroller.clientHeight + 1 : 0);
 }`
 
 // runExample clicks the panel's own button, and prints what the sandbox then posted to the connector.
@@ -28,9 +35,6 @@ func (d *demo) runExample(ctx context.Context, panel *chrome.Page) error {
 	ctx, cancel := withPatience(ctx)
 	defer cancel()
 	fmt.Fprintf(d.Out, "%s\n\n", d.app.Example.Question)
-	if err := panel.Resize(ctx, panelWidth, panelHeight); err != nil {
-		return err
-	}
 	if err := panel.Until(ctx, clickExample); err != nil {
 		return err
 	}
@@ -77,7 +81,11 @@ func (d *demo) saveScreenshot(ctx context.Context, panel *chrome.Page) error {
 	if err := panel.Until(ctx, chartShown); err != nil {
 		return err
 	}
-	picture, err := panel.Screenshot(ctx)
+	var height int
+	if err := panel.Evaluate(ctx, &height, wholeHeight); err != nil {
+		return err
+	}
+	picture, err := panel.Screenshot(ctx, panelWidth, height)
 	if err != nil {
 		return err
 	}

@@ -48,39 +48,43 @@ func (p *Page) Navigate(ctx context.Context, url string) error {
 	return nil
 }
 
-// Until calls a JavaScript function, as if at a user's gesture, until it gives true.
-func (p *Page) Until(ctx context.Context, function string, args ...any) error {
+// Evaluate calls a JavaScript function, as if at a user's gesture, and decodes what it gives into result.
+func (p *Page) Evaluate(ctx context.Context, result any, function string, args ...any) error {
 	list, err := json.Marshal(append([]any{}, args...))
 	if err != nil {
 		return err
 	}
-	evaluate := params{
+	var outcome struct {
+		Result           struct{ Value json.RawMessage }
+		ExceptionDetails *struct{ Exception struct{ Description string } }
+	}
+	err = p.call(ctx, "Runtime.evaluate", params{
 		"expression":   "(" + function + ")(..." + string(list) + ")",
 		"awaitPromise": true, "returnByValue": true, "userGesture": true,
+	}, &outcome)
+	if err != nil {
+		return err
 	}
-	return Poll(ctx, func() (bool, error) {
-		var outcome struct {
-			Result           struct{ Value any }
-			ExceptionDetails *struct{ Exception struct{ Description string } }
-		}
-		if err := p.call(ctx, "Runtime.evaluate", evaluate, &outcome); err != nil {
-			return false, err
-		}
-		if thrown := outcome.ExceptionDetails; thrown != nil {
-			return false, errors.New(thrown.Exception.Description)
-		}
-		return outcome.Result.Value == true, nil
+	if thrown := outcome.ExceptionDetails; thrown != nil {
+		return errors.New(thrown.Exception.Description)
+	}
+	return json.Unmarshal(outcome.Result.Value, result)
+}
+
+// Until evaluates a function until it gives true.
+func (p *Page) Until(ctx context.Context, function string, args ...any) error {
+	return Poll(ctx, func() (done bool, err error) {
+		err = p.Evaluate(ctx, &done, function, args...)
+		return done, err
 	})
 }
 
-// Resize lays the page out at a size in CSS pixels, each drawn as two.
-func (p *Page) Resize(ctx context.Context, width, height int) error {
+// Screenshot lays the page out at a size in CSS pixels, and returns a PNG at twice that.
+func (p *Page) Screenshot(ctx context.Context, width, height int) ([]byte, error) {
 	size := params{"width": width, "height": height, "deviceScaleFactor": 2, "mobile": false}
-	return p.call(ctx, "Emulation.setDeviceMetricsOverride", size, nil)
-}
-
-// Screenshot returns a PNG of the page.
-func (p *Page) Screenshot(ctx context.Context) ([]byte, error) {
+	if err := p.call(ctx, "Emulation.setDeviceMetricsOverride", size, nil); err != nil {
+		return nil, err
+	}
 	var shot struct{ Data []byte }
 	err := p.call(ctx, "Page.captureScreenshot", nil, &shot)
 	return shot.Data, err

@@ -1,0 +1,90 @@
+import { mkdir, readdir, readFile } from "node:fs/promises";
+import { createServer } from "node:net";
+import { dirname, join } from "node:path";
+import { Child, Database, expect, lateness, query, reckonBinary, run, test } from "./support";
+
+/** A place outside the checkout, where anything that the demo leaves behind will show. */
+async function elsewhere(folder, env = {}) {
+  const TMPDIR = join(folder, "t");
+  await mkdir(TMPDIR);
+  return { cwd: folder, env: { TMPDIR, DISPLAY: "", WAYLAND_DISPLAY: "", ...env } };
+}
+
+/** Starts a demo whose browser fails, so that it stays up, and reads its steps. */
+async function byHand(folder, defer, env = {}) {
+  const demo = new Child(
+    reckonBinary,
+    ["demo"],
+    await elsewhere(folder, { RECKON_BROWSER: "false", ...env }),
+  );
+  defer(() => demo.kill("SIGTERM"));
+  const steps = /Load unpacked, and pick (.+)\n.*\n.*address (\S+) and the code (\S+)\n/;
+  const [, extension, address, code] = await demo.printed("stdout", steps);
+  const shop = new Database("sqlite", `sqlite:${join(dirname(extension), "shop.db")}`);
+  return { demo, extension, address, code, shop };
+}
+
+test("with no display, the demo prints SQL's figures and leaves only a screenshot", async ({
+  folder,
+  defer,
+}) => {
+  const { code, stdout, stderr } = await run(reckonBinary, ["demo"], await elsewhere(folder));
+
+  expect(code, stderr).toBe(0);
+  expect((await readdir(folder, { recursive: true })).sort()).toEqual(["reckon-demo.png", "t"]);
+  const picture = await readFile(join(folder, "reckon-demo.png"));
+  expect([picture.toString("latin1", 1, 4), picture.readUInt32BE(16)]).toEqual(["PNG", 720]);
+
+  // That run's database is gone, but every run's has the same figures.
+  const { shop } = await byHand(join(folder, "t"), defer);
+  const { late, medianHours } = await lateness(shop);
+  const figures = { late, total: 900, median_delay_days: Number((medianHours / 24).toFixed(1)) };
+  expect(stdout).toContain(JSON.stringify(figures));
+});
+
+test("--headless works while the usual port is taken", async ({ folder, defer }) => {
+  // If this fails to listen, then something else has the port, which will do.
+  const squatter = createServer().on("error", () => {});
+  squatter.listen(7411, "127.0.0.1");
+  defer(() => squatter.close());
+  const options = await elsewhere(folder, { DISPLAY: "unused" });
+
+  const { code, stdout, stderr } = await run(
+    reckonBinary,
+    ["demo", "--headless", "--screenshot", "p.png"],
+    options,
+  );
+
+  expect(code, stderr).toBe(0);
+  expect(stdout).toMatch(/Connector +http:\/\/127\.0\.0\.1:(?!7411\n)/);
+  expect(await readdir(folder)).toContain("p.png");
+});
+
+test("--headless fails, and says what to do, when the browser will not start", async ({ folder }) => {
+  const options = await elsewhere(folder, { RECKON_BROWSER: "false" });
+  const { code, stdout } = await run(reckonBinary, ["demo", "--headless"], options);
+  expect(code).toBe(1);
+  expect(stdout).toContain("Load unpacked");
+  expect(await readdir(folder, { recursive: true })).toEqual(["t"]);
+});
+
+test("the steps to follow by hand lead to a chat that uses the environment's key", async ({
+  folder,
+  defer,
+  chrome,
+  model,
+}) => {
+  const { base_url: OPENAI_BASE_URL, api_key: OPENAI_API_KEY } = model.agent();
+  const { demo, extension, address, code } = await byHand(folder, defer, { OPENAI_BASE_URL, OPENAI_API_KEY });
+  expect(await readdir(extension)).toContain("manifest.json");
+  const panel = await chrome.openPanel();
+  await panel.pair({ address, pairingCode: async () => code });
+  model.script(query("SELECT count(*) AS n FROM orders"), "There are {{s1.rows[0].n}}.");
+  await panel.send("How many orders?");
+  await expect(panel.references).toHaveText(["900"]);
+
+  await demo.kill("SIGINT");
+  expect(await demo.exited).toBe(0);
+  expect(demo.stdout + demo.stderr).not.toContain(OPENAI_API_KEY);
+  expect(await readdir(folder, { recursive: true })).toEqual(["t"]);
+});
