@@ -1,9 +1,9 @@
 version: "3"
 
 includes:
-  test: { taskfile: Taskfile.databases.yml, optional: true }
-  fuzz: { taskfile: Taskfile.fuzz.yml, flatten: true, optional: true }
-  package: { taskfile: Taskfile.package.yml, flatten: true, optional: true }
+  test: Taskfile.databases.yml
+  fuzz: { taskfile: Taskfile.fuzz.yml, flatten: true }
+  package: { taskfile: Taskfile.package.yml, flatten: true }
 
 # A task that several others need runs once.
 run: when_changed
@@ -22,7 +22,7 @@ tasks:
     desc: Build Reckon and try it on a sample shop (add `-- --headless` to only run the worked example)
     deps: [build, setup:browser]
     interactive: true
-    cmd: bin/reckon{{exeExt}} demo {{.CLI_ARGS}}
+    cmd: bin/reckon{{exeExt}} demo --screenshot bin/demo.png {{.CLI_ARGS}}
 
   screenshot:
     desc: Take the README's picture of the side panel

@@ -2,6 +2,8 @@ package main
 
 import (
 	"log/slog"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -15,13 +17,17 @@ func demoCommand(*globals) *cobra.Command {
 		Short: "Try Reckon on a sample shop, in a browser that is already paired",
 		Long: `Generates a shop's database, serves it, and opens Chrome or Chromium with the side panel paired.
 Chat uses ANTHROPIC_API_KEY or OPENAI_API_KEY if one is set; the worked example needs neither.
-RECKON_BROWSER names another browser. Everything is deleted when the demo ends.`,
+RECKON_MODEL names another model, and RECKON_BROWSER another browser.
+Everything is deleted when the demo ends.`,
 		Example: "  reckon demo\n  reckon demo --headless --screenshot panel.png",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.Out = cmd.OutOrStdout()
 			options.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-			return demo.Run(cmd.Context(), options)
+			// Closing the terminal is a usual way to end a demo, and must not leave its files behind.
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+			defer stop()
+			return demo.Run(ctx, options)
 		},
 	}
 	cmd.Flags().BoolVar(&options.Headless, "headless", false, "run the worked example with no window, print its figures and exit (the default with no display)")

@@ -24,7 +24,9 @@ const chartShown = `() => {
 }`
 
 // wholeHeight is how tall the panel must be to show its thread without scrolling.
+// The message box gives up its focus, whose ring and caret would be in the picture.
 const wholeHeight = `() => {
+	document.activeElement.blur();
 	let scroller = document.querySelector('[role="log"]');
 	while (scroller && scroller.scrollHeight <= scroller.clientHeight) scroller = scroller.parentElement;
 	return innerHeight + (scroller ? scroller.scrollHeight - scroller.clientHeight + 1 : 0);

@@ -3,8 +3,11 @@ package demo
 import (
 	"context"
 	_ "embed"
-	"encoding/base64"
 	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
 	"time"
 
 	"reckon/connector/internal/demo/chrome"
@@ -68,8 +71,17 @@ func (d *demo) pair(ctx context.Context, browser *chrome.Browser) (*chrome.Page,
 	if err := tab.Until(ctx, pairAndOpen, map[string]string{"address": d.address, "token": paired.Token}); err != nil {
 		return nil, err
 	}
-	if err := tab.Navigate(ctx, "data:text/html;base64,"+base64.StdEncoding.EncodeToString(welcome)); err != nil {
+	if err := d.showWelcome(ctx, tab); err != nil {
 		return nil, err
 	}
 	return browser.Page(ctx, extensionURL+"/sidepanel.html")
+}
+
+func (d *demo) showWelcome(ctx context.Context, tab *chrome.Page) error {
+	file := filepath.Join(d.folder, "welcome.html")
+	if err := os.WriteFile(file, welcome, 0o600); err != nil {
+		return err
+	}
+	address := url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(file))}
+	return tab.Navigate(ctx, address.String())
 }

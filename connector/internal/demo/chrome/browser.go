@@ -56,7 +56,7 @@ func flags(profile string, headless bool) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 	}
 	if headless {
-		flags = append(flags, "--headless")
+		flags = append(flags, "--headless", "--hide-scrollbars")
 	}
 	// It will not start as root with its sandbox on.
 	if os.Geteuid() == 0 {
