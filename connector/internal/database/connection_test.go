@@ -31,9 +31,9 @@ func TestLogin(t *testing.T) {
 		require.Equal(t, "[1]", rowsOf(t, open(t, fmt.Sprintf(pairs, address.Hostname(), address.Port(), address.Path[1:], user, password)), "SELECT 1"))
 
 		for _, address.User = range []*url.Userinfo{url.UserPassword(user, password+"!"), url.UserPassword("nobody", password)} {
-			fault := requireFault(t, failure(t, open(t, address.String()), "SELECT 1"), database.FaultLogin, "user name and password")
-			require.NotContains(t, fault.Message, password)
-			require.NotContains(t, fault.Message, user)
+			_, message := requireFault(t, failure(t, open(t, address.String()), "SELECT 1"), database.FaultLogin, "user name and password")
+			require.NotContains(t, message, password)
+			require.NotContains(t, message, user)
 		}
 	})
 }

@@ -38,8 +38,10 @@ func TestTheSizeCapIsExact(t *testing.T) {
 func TestAHugeResultIsStopped(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		addDigits(db)
+		// Two long tables, because Oracle's MySQL spends minutes on many short ones before its first row.
+		db.MustExec("INSERT INTO d SELECT a.n FROM d a, d c, d e, d f, d g")
 		reader := open(t, db.Reader(t))
-		q := database.Query{SQL: "SELECT a.n FROM " + endless, Timeout: time.Hour, MaxBytes: 100_000}
+		q := database.Query{SQL: "SELECT a.n FROM d a, d b", Timeout: time.Hour, MaxBytes: 100_000}
 		_, err := reader.Query(t.Context(), q, nil)
 		requireFault(t, err, database.FaultTooLarge, "100 kB")
 		requireRunning(t, db, 0)

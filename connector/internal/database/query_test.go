@@ -63,8 +63,8 @@ func TestQueryErrors(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		addDigits(db)
 		reader := open(t, db.URL)
-		fault := requireFault(t, failure(t, reader, "SELECT nmae FROM d"), database.FaultQuery, "nmae")
-		require.Equal(t, byEngine(db, "42703 undefined_column", "1054 bad_field_error", "1 SQL logic error"), fault.Code)
+		code, _ := requireFault(t, failure(t, reader, "SELECT absent FROM d"), database.FaultQuery, "absent")
+		require.Equal(t, byEngine(db, "42703 undefined_column", "1054 bad_field_error", "1 SQL logic error"), code)
 
 		requireFault(t, failure(t, reader, "DELETE FROM d"), database.FaultRefused, "SELECT")
 
@@ -74,7 +74,7 @@ func TestQueryErrors(t *testing.T) {
 }
 
 func TestAnErrorThatQuotesAHugeValueIsShortened(t *testing.T) {
-	fault := requireFault(t, failure(t, open(t, testdb.Postgres(t).URL), "SELECT repeat('é', 500000)::int"), database.FaultQuery, "invalid input syntax")
-	require.Less(t, len(fault.Message), 2100)
-	require.True(t, strings.HasSuffix(fault.Message, "é…"))
+	_, message := requireFault(t, failure(t, open(t, testdb.Postgres(t).URL), "SELECT repeat('é', 500000)::int"), database.FaultQuery, "invalid input syntax")
+	require.Less(t, len(message), 2100)
+	require.True(t, strings.HasSuffix(message, "é…"))
 }

@@ -20,8 +20,8 @@ func TestAFunctionCannotWrite(t *testing.T) {
 			"CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM d; SELECT 1'",
 			"CREATE FUNCTION wipe() RETURNS INT DETERMINISTIC BEGIN DELETE FROM d; RETURN 1; END", ""))
 		admin := open(t, db.URL)
-		fault := requireFault(t, failure(t, admin, "SELECT wipe()"), database.FaultQuery, "")
-		require.Contains(t, fault.Code, "read_only")
+		code, _ := requireFault(t, failure(t, admin, "SELECT wipe()"), database.FaultQuery, "")
+		require.Contains(t, code, "read_only")
 		require.Equal(t, "[10]", rowsOf(t, admin, "SELECT count(*) FROM d"))
 	})
 }

@@ -93,13 +93,13 @@ func rowsOf(t *testing.T, db database.Database, sql string) string {
 	return rows
 }
 
-func requireFault(t *testing.T, err error, fault database.Fault, says string) *database.Error {
+func requireFault(t *testing.T, err error, fault database.Fault, says string) (code, message string) {
 	t.Helper()
 	var failure *database.Error
 	require.ErrorAs(t, err, &failure)
 	require.Equal(t, fault, failure.Fault, failure.Message)
 	require.Contains(t, failure.Message, says)
-	return failure
+	return failure.Code, failure.Message
 }
 
 func failure(t *testing.T, db database.Database, sql string) error {
@@ -126,7 +126,7 @@ func addDigits(db *testdb.DB) {
 // endless has ten billion rows.
 const endless = "d a, d b, d c, d e, d f, d g, d h, d i, d j, d k"
 
-// running counts the statements on the server, in this database, that read from endless.
+// running counts the statements on the server, in this database, that join d to itself.
 func running(db *testdb.DB) (n int) {
 	sql := byEngine(db,
 		"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND query ~ 'd a, d [b]'",

@@ -6,9 +6,9 @@ import (
 	"unsafe"
 
 	"modernc.org/libc"
+	_ "modernc.org/sqlite" // its init completes the library's set-up
 	sqlite3 "modernc.org/sqlite/lib"
 
-	_ "modernc.org/sqlite" // its init completes the library's set-up
 	"reckon/connector/internal/database/values"
 )
 
