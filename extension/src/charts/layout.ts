@@ -25,7 +25,8 @@ export interface Layout {
   /** The room above and below the plot. */
   top: number;
   bottom: number;
-  notesHeight: number;
+  /** The notes, broken into lines. */
+  notes: string[];
   /** The height that suits this chart. */
   height: number;
 }
@@ -45,19 +46,17 @@ export function layOut(model: ChartModel, width: number, titled: boolean): Layou
   const legend = legendOf(model, labels, (text) =>
     format.truncateText(text, inner - 70, `${fontSize}px ${FONT}`, "…"),
   );
-  const widths = legend.map((text) => LEGEND.icon + 5 + textWidth(text, fontSize));
+  const legendLines = wrap(legend, (text) => LEGEND.icon + 5 + textWidth(text, fontSize), LEGEND.gap, inner);
   const captionTop = MARGIN + (titled ? 26 : 0);
   const legendTop = captionTop + LINE_HEIGHT + 4;
-  const top = legendTop + countLines(widths, LEGEND.gap, inner) * (fontSize + LEGEND.gap) + 10;
+  const top = legendTop + legendLines.length * (fontSize + LEGEND.gap) + 10;
 
-  const noteLines = notesOf(model).map((note) =>
-    countLines(
-      note.split(" ").map((word) => textWidth(word, fontSize)),
-      fontSize / 2,
-      inner,
+  const notes = notesOf(model).flatMap((note) =>
+    wrap(note.split(" "), (word) => textWidth(word, fontSize), fontSize / 3, inner).map((words) =>
+      words.join(" "),
     ),
   );
-  const notesHeight = noteLines.reduce((sum, lines) => sum + lines * LINE_HEIGHT, 0);
+  const notesHeight = notes.length * LINE_HEIGHT;
   const bottom = MARGIN + notesHeight + (notesHeight ? 6 : 0) + (model.type === "heatmap" ? RAMP_HEIGHT : 0);
 
   let plot = width < 500 ? 180 : 260;
@@ -74,7 +73,7 @@ export function layOut(model: ChartModel, width: number, titled: boolean): Layou
     legendTop,
     top,
     bottom,
-    notesHeight,
+    notes,
     height,
   };
 }
@@ -92,10 +91,21 @@ function legendOf(
   return slices.map(([x, y]) => `${shorten(labels[x] ?? "")} ${y === null ? "–" : percent(y / total)}`);
 }
 
-function countLines(widths: number[], gap: number, available: number): number {
-  let [lines, used] = [0, Infinity];
-  for (const width of widths) {
-    if (used + width > available) [lines, used] = [lines + 1, 0];
+function wrap(
+  texts: string[],
+  widthOf: (text: string) => number,
+  gap: number,
+  available: number,
+): string[][] {
+  const lines: string[][] = [];
+  let used = Infinity;
+  for (const text of texts) {
+    const width = widthOf(text);
+    if (used + width > available) {
+      lines.push([]);
+      used = 0;
+    }
+    lines.at(-1)?.push(text);
     used += width + gap;
   }
   return lines;

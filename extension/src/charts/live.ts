@@ -57,6 +57,8 @@ export class LiveChart {
       showDataShadow: false,
       brushSelect: false,
       borderColor: palette.axis,
+      fillerColor: palette.grid,
+      handleStyle: { color: palette.background, borderColor: palette.muted },
     } as const;
     const sliding = this.model.type !== "pie" && !layout.sideways;
     if (sliding) layout.bottom += SLIDER_ROOM;

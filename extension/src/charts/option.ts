@@ -5,7 +5,7 @@ import { type Layout, LEGEND, LINE_HEIGHT, MARGIN } from "./layout";
 import { marks } from "./marks";
 import { shortNumber } from "./numbers";
 import { FONT, PALETTES, type Palette } from "./palette";
-import { notesOf, range } from "./thin";
+import { range } from "./thin";
 
 /** A still chart, the same in a picture, the viewer and a saved file. */
 export function chartOption(model: ChartModel, layout: Layout, theme: Theme): Option {
@@ -29,7 +29,7 @@ export function chartOption(model: ChartModel, layout: Layout, theme: Theme): Op
 
 function texts(
   model: ChartModel,
-  { inner, fontSize, captionTop }: Layout,
+  { inner, fontSize, captionTop, notes }: Layout,
   palette: Palette,
 ): Option["title"] {
   const place = { left: MARGIN, padding: 0 };
@@ -49,8 +49,8 @@ function texts(
       ...place,
       top: "auto",
       bottom: MARGIN,
-      text: notesOf(model).join("\n"),
-      textStyle: { ...small, overflow: "break" },
+      text: notes.join("\n"),
+      textStyle: small,
     },
   ];
 }
@@ -86,7 +86,7 @@ function ramp({ series }: ChartModel, layout: Layout, palette: Palette): Option[
     text: [shortNumber(max), shortNumber(min)],
     orient: "horizontal",
     left: "center",
-    bottom: MARGIN + layout.notesHeight,
+    bottom: MARGIN + layout.notes.length * LINE_HEIGHT,
     padding: 2,
     itemWidth: 10,
     itemHeight: 140,

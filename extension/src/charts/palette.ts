@@ -1,7 +1,7 @@
 import type { Theme } from "./chart";
 
-/** No quotes: ECharts writes this into an SVG attribute as it is. */
-export const FONT = "system-ui, sans-serif";
+/** The font of ui/theme.css, with no quotes: ECharts writes this into an SVG attribute as it is. */
+export const FONT = "BlinkMacSystemFont, Segoe UI, Inter, system-ui, sans-serif";
 
 export interface Palette {
   background: string;

@@ -30,7 +30,7 @@ export function OwnerActions({ client, report, task, onChange, onEdit }: Props) 
   const dialog = (heading: string, text: string, look: string, label: string, work: () => Promise<void>) => (
     <Dialog title={heading} onClose={ask()}>
       <p>{text}</p>
-      <div class="row dialog-actions">
+      <div class="row end">
         <Button onClick={ask()}>Cancel</Button>
         <Button look={look} onClick={() => task.run(work).then(ask())}>
           {label}

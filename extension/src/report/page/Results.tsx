@@ -27,7 +27,8 @@ export function Results({ run, running, environment }: Props) {
       {unfinished > 0 && !running && (
         <Notice tone="warning">
           {unfinished} of {counted(steps.length, "step")} did not succeed, so figures that build on{" "}
-          {unfinished === 1 ? "it" : "them"} may be missing or wrong.
+          {unfinished === 1 ? "it" : "them"} may be missing or wrong. If the database has changed, the
+          report’s owner can mend it with Edit.
         </Notice>
       )}
       {recipe.blocks.map(({ step, text = "" }, at) =>

@@ -42,6 +42,7 @@ export function StepResult({ step: { id, tool, title, show }, run, running, canE
     if (step.outcome && step.outcome !== "ok") {
       return (
         <Notice tone="danger">
+          <b>{step.outcome === "failed" ? `Step ${id} failed` : `Step ${id} did not finish`}</b>
           <p>{result?.error ?? step.error}</p>
         </Notice>
       );
@@ -73,7 +74,7 @@ export function StepResult({ step: { id, tool, title, show }, run, running, canE
   if (!content) return null;
   return (
     <section class="result" data-step={id} data-outcome={step.outcome}>
-      <h2>{title}</h2>
+      <h2 class={title === result?.chart?.model.caption ? "visually-hidden" : undefined}>{title}</h2>
       {content}
     </section>
   );

@@ -1,0 +1,238 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { call, ENGINES, expect, markersIn, query, runJS, test } from "./support";
+import { expectAccessible } from "./support/axe";
+
+const button = (page, name: string) => page.getByRole("button", { name, exact: true });
+
+async function finished(page) {
+  await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+  await expect(page.locator("time")).toBeVisible();
+}
+
+async function runAgain(page) {
+  const before = await page.locator("time").getAttribute("datetime");
+  await button(page, "Run again").click();
+  await expect(page.locator("time")).not.toHaveAttribute("datetime", before);
+  await finished(page);
+}
+
+async function openEditor(panel, chrome) {
+  await panel.button("Save as report").click();
+  const page = await chrome.page("report.html");
+  await page.getByLabel("Report title").fill("Late orders");
+  return page;
+}
+
+async function save(page) {
+  await button(page, "Save report").click();
+  await finished(page);
+}
+
+async function download(page, name: string) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return file;
+}
+
+/** A report of typed steps on 60 orders: their rows, a count, and a chart of another query. */
+async function typedReport(start, chrome, options = {}) {
+  const stack = await start({ orders: 60, provider: "none", ...options });
+  for (const step of [
+    "/sql orders = SELECT id, customer, note FROM orders ORDER BY id -- Every order",
+    "/sql shippers = SELECT shipper, count(*) AS n FROM orders GROUP BY shipper -- By shipper",
+    "/js // Totals\n({ in_all: exact.sum(shippers.map((s) => s.n)), shippers })",
+    "/chart shippers bar shipper n",
+  ]) {
+    await stack.panel.send(step);
+  }
+  const page = await openEditor(stack.panel, chrome);
+  await save(page);
+  return { ...stack, page };
+}
+
+for (const engine of ENGINES) {
+  test(`on ${engine}, a report follows the rows with no model, and stores none of them`, async ({
+    start,
+    model,
+    chrome,
+  }) => {
+    const { panel, database } = await start({ engine, orders: 300 });
+    const within = (from, until) => `FROM orders WHERE placed_at >= '${from}' AND placed_at < '${until}'`;
+    const lateIn = async (from, until) =>
+      String(await database.number(`SELECT count(*) ${within(from, until)} AND settled_at > due_at`));
+    model.script(
+      query("SELECT note FROM orders LIMIT 2"),
+      query(`SELECT * ${within("2025-03-01", "2025-04-01")}`, "orders"),
+      runJS("late = orders.filter((o) => o.settled_at > o.due_at); late[0].note"),
+      runJS("({ late: late.length, first: late[0].note })"),
+      call("render_chart", { dataset: "late", type: "histogram", x: "total" }),
+      (request) => `{{s4.late}} orders settled late.\n\nThe first was ${request.receipt("s4").value.first}.`,
+    );
+    await panel.send("How many orders settled late?");
+    const asked = model.requests.length;
+
+    const page = await openEditor(panel, chrome);
+    const offer = page.getByRole("group", { name: "Text, left out" });
+    await expect(offer).toContainText(/would be stored and go stale: marker-\d+-end/);
+    await expect(page.getByLabel("SQL")).toHaveValue(/placed_at >= :from AND placed_at < :until/);
+    await expectAccessible(page, "report-draft");
+    await save(page);
+    const figure = page.locator("[data-reference]");
+    await expect(figure).toHaveText([await lateIn("2025-03-01", "2025-04-01")]);
+    await expect(page.getByRole("img", { name: /^Histogram/ })).toBeVisible();
+
+    const before = await figure.textContent();
+    await database.sql("UPDATE orders SET settled_at = '2026-06-01' WHERE id % 2 = 0");
+    await page.reload();
+    await expect(figure).toHaveText([await lateIn("2025-03-01", "2025-04-01")]);
+    expect(await figure.textContent()).not.toBe(before);
+
+    await page.getByLabel("Period").selectOption("custom");
+    await page.getByLabel("Last day").fill("2025-06-30");
+    await runAgain(page);
+    await expect(figure).toHaveText([await lateIn("2025-03-01", "2025-07-01")]);
+    await expect(page.getByText(/Mar 1\s–\sJun 30, 2025 \(UTC\)/)).toBeVisible();
+    expect(model.requests).toHaveLength(asked);
+
+    const stored = readFileSync(await (await download(page, "Export")).path(), "utf8");
+    expect(JSON.parse(stored).blocks).toHaveLength(5);
+    expect(markersIn(stored)).toEqual([]);
+  });
+}
+
+test("a step that fails says so in its place, and can be mended", async ({ start, chrome }) => {
+  const { page, database } = await typedReport(start, chrome);
+  await database.sql("ALTER TABLE orders RENAME COLUMN note TO remark");
+  await runAgain(page);
+  await expect(page.locator('[data-step="s1"]')).toContainText("no such column: note");
+  await expect(page.getByText("1 of 4 steps did not succeed")).toBeVisible();
+  await expect(page.locator('[data-step="s3"] dd').first()).toHaveText("60");
+  await expectAccessible(page, "report-failure");
+
+  await button(page, "Edit").click();
+  await page.getByLabel("SQL").first().fill("SELECT id, remark FROM orders WHERE id <= :last");
+  await button(page, "Add parameter").click();
+  await page.getByLabel("Parameter", { exact: true }).fill("last");
+  await page.getByLabel("Value").fill("20");
+  await button(page, "Add text").click();
+  await page.getByRole("textbox", { name: "Text" }).fill("Of {{s9.in_all}}.");
+  await button(page, "Save report").click();
+  await expect(page.getByRole("alert")).toContainText("Block 5: {{s9.in_all}} cites a step");
+  await expectAccessible(page, "report-editor");
+  await page.getByRole("textbox", { name: "Text" }).fill("Of {{s3.in_all}}.");
+  await save(page);
+  await expect(page.locator('[data-step="s1"]')).toContainText("First 12 of 20 rows");
+  await expect(page.getByText("Of 60.")).toBeVisible();
+
+  await page.getByLabel("Last").fill("3");
+  await runAgain(page);
+  await expect(page.locator('[data-step="s1"] tbody tr')).toHaveCount(3);
+});
+
+test("an exported report can be imported, into another environment too", async ({ start, chrome }) => {
+  const { page, panel } = await typedReport(start, chrome);
+  const recipe = JSON.parse(readFileSync(await (await download(page, "Export")).path(), "utf8"));
+  await panel.button("Reports").click();
+  const upload = (content) =>
+    panel.page.locator("input[type=file]").setInputFiles({
+      name: "r.json",
+      mimeType: "application/json",
+      buffer: Buffer.from(JSON.stringify(content)),
+    });
+
+  await expect(panel.page.getByText("1 report", { exact: true })).toBeVisible();
+  await button(page, "Delete").click();
+  await button(page, "Delete report").click();
+  await expect(panel.page.getByText("0 reports")).toBeVisible();
+
+  await upload({ ...recipe, blocks: [...recipe.blocks, {}] });
+  await expect(panel.page.getByRole("alert")).toContainText("Block 5: it must have either text or a step");
+  await upload({ ...recipe, environment: "elsewhere" });
+  await panel.page.getByRole("dialog").getByRole("button", { name: "shop" }).click();
+  const item = panel.page.getByRole("button", { name: /^Late orders/ });
+  await expect(item).toBeVisible();
+  await expectAccessible(panel.page, "report-list");
+  await item.click();
+  const imported = await chrome.page("report.html");
+  await expect(imported.locator('[data-step="s3"] dd').first()).toHaveText("60");
+});
+
+test("the HTML download stands alone, has every row, and is audited", async ({ start, chrome, folder }) => {
+  const { page, connector, database } = await typedReport(start, chrome);
+  const markup = '<script>document.title = "ran"</script><img src="missing.png">';
+  await database.sql(`UPDATE orders SET customer = '${markup}' WHERE id = 50`);
+  await runAgain(page);
+  const path = join(folder, "report.html");
+  await (await download(page, "Download HTML")).saveAs(path);
+
+  const saved = await chrome.context.newPage();
+  const requests = [];
+  saved.on("request", (request) => requests.push(request.url()));
+  await saved.goto(pathToFileURL(path).href);
+  await expect(saved).toHaveTitle("Late orders");
+  await expect(saved.locator("script, button, a, form, link")).toHaveCount(0);
+  await expect(saved.getByRole("cell", { name: markup })).toBeVisible();
+  expect(
+    await saved.getByRole("img", { name: /^Bar chart/ }).evaluate((image) => image.naturalWidth),
+  ).toBeGreaterThan(0);
+  expect(requests.filter((url) => !url.startsWith("data:"))).toEqual([pathToFileURL(path).href]);
+  expect(markersIn(readFileSync(path, "utf8"))).toHaveLength(60);
+  expect(await connector.audit()).toContainEqual(expect.objectContaining({ format: "html", rows: 63 }));
+});
+
+test("with exports off, the connector refuses the HTML and the page does not offer it", async ({
+  start,
+  chrome,
+}) => {
+  const { page, connector, database } = await typedReport(start, chrome);
+  connector.configure({ environments: { shop: { connection: database.url, export: false } } });
+  await connector.restart();
+  await button(page, "Download HTML").click();
+  await expect(page.getByRole("alert")).toContainText("Downloads are turned off");
+  await page.reload();
+  await finished(page);
+  await expect(button(page, "Download HTML")).toHaveCount(0);
+});
+
+test("another user can run a report once it is shared, and cannot edit it", async ({ start, chrome }) => {
+  const { page, connector } = await typedReport(start, chrome);
+  const token = await connector.token("--user", "ben");
+  const url = `${connector.address}/v1/reports/${new URL(page.url()).searchParams.get("id")}`;
+  expect((await fetch(url, { headers: { Authorization: `Bearer ${token}` } })).status).toBe(404);
+
+  await button(page, "Share").click();
+  await expectAccessible(page, "report-sharing");
+  await button(page, "Share report").click();
+  await expect(button(page, "Shared")).toBeVisible();
+  await page.evaluate((connection) => chrome.storage.local.set({ connection }), {
+    address: connector.address,
+    token,
+  });
+  await page.reload();
+  await expect(page.getByText("Shared by")).toBeVisible();
+  await expect(page.locator('[data-step="s3"] dd').first()).toHaveText("60");
+  await expect(button(page, "Edit")).toHaveCount(0);
+});
+
+test("a report runs for another tenant, within the pairing", async ({ databases, serve, chrome }) => {
+  const [acme, bolt] = await Promise.all([databases.create("postgres"), databases.create("mysql")]);
+  await Promise.all([acme.seedOrders(12), bolt.seedOrders(34)]);
+  const resolver = `return ${JSON.stringify({ "eu-acme": acme.url, "eu-bolt": bolt.url })}[resolveKey]`;
+  const tenants = { connection: acme.url, resolver: "resolve.js", resolve_key: "eu-acme" };
+  const connector = await serve({ environments: { tenants } }, { files: { "resolve.js": resolver } });
+  const panel = await chrome.openPanel();
+  await panel.pair(connector, "--key", "eu-*");
+  await panel.send("/sql SELECT count(*) AS orders FROM orders");
+  const page = await openEditor(panel, chrome);
+  await save(page);
+  await expect(page.getByRole("cell")).toHaveText("12");
+
+  await page.getByLabel("Tenant key").fill("eu-bolt");
+  await runAgain(page);
+  await expect(page.getByRole("cell")).toHaveText("34");
+  await page.getByLabel("Tenant key").fill("us-crane");
+  await button(page, "Run again").click();
+  await expect(page.getByRole("alert")).toContainText('does not allow the tenant key "us-crane"');
+  await expect(page.getByText("tenants, tenant eu-bolt")).toBeVisible();
+});
