@@ -2,6 +2,7 @@ import { mkdir, readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { Child, Database, expect, lateness, query, reckonBinary, run, test } from "./support";
+import { expectAccessible } from "./support/axe";
 
 /** A place outside the checkout, where anything that the demo leaves behind will show. */
 async function elsewhere(folder, env = {}) {
@@ -87,4 +88,30 @@ test("the steps to follow by hand lead to a chat that uses the environment's key
   expect(await demo.exited).toBe(0);
   expect(demo.stdout + demo.stderr).not.toContain(OPENAI_API_KEY);
   expect(await readdir(folder, { recursive: true })).toEqual(["t"]);
+});
+
+test("the demo's three reports run, and give SQL's figures", async ({ folder, defer, chrome }) => {
+  const { address, code, shop } = await byHand(folder, defer);
+  const panel = await chrome.openPanel();
+  await panel.pair({ address, pairingCode: async () => code });
+  await panel.button("Reports").click();
+  const recent = (column) =>
+    `${column} >= date('now', 'start of month', '-12 months') AND ${column} < date('now', 'start of month')`;
+  const firstFigures = {
+    "Late payments": `count(*) FROM orders WHERE settled_at > due_at AND ${recent("due_at")}`,
+    "Late shipments": `count(*) FROM orders WHERE shipped_at > ship_by AND ${recent("placed_at")}`,
+    "Sales by month and product": `round(sum(total), 2) FROM orders WHERE ${recent("placed_at")}`,
+  };
+
+  for (const [title, sql] of Object.entries(firstFigures)) {
+    await panel.page.getByRole("button", { name: title }).click();
+    const page = await chrome.page("report.html");
+    await expect(page.locator("time")).toBeVisible();
+    await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false");
+    await expect(page.locator('[data-broken], [data-step]:not([data-outcome="ok"])')).toHaveCount(0);
+    const figure = await page.locator("[data-reference]").first().textContent();
+    expect(Number(figure.replace(/[$,]/g, ""))).toBe(await shop.number(`SELECT ${sql}`));
+    await expectAccessible(page, title.toLowerCase().replaceAll(" ", "-"));
+    await page.close();
+  }
 });

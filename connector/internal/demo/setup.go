@@ -11,6 +11,7 @@ import (
 	"reckon/connector/internal/agent/providers"
 	"reckon/connector/internal/app"
 	"reckon/connector/internal/config"
+	"reckon/connector/internal/demo/reports"
 	"reckon/connector/internal/demo/shop"
 	"reckon/connector/internal/setup"
 	"reckon/extension"
@@ -50,7 +51,7 @@ func (d *demo) open(ctx context.Context, listen net.Addr) error {
 		return err
 	}
 	d.app.Example = workedExample()
-	return nil
+	return reports.Install(ctx, d.app.Reports, visitor)
 }
 
 func (d *demo) introduce() {
