@@ -87,7 +87,7 @@ tasks:
     dir: extension
     sources: [package.json, package-lock.json]
     generates: [node_modules/.package-lock.json]
-    cmd: npm install --no-save --no-audit --no-fund
+    cmd: npm install --no-save --ignore-scripts --no-audit --no-fund
 
   setup:browser:
     internal: true
