@@ -87,7 +87,7 @@ export class Turns {
     void this.#recover(this.#recovery.signal, problem.code !== "busy");
   }
 
-  /** Fetches what was stored of a broken turn, as soon as the connector is back. */
+  /** Fetches what was stored of a broken turn, as soon as the connector and its store are back. */
   async #recover(signal: AbortSignal, ownTurn: boolean): Promise<void> {
     const { connector, id, thread } = this.workspace;
     const question = lastQuestion(thread.entries);
@@ -102,7 +102,7 @@ export class Turns {
         if (ownTurn && stillOpen) await this.#stopOnConnector();
         return;
       } catch (error) {
-        if (failureOf(error).code !== "unreachable") return;
+        if (!["unreachable", "internal"].includes(failureOf(error).code)) return;
       }
     } while (await pause(refetchEveryMS, signal));
   }
