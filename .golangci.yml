@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [load]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, revive, rowserrcheck, unconvert, unparam, usestdlibvars]

@@ -4,6 +4,7 @@ includes:
   test: Taskfile.databases.yml
   fuzz: { taskfile: Taskfile.fuzz.yml, flatten: true }
   package: { taskfile: Taskfile.package.yml, flatten: true }
+  stress: { taskfile: Taskfile.stress.yml, flatten: true }
 
 # A task that several others need runs once.
 run: when_changed
