@@ -130,6 +130,19 @@ test("a step that fails says so in its place, and can be mended", async ({ start
   await expect(page.locator('[data-step="s1"] tbody tr')).toHaveCount(3);
 });
 
+test("a chart with no rows is not called a failure, unless its query failed", async ({ start, chrome }) => {
+  const { page, database } = await typedReport(start, chrome);
+  await database.sql("DELETE FROM orders");
+  await runAgain(page);
+  await expect(page.locator('[data-step="s4"]')).toContainText("There are no rows to draw.");
+  await expect(page.getByText("did not succeed")).toHaveCount(0);
+
+  await database.sql("ALTER TABLE orders RENAME COLUMN shipper TO carrier");
+  await runAgain(page);
+  await expect(page.locator('[data-step="s4"]')).toContainText("Step s4 failed");
+  await expect(page.getByText("3 of 4 steps did not succeed")).toBeVisible();
+});
+
 test("an exported report can be imported, into another environment too", async ({ start, chrome }) => {
   const { page, panel } = await typedReport(start, chrome);
   const recipe = JSON.parse(readFileSync(await (await download(page, "Export")).path(), "utf8"));

@@ -19,7 +19,7 @@ export function Results({ run, running, environment }: Props) {
   const { recipe, link } = run;
   const { steps, problem } = link.thread.value;
   const canExport = environment?.export ?? false;
-  const unfinished = steps.filter(({ outcome }) => outcome && outcome !== "ok").length;
+  const unfinished = steps.filter(({ outcome }) => outcome && outcome !== "ok").length - run.blank.length;
   return (
     <>
       <Byline run={run} timezone={environment?.timezone} />

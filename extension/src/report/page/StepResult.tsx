@@ -39,6 +39,7 @@ export function StepResult({ step: { id, tool, title, show }, run, running, canE
   const shared = { link, canExport };
 
   function body(step: Step): ComponentChildren {
+    if (run.blank.includes(id)) return <p class="muted">There are no rows to draw.</p>;
     if (step.outcome && step.outcome !== "ok") {
       return (
         <Notice tone="danger">

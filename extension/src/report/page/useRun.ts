@@ -8,6 +8,8 @@ import type { ReportClient } from "../client";
 /** A run, with the link through which its values arrive. */
 export interface Run extends ReportRun {
   link: Link;
+  /** The charts that had no rows to draw. A quiet period is no failure. */
+  blank: string[];
 }
 
 interface Runs {
@@ -34,9 +36,11 @@ export function useRun(client: ReportClient, id: string): Runs {
     task.run(async () => {
       const prepared = await client.run(id, choices);
       const link = await openLink(client.connector.connection, prepared.investigation.id);
-      replace({ ...prepared, link });
+      replace({ ...prepared, link, blank: [] });
       await link.resume({ grant: false });
       await link.settled();
+      const blank = await blankCharts(link);
+      if (latest.peek() !== "closed") latest.value = { ...prepared, link, blank };
     });
 
   useEffect(() => {
@@ -50,4 +54,15 @@ export function useRun(client: ReportClient, id: string): Runs {
     error: task.error,
     start,
   };
+}
+
+async function blankCharts(link: Link): Promise<string[]> {
+  const blank: string[] = [];
+  for (const { id, tool, outcome, args } of link.thread.peek().steps) {
+    if (tool !== "render_chart" || outcome !== "failed") continue;
+    // With no such dataset there is no page, and the step's own error says why.
+    const page = await link.page({ dataset: args.dataset ?? "" }, 0, 1).catch(() => undefined);
+    if (page?.total === 0) blank.push(id);
+  }
+  return blank;
 }
