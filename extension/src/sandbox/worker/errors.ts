@@ -2,7 +2,7 @@ import type { SnippetError } from "../../connector/protocol.gen";
 import { Encoder } from "../values/encoder";
 import { textOf } from "../values/text";
 
-export const maxMessageLength = 2000;
+const maxMessageLength = 2000;
 
 /** Describes what a snippet threw. `script` is the snippet's name in stack traces. */
 export function snippetError(thrown: unknown, script: string): SnippetError {
