@@ -53,7 +53,8 @@ describe("aggregates", () => {
     expect(exact.sum([0.1, 0.2])).toBe(0.3);
     expect(exact.sum([1n, "2.50"])).toBe(3.5);
     expect(exact.mean([1, 2])).toBe(1.5);
-    expect(String(exact.mean([1, 2, 2]))).toBe("1.66666666666666666667");
+    expect([exact.mean([1, 2, 2]), exact.mean([0.1, 0.2, 0.3])]).toEqual([5 / 3, 0.2]);
+    expect(String(exact.mean([1n, 2n, 2n]))).toBe("1.66666666666666666667");
     expect(exact.sum([Number.MAX_SAFE_INTEGER, 1])).toBeInstanceOf(ExactDecimal);
     expect(String(exact.sum(Array(100).fill(999_999_999_999_999)))).toBe("99999999999999900");
   });

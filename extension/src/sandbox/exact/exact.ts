@@ -21,8 +21,7 @@ export function createExact() {
   const calendar = new Calendar();
   return {
     sum: (rows: unknown, pick?: unknown) => aggregate(rows, pick, sum),
-    mean: (rows: unknown, pick?: unknown) =>
-      aggregate(rows, pick, (values) => divide(sum(values), toDecimal(values.length))),
+    mean: (rows: unknown, pick?: unknown) => aggregate(rows, pick, mean),
     median: (rows: unknown, pick?: unknown) => aggregate(rows, pick, (values) => percentile(values, 0.5)),
     percentile(rows: unknown, second: unknown, third?: unknown): Figure {
       const [fraction, pick] = typeof second === "number" ? [second, third] : [third, second];
@@ -61,6 +60,12 @@ function aggregate(rows: unknown, pick: unknown, compute: (values: Numeric[]) =>
     throw new TypeError(`${what}. Check the column's name.`);
   }
   return values.length > 0 ? simplest(compute(values)) : null;
+}
+
+/** Most means never end. That of Numbers is the nearest Number, so that it can be compared with them. */
+function mean(values: Numeric[]): Decimal {
+  const quotient = divide(sum(values), toDecimal(values.length));
+  return values.every((value) => typeof value === "number") ? toDecimal(quotient.toNumber()) : quotient;
 }
 
 function reader(pick: unknown): (row: unknown, index: number) => unknown {
