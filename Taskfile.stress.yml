@@ -1,6 +1,15 @@
 version: "3"
 
 tasks:
+  bench:
+    desc: Measure speed and memory against the database's own export and DBHub (Linux only)
+    deps: [setup:npm]
+    dir: extension
+    cmds:
+      - sh ../scripts/setup/packages.sh chromium postgres mariadb
+      - sh ../scripts/setup/dbhub.sh
+      - npx playwright test --config bench {{.CLI_ARGS}}
+
   faults:
     desc: Inject seeded faults into turns in the real panel (RUNS=200)
     deps: [setup:npm]

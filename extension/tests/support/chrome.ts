@@ -9,7 +9,7 @@ export const EXTENSION_ORIGIN = "chrome-extension://lnpnopkjanpljghmclgfkbjihidn
 const PANEL_URL = `${EXTENSION_ORIGIN}/sidepanel.html`;
 
 // Playwright's internal switch that makes side panels and offscreen documents pages. Its version is pinned.
-process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
+process.env.PW_CHROMIUM_ATTACH_TO_OTHER ??= "1";
 
 export interface ChromeOptions {
   /** The zone of the whole browser, sandboxes included. */

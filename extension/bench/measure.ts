@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+
+/** How many times each thing is measured. The median counts. */
+export const ROUNDS = Number(process.env.RECKON_BENCH_ROUNDS ?? 7);
+
+export function median(values: number[]) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/** Milliseconds. */
+export async function timed(work: () => Promise<unknown>) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Runs each job once a round, so that a slow spell of the machine falls on all alike. The first round only warms up. */
+export async function inRounds<Name extends string>(
+  jobs: Record<Name, () => Promise<number>>,
+  rounds = ROUNDS,
+) {
+  const entries = Object.entries<() => Promise<number>>(jobs);
+  const samples: number[][] = entries.map(() => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [i, [, job]] of entries.entries()) samples[i].push(await job());
+  }
+  const medians = entries.map(([name], i) => [name, median(samples[i].slice(1))]);
+  return Object.fromEntries(medians) as Record<Name, number>;
+}
+
+/** The most that a process has ever had resident, in bytes. This is what ties the benchmark to Linux. */
+export function peakMemory(pid: number) {
+  return 1024 * Number(/^VmHWM:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
+}

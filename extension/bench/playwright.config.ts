@@ -1,0 +1,12 @@
+import { defineConfig } from "@playwright/test";
+import tests from "../playwright.config";
+
+// DevTools copies every response of a page that it is attached to, so it must stay off the offscreen document.
+process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "";
+
+export default defineConfig(tests, {
+  testDir: ".",
+  testMatch: "*.bench.ts",
+  globalSetup: "../tests/support/build.ts",
+  timeout: 20 * 60_000,
+});
