@@ -64,6 +64,7 @@ var refusals = map[string]map[string][]string{
 		"locking clause": {"SELECT * FROM t LOCK IN SHARE MODE"},
 		"sequence":       {"SELECT NEXT VALUE FOR s"},
 		"statistics":     {"ANALYZE TABLE t"},
+		"its hash":       {"SHOW GRANTS", "show /**/ grants FOR CURRENT_USER()", "SHOW CREATE USER CURRENT_USER", "SHOW CREATE SERVER s"},
 		"only reads":     {"ANALYZE DELETE FROM t", "DESC UPDATE t SET a = 1", "ANALYZE LOCAL TABLE t", "HANDLER t OPEN"},
 		"placeholder ?":  {"SELECT ?"},
 	},

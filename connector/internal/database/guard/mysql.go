@@ -25,6 +25,9 @@ var mysql = dialect{
 func mysqlStatement(s statement) (plan bool, err error) {
 	explains := s.at(0).is("explain", "describe", "desc")
 	switch {
+	case s.spell(0, "show", "grants"), s.spell(0, "show", "create") && s.at(2).is("user", "server"):
+		return false, errors.New("this SHOW can print a password or its hash; for the account's privileges, " +
+			"select from information_schema.schema_privileges or table_privileges")
 	case s.at(0).is("show"), explains && namesTable(s.tokens[1:]):
 		return false, nil
 	case !explains && !s.at(0).is("analyze"):

@@ -69,3 +69,5 @@ SELECT * FROM json_table('[{"a":1}]', '$[*]' COLUMNS (n FOR ORDINALITY, a INT PA
 SELECT note REGEXP '^[a-z]+\\s', substring(note FROM 1 FOR 4), convert(note USING utf8mb4) FROM orders
 
 SELECT table_name, update_time, create_time FROM information_schema.tables WHERE table_schema = database()
+
+SELECT * FROM information_schema.schema_privileges
