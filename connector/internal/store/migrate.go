@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // Migrations are numbered and never edited once released. One that differs by
@@ -19,6 +22,9 @@ import (
 var embedded embed.FS
 
 func (s *Store) migrate(ctx context.Context, files fs.FS) error {
+	if err := s.connect(ctx); err != nil {
+		return err
+	}
 	migrations, err := s.migrations(files)
 	if err != nil {
 		return err
@@ -37,8 +43,38 @@ func (s *Store) migrate(ctx context.Context, files fs.FS) error {
 			return fmt.Errorf("it could not be backed up before the upgrade: %w", err)
 		}
 	}
-	_, err = migrations.Up(ctx)
-	return err
+	return s.upgrade(ctx, migrations, current)
+}
+
+// connect waits for another process that is switching a new SQLite file to WAL, which busy_timeout does not cover.
+func (s *Store) connect(ctx context.Context) error {
+	for end := time.Now().Add(5 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+		err := s.db.PingContext(ctx)
+		if failure, ok := errors.AsType[*sqlite.Error](err); !ok || failure.Code() != sqlite3.SQLITE_BUSY || time.Now().After(end) {
+			return err
+		}
+	}
+}
+
+// upgrade allows for another process doing the same, since goose has no lock for SQLite. The
+// index rolls back a migration that has just been applied, and the loser goes on from there.
+func (s *Store) upgrade(ctx context.Context, migrations *goose.Provider, from int64) error {
+	if s.path != "" {
+		if _, err := s.writer.ExecContext(ctx, `CREATE UNIQUE INDEX IF NOT EXISTS migrated_once ON goose_db_version (version_id)`); err != nil {
+			return err
+		}
+	}
+	for {
+		_, failure := migrations.Up(ctx)
+		if failure == nil {
+			return nil
+		}
+		reached, err := migrations.GetDBVersion(ctx)
+		if err != nil || reached == from {
+			return failure
+		}
+		from = reached
+	}
 }
 
 func (s *Store) migrations(files fs.FS) (*goose.Provider, error) {
@@ -65,7 +101,7 @@ func (s *Store) migrations(files fs.FS) (*goose.Provider, error) {
 }
 
 func (s *Store) backUp(ctx context.Context, format int64) error {
-	backup := fmt.Sprintf("%s.format-%d.%s.bak", s.path, format, time.Now().UTC().Format("20060102T150405"))
+	backup := fmt.Sprintf("%s.format-%d.%s.bak", s.path, format, time.Now().UTC().Format("20060102T150405.000000"))
 	// VACUUM INTO accepts an empty file, which lets the backup be private from its first byte.
 	if err := os.WriteFile(backup, nil, 0o600); err != nil {
 		return err

@@ -173,21 +173,26 @@ func TestAuditFiltersAndRetention(t *testing.T) {
 	})
 }
 
+// withMigration is the migrations of a newer Reckon.
+func withMigration(t *testing.T, statement string) fs.FS {
+	newer := fstest.MapFS{"migrations/9000_next.sql": {Data: []byte("-- +goose Up\n" + statement)}}
+	names, err := fs.Glob(embedded, "migrations/*")
+	require.NoError(t, err)
+	for _, name := range names {
+		text, err := embedded.ReadFile(name)
+		require.NoError(t, err)
+		newer[name] = &fstest.MapFile{Data: text}
+	}
+	return newer
+}
+
 func TestAnUpgradeBacksUpAndAnOlderBinaryRefuses(t *testing.T) {
 	onBothStores(t, func(t *testing.T, cfg *config.Config) {
 		s := openAt(t, cfg)
 		id := withMessage(t, s, "u", "", "kept")
 
-		newer := fstest.MapFS{"migrations/9000_next.sql": {Data: []byte("-- +goose Up\nCREATE TABLE next (n INTEGER);")}}
-		names, err := fs.Glob(embedded, "migrations/*")
-		require.NoError(t, err)
-		for _, name := range names {
-			text, err := embedded.ReadFile(name)
-			require.NoError(t, err)
-			newer[name] = &fstest.MapFile{Data: text}
-		}
-		require.NoError(t, s.migrate(t.Context(), newer))
-		_, err = Open(t.Context(), cfg)
+		require.NoError(t, s.migrate(t.Context(), withMigration(t, "CREATE TABLE next (n INTEGER);")))
+		_, err := Open(t.Context(), cfg)
 		require.ErrorContains(t, err, "a newer Reckon wrote it (format 9000")
 		if cfg.Store != "" {
 			return
@@ -222,6 +227,21 @@ func TestProcessesThatStartTogetherShareOneNewStore(t *testing.T) {
 			}()
 		}
 		require.NoError(t, errors.Join(<-failures, <-failures, <-failures))
+	})
+}
+
+func TestProcessesThatUpgradeTogetherMigrateOnce(t *testing.T) {
+	onBothStores(t, func(t *testing.T, cfg *config.Config) {
+		stores := []*Store{openAt(t, cfg), openAt(t, cfg), openAt(t, cfg)}
+		require.ErrorContains(t, stores[0].migrate(t.Context(), withMigration(t, "DROP TABLE absent;")), "absent")
+		newer, failures := withMigration(t, "UPDATE write_check SET checked_at = checked_at + 1;"), make(chan error)
+		for _, s := range stores {
+			go func() { failures <- s.migrate(t.Context(), newer) }()
+		}
+		require.NoError(t, errors.Join(<-failures, <-failures, <-failures))
+		var times int
+		require.NoError(t, stores[0].db.Get(&times, `SELECT checked_at FROM write_check`))
+		require.Equal(t, 1, times)
 	})
 }
 
