@@ -50,6 +50,18 @@ func TestAfterAFailureTheRestAreSkipped(t *testing.T) {
 	require.Len(t, f.audit(store.AuditStepStart), 1)
 }
 
+func TestTheAgentIsToldOfEachDatasetThatAFailureRemoves(t *testing.T) {
+	f := newFixture(t, testdb.SQLite(t))
+	f.turn("Go",
+		modeltest.Call("query", `{"dataset":"invalid"}`).And("query", `{"sql":"SELECT 1","dataset":"skipped"}`),
+		modeltest.Call("query", `{"sql":"SELECT 1","dataset":"Math"}`),
+		modeltest.Say("Sorry."))
+	results := f.model.Last().Results()
+	require.Contains(t, results[0], "any older dataset named invalid is gone")
+	require.Contains(t, results[1], "any older dataset named skipped is gone")
+	require.NotContains(t, results[2], "is gone", "no dataset can have had that name")
+}
+
 func TestATurnHasAStepLimit(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t), func(cfg *config.Config) { cfg.Limits.Steps = 2 })
 	again := modeltest.Call("query", sql("SELECT 1"))

@@ -27,11 +27,10 @@ func (g Gate) Table(table *database.Table) Release {
 	return Release{Outcome: protocol.OutcomeOK, Receipt: g.receipt().set("table", table).String()}
 }
 
-// DatabaseError releases why a step on the database failed. The dataset is the
-// one that it was to deliver, if any.
-func (g Gate) DatabaseError(err error, dataset string) Release {
+// DatabaseError releases why a step on the database failed.
+func (g Gate) DatabaseError(err error) Release {
 	reason, fromData := g.databaseReason(err)
-	release := g.failure(protocol.OutcomeFailed, reason, g.unboundReceipt(dataset))
+	release := g.failure(protocol.OutcomeFailed, reason, g.receipt())
 	release.FromData = fromData
 	return release
 }

@@ -14,6 +14,8 @@ import (
 type Gate struct {
 	Step    string
 	Privacy protocol.Privacy
+	// Dataset is the one that the step is to deliver, if any.
+	Dataset string
 }
 
 // Release is all that is kept of a step's result.
@@ -40,8 +42,12 @@ func (g Gate) sealed() bool {
 
 func (g Gate) receipt() *object { return new(object).set("step", g.Step) }
 
+// failure also tells of the step's dataset, which the browser drops however the step failed.
 func (g Gate) failure(outcome protocol.Outcome, reason string, receipt *object) Release {
 	receipt.set("outcome", outcome).set("error", reason)
+	if g.Dataset != "" {
+		receipt.set("notes", []string{fmt.Sprintf("No row was bound, and any older dataset named %s is gone.", g.Dataset)})
+	}
 	return Release{Outcome: outcome, Error: reason, Receipt: receipt.String()}
 }
 
@@ -55,23 +61,15 @@ func (g Gate) Skipped(after string) Release {
 	return g.failure(protocol.OutcomeSkipped, fmt.Sprintf("Not run, because %s did not succeed.", after), g.receipt())
 }
 
-// Interrupted releases a step that was stopped or cut off. The dataset is the
-// one that it was to deliver, if any.
-func (g Gate) Interrupted(dataset string) Release {
-	return g.failure(protocol.OutcomeInterrupted, "This step was interrupted before it gave a result.", g.unboundReceipt(dataset))
+// Interrupted releases a step that was stopped or cut off.
+func (g Gate) Interrupted() Release {
+	return g.failure(protocol.OutcomeInterrupted, "This step was interrupted before it gave a result.", g.receipt())
 }
 
 // Unbound releases a query whose rows did not all reach the sandbox.
-func (g Gate) Unbound(dataset string) Release {
+func (g Gate) Unbound() Release {
 	return g.failure(protocol.OutcomeFailed, "The row stream broke. Run the query again; "+
-		"if that fails too, narrow it: fewer columns, a tighter filter or a lower limit.", g.unboundReceipt(dataset))
-}
-
-func (g Gate) unboundReceipt(dataset string) *object {
-	if dataset == "" {
-		return g.receipt()
-	}
-	return g.receipt().set("notes", []string{fmt.Sprintf("No row was bound, and any older dataset named %s is gone.", dataset)})
+		"if that fails too, narrow it: fewer columns, a tighter filter or a lower limit.", g.receipt())
 }
 
 // Killed releases a step that ran past the time limit.

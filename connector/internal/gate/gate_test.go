@@ -16,9 +16,10 @@ import (
 )
 
 var (
-	open      = Gate{"s1", protocol.PrivacyRows}
-	summaries = Gate{"s1", protocol.PrivacySummaries}
-	sealed    = Gate{"s1", protocol.PrivacySealed}
+	open      = Gate{Step: "s1", Privacy: protocol.PrivacyRows}
+	summaries = Gate{Step: "s1", Privacy: protocol.PrivacySummaries}
+	sealed    = Gate{Step: "s1", Privacy: protocol.PrivacySealed}
+	ofOrders  = Gate{Step: "s1", Privacy: protocol.PrivacySummaries, Dataset: "orders"}
 )
 
 // result has the given number of rows, each an id and a note with a marker.
@@ -40,7 +41,7 @@ func kept(t *testing.T, release Release) string {
 }
 
 func TestSummary(t *testing.T) {
-	release, _ := summaries.Query(QueryCall{Dataset: "orders", Delivered: true}, result(900))
+	release, _ := ofOrders.Query(QueryCall{Delivered: true}, result(900))
 	require.Equal(t, `{"step":"s1","row_count":900,"dataset":"orders","columns":[`+
 		`{"name":"id","type":"int4","js":"number","nulls":0},{"name":"note","type":"text","js":"string","nulls":0}],"sample":[`+
 		`{"id":0,"note":"marker-0"},{"id":1,"note":"marker-1"},{"id":2,"note":"marker-2"},{"id":3,"note":"marker-3"},{"id":4,"note":"marker-4"}]}`, release.Receipt)
@@ -62,7 +63,7 @@ func TestRowsReleased(t *testing.T) {
 		{open, true, 200, 200, `"rows":[{`},
 		{open, true, 201, 5, "whole or not at all"},
 		{sealed, true, 3, 0, "cite {{s1.rows}}"},
-		{Gate{"s1", "a level from the future"}, true, 3, 0, "sealed"},
+		{Gate{Step: "s1", Privacy: "a level from the future"}, true, 3, 0, "sealed"},
 	} {
 		release, _ := c.gate.Query(QueryCall{Rows: c.askedRows}, result(c.rows))
 		require.Equal(t, c.marks, strings.Count(release.Receipt, "marker-"), "%+v", c)
@@ -124,12 +125,12 @@ func TestTrapsNameOnlyThoseThatApply(t *testing.T) {
 
 func TestDatabaseErrors(t *testing.T) {
 	cast := &database.Error{Fault: database.FaultQuery, Code: "22P02", Message: `invalid integer: "marker-1"`}
-	require.Contains(t, summaries.DatabaseError(cast, "").Receipt, "marker-1")
-	require.NotContains(t, kept(t, sealed.DatabaseError(cast, "")), "marker")
-	require.Contains(t, sealed.DatabaseError(cast, "").Receipt, "22P02")
-	require.Contains(t, sealed.DatabaseError(cast, "orders").Receipt, "older dataset named orders is gone")
+	require.Contains(t, summaries.DatabaseError(cast).Receipt, "marker-1")
+	require.NotContains(t, kept(t, sealed.DatabaseError(cast)), "marker")
+	require.Contains(t, sealed.DatabaseError(cast).Receipt, "22P02")
+	require.Contains(t, ofOrders.DatabaseError(cast).Receipt, "older dataset named orders is gone")
 	for _, err := range []error{errors.New("the resolver threw: marker-2"), &database.Error{Fault: database.FaultLogin, Message: "marker-host refused"}} {
-		require.NotContains(t, kept(t, open.DatabaseError(err, "")), "marker")
+		require.NotContains(t, kept(t, open.DatabaseError(err)), "marker")
 	}
 }
 

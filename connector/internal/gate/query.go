@@ -11,7 +11,6 @@ import (
 
 // QueryCall is what a query step asked for.
 type QueryCall struct {
-	Dataset string
 	// Delivered is false when there is no browser to hold the dataset.
 	Delivered bool
 	Rows      bool
@@ -24,9 +23,9 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, json.RawM
 	var notes []string
 	switch {
 	case call.Delivered:
-		receipt.set("dataset", call.Dataset)
+		receipt.set("dataset", g.Dataset)
 		notes = traps(result.Columns, g.sealed())
-	case call.Dataset != "":
+	case g.Dataset != "":
 		notes = append(notes, "No dataset was delivered, because this turn has no browser. Compute in SQL instead.")
 	}
 	receipt.set("columns", g.columns(result.Columns, call.Delivered))

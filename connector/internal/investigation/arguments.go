@@ -43,6 +43,10 @@ var (
 		Number Object Promise Proxy Reflect RegExp Set String Symbol`)
 )
 
+func mayNameDataset(name string) bool {
+	return datasetName.MatchString(name) && !slices.Contains(reservedNames, name)
+}
+
 func runsInBrowser(tool protocol.Tool) bool {
 	return tool == protocol.ToolRunJS || tool == protocol.ToolRenderChart
 }
@@ -112,7 +116,7 @@ func CheckArgs(tool protocol.Tool, args protocol.Args) error {
 		return fmt.Errorf("a query or snippet can have at most %d bytes; split it into several steps", protocol.MaxSourceBytes)
 	case len(args.Y) > maxChartColumns || slices.ContainsFunc(append([]string{args.Search, args.Table, args.X, args.Series}, args.Y...), func(name string) bool { return len(name) > maxNameBytes }):
 		return fmt.Errorf("a name can have at most %d bytes, and a chart at most %d y columns", maxNameBytes, maxChartColumns)
-	case args.Dataset != "" && (!datasetName.MatchString(args.Dataset) || slices.Contains(reservedNames, args.Dataset)):
+	case args.Dataset != "" && !mayNameDataset(args.Dataset):
 		return fmt.Errorf("%.80q cannot name a dataset; use up to 64 letters, digits and _, such as late_orders, and no name that JavaScript has taken", args.Dataset)
 	case tool == protocol.ToolDescribeTable && missing(args.Table):
 		return errors.New("describe_table needs a table")

@@ -31,7 +31,7 @@ func (t *turn) runOnDatabase(ctx context.Context, step store.Step) record {
 func (t *turn) lookUp(ctx context.Context, step store.Step) (gate.Release, *protocol.Local) {
 	db, err := t.Databases.Database(ctx, t.state.Environment, t.state.Key)
 	if err != nil {
-		return t.databaseFailure(step, err, "")
+		return t.databaseFailure(step, err)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, t.Config.Limits.Query, errLookUpTimeout)
 	defer cancel()
@@ -49,7 +49,7 @@ func (t *turn) lookUp(ctx context.Context, step store.Step) (gate.Release, *prot
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	return t.databaseFailure(step, err, "")
+	return t.databaseFailure(step, err)
 }
 
 var errLookUpTimeout = &database.Error{Fault: database.FaultTimeout, Message: "Reading the schema ran past the time limit. Try again, or search for less."}
@@ -60,36 +60,36 @@ func (t *turn) query(ctx context.Context, step store.Step, dataset *rowStream) (
 	for name, value := range step.Args.Params {
 		query.Params[name] = value
 	}
-	sink, delivering := database.Sink(dataset), step.Args.Dataset
+	sink := database.Sink(dataset)
 	if dataset == nil {
-		sink, delivering = &progress{step: step.ID, emit: t.emit, told: time.Now()}, ""
+		sink = &progress{step: step.ID, emit: t.emit, told: time.Now()}
 		query.MaxBytes = protocol.MaxDatasetBytes
 	}
 
 	db, err := t.Databases.Database(ctx, t.state.Environment, t.state.Key)
 	if err != nil {
-		return t.databaseFailure(step, err, delivering)
+		return t.databaseFailure(step, err)
 	}
 	result, err := db.Query(ctx, query, sink)
 	if err != nil {
-		return t.databaseFailure(step, err, delivering)
+		return t.databaseFailure(step, err)
 	}
 	if dataset != nil {
 		for _, column := range result.Columns {
 			dataset.revive = append(dataset.revive, column.Revive)
 		}
 	}
-	release, value := gateFor(t.state, step).Query(gate.QueryCall{Dataset: step.Args.Dataset, Delivered: dataset != nil, Rows: step.Args.Rows}, result)
+	release, value := gateFor(t.state, step).Query(gate.QueryCall{Delivered: dataset != nil, Rows: step.Args.Rows}, result)
 	return release, &protocol.Local{Step: step.ID, Value: value}
 }
 
-func (t *turn) databaseFailure(step store.Step, err error, dataset string) (gate.Release, *protocol.Local) {
+func (t *turn) databaseFailure(step store.Step, err error) (gate.Release, *protocol.Local) {
 	// Only the kind is logged, since a server's message can quote a cell.
 	var failure *database.Error
 	if errors.As(err, &failure) {
 		t.Log.Info("a step failed", "investigation", t.id, "step", step.ID, "fault", failure.Fault, "code", failure.Code)
 	}
-	return gateFor(t.state, step).DatabaseError(err, dataset), &protocol.Local{Step: step.ID, Error: err.Error()}
+	return gateFor(t.state, step).DatabaseError(err), &protocol.Local{Step: step.ID, Error: err.Error()}
 }
 
 // progress is the sink of a query without a dataset.

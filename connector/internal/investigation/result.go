@@ -70,10 +70,10 @@ func (t *turn) release(investigation store.Investigation, step store.Step, resul
 	case step.Tool == protocol.ToolRunJS && result.Snippet != nil:
 		return g.Snippet(step.Args.Code, *result.Snippet)
 	case step.Tool == protocol.ToolRunJS:
-		return interrupted(g, step)
+		return g.Interrupted()
 	case succeeded && step.Summary != nil:
 		return *step.Summary
 	default:
-		return g.Unbound(step.Args.Dataset)
+		return g.Unbound()
 	}
 }

@@ -17,10 +17,14 @@ const codeOpeningLength = 200
 
 // gateFor seals a recomputed step: it is run for the user, and the agent has had its result once.
 func gateFor(investigation store.Investigation, step store.Step) gate.Gate {
+	g := gate.Gate{Step: step.ID, Privacy: investigation.Privacy}
 	if step.Recomputes != "" {
-		return gate.Gate{Step: step.ID, Privacy: protocol.PrivacySealed}
+		g.Privacy = protocol.PrivacySealed
 	}
-	return gate.Gate{Step: step.ID, Privacy: investigation.Privacy}
+	if deliversDataset(step) {
+		g.Dataset = step.Args.Dataset
+	}
+	return g
 }
 
 func findStep(c *store.Change, id string) (store.Step, error) {
@@ -48,16 +52,16 @@ func endStep(c *store.Change, step store.Step, release gate.Release) error {
 	if release.Outcome == protocol.OutcomeOK || c.Turn.Independent {
 		return nil
 	}
-	return endOpenSteps(c, func(g gate.Gate, _ store.Step) gate.Release { return g.Skipped(step.ID) })
+	return endOpenSteps(c, func(g gate.Gate) gate.Release { return g.Skipped(step.ID) })
 }
 
-func endOpenSteps(c *store.Change, release func(gate.Gate, store.Step) gate.Release) error {
+func endOpenSteps(c *store.Change, release func(gate.Gate) gate.Release) error {
 	for c.EndedSteps < c.Steps {
 		step, err := c.Step(c.EndedSteps + 1)
 		if err != nil {
 			return err
 		}
-		if err := recordEnd(c, step, release(gateFor(c.Investigation, step), step)); err != nil {
+		if err := recordEnd(c, step, release(gateFor(c.Investigation, step))); err != nil {
 			return err
 		}
 	}
@@ -90,13 +94,6 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	return c.Audit(auditRecord(store.AuditStepEnd, step))
 }
 
-func interrupted(g gate.Gate, step store.Step) gate.Release {
-	if deliversDataset(step) {
-		return g.Interrupted(step.Args.Dataset)
-	}
-	return g.Interrupted("")
-}
-
 // interruptRunning ends a step whose request has gone. It may have run, so it is never run again.
 func interruptRunning(c *store.Change) error {
 	if c.EndedSteps == c.Steps {
@@ -107,9 +104,9 @@ func interruptRunning(c *store.Change) error {
 		return err
 	}
 	if c.Turn.Independent {
-		return recordEnd(c, step, interrupted(gateFor(c.Investigation, step), step))
+		return recordEnd(c, step, gateFor(c.Investigation, step).Interrupted())
 	}
-	return endOpenSteps(c, interrupted)
+	return endOpenSteps(c, gate.Gate.Interrupted)
 }
 
 // stopTurn ends an unfinished turn, with a result for each of its steps.
@@ -117,7 +114,7 @@ func stopTurn(c *store.Change) error {
 	if c.Status == protocol.StatusIdle {
 		return nil
 	}
-	if err := endOpenSteps(c, interrupted); err != nil {
+	if err := endOpenSteps(c, gate.Gate.Interrupted); err != nil {
 		return err
 	}
 	c.Status, c.Turn = protocol.StatusIdle, store.Turn{}
@@ -143,7 +140,7 @@ func note(kind protocol.EntryKind, text string) store.Entry {
 }
 
 func deliversDataset(step store.Step) bool {
-	return step.Tool == protocol.ToolQuery && step.Args.Dataset != ""
+	return step.Tool == protocol.ToolQuery && mayNameDataset(step.Args.Dataset)
 }
 
 func auditRecord(event store.AuditEvent, step store.Step) store.AuditRecord {
