@@ -38,6 +38,14 @@ func TestAskFillsReferencesThatTheModelNeverSaw(t *testing.T) {
 	require.NotContains(t, string(model.Last().Body), "marker")
 }
 
+func TestAskFillsInASampleOfAResultThatTheUserHasWhole(t *testing.T) {
+	model := modeltest.New(t, modeltest.Anthropic,
+		modeltest.Call("query", `{"sql":"SELECT id FROM orders"}`), modeltest.Say("From {{s1.sample[0].id}} to {{s1.rows[7].id}}."))
+	out, err := shopConfig(t, model, "summaries")("ask", "Which ids?")
+	require.NoError(t, err)
+	require.Equal(t, "From 1 to 8.\n", out)
+}
+
 func TestAskMayReadRowsDirectly(t *testing.T) {
 	model := modeltest.New(t, modeltest.OpenAI,
 		modeltest.Call("run_js", `{"code":"1"}`), modeltest.Call("query", `{"sql":"SELECT * FROM orders","rows":true}`), modeltest.Say("Read."))

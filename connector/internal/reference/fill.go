@@ -11,14 +11,15 @@ import (
 )
 
 // Fill returns text for a terminal, with each reference replaced by its value
-// or by the reason that it has none. valueOf gives nil for an unknown step.
-func Fill(text string, valueOf func(step string) json.RawMessage) string {
+// or by the reason that it has none. valueOf gives the value of the step that
+// a reference cites, or nil for an unknown step.
+func Fill(text string, valueOf func(Reference) json.RawMessage) string {
 	var out strings.Builder
 	end := 0
 	for _, r := range Find(text) {
 		out.WriteString(Harmless(text[end:r.Start], "\n\t"))
 		end = r.End
-		shown, rows, err := r.show(valueOf(r.Step))
+		shown, rows, err := r.show(valueOf(r))
 		switch {
 		case err != nil:
 			out.WriteString(Harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))

@@ -85,8 +85,8 @@ func TestResolveKeepsTagsAndQuotesNoData(t *testing.T) {
 }
 
 func fillFrom(text, value string) string {
-	return Fill(text, func(step string) json.RawMessage {
-		return map[string]json.RawMessage{"s1": json.RawMessage(value)}[step]
+	return Fill(text, func(cited Reference) json.RawMessage {
+		return map[string]json.RawMessage{"s1": json.RawMessage(value)}[cited.Step]
 	})
 }
 

@@ -83,8 +83,25 @@ func (t *Turn) Answer() (Answer, error) {
 			text = "The first of {{s1.row_count}} rows:\n{{s1.sample}}"
 		}
 	}
-	filled := reference.Fill(text, func(step string) json.RawMessage { return t.locals[step].Value })
-	return Answer{filled, t.investigation, t.steps}, nil
+	return Answer{reference.Fill(text, t.valueOf), t.investigation, t.steps}, nil
+}
+
+// valueOf prefers the user's value to the released one, which is not always a
+// part of it: what the agent read as a sample, the user may have as rows.
+func (t *Turn) valueOf(cited reference.Reference) json.RawMessage {
+	local := t.locals[cited.Step].Value
+	if _, err := cited.Resolve(local); err == nil {
+		return local
+	}
+	for _, step := range t.steps {
+		if step.ID != cited.Step {
+			continue
+		}
+		if _, err := cited.Resolve(step.Value); err == nil {
+			return step.Value
+		}
+	}
+	return local
 }
 
 // Receipt totals what was read and what was sent.
