@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,6 +86,22 @@ func TestPairAndRevoke(t *testing.T) {
 	require.JSONEq(t, `{"browsers":0,"codes":1}`, out)
 	_, err = run("users", "revoke", "support")
 	require.ErrorContains(t, err, "reckon users list")
+	_, err = run("users", "revok", "support")
+	require.ErrorContains(t, err, `unknown command "revok"`)
+}
+
+func TestAnAuditExportThatCannotBeWrittenFails(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "reckon.toml")
+	require.NoError(t, os.WriteFile(path, []byte("[environments.shop]\nconnection = 'sqlite:shop.db'"), 0o600))
+	_, err := runTyping(t, nil, "pair", "--config", path)
+	require.NoError(t, err)
+
+	gone, out := io.Pipe()
+	require.NoError(t, gone.Close())
+	root := rootCommand()
+	root.SetArgs([]string{"audit", "--json", "--config", path})
+	root.SetOut(out)
+	require.ErrorIs(t, root.ExecuteContext(t.Context()), io.ErrClosedPipe)
 }
 
 func TestMoments(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -33,7 +34,8 @@ func auditCommand(g *globals) *cobra.Command {
 				return err
 			}
 			out := bufio.NewWriter(cmd.OutOrStdout())
-			defer out.Flush()
+			// An export that a full disk cut short must not pass for whole.
+			defer func() { err = cmp.Or(err, out.Flush()) }()
 			return g.withStore(cmd.Context(), func(_ *config.Config, records *store.Store) error {
 				return records.ReadAudit(cmd.Context(), filter, func(record store.AuditRecord) error {
 					if asJSON {

@@ -65,6 +65,13 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
+// commandGroup fails on a misspelt subcommand, where cobra would print the help and succeed.
+func commandGroup(group *cobra.Command) *cobra.Command {
+	group.Args = cobra.NoArgs
+	group.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	return group
+}
+
 // globals are the flags that every command takes.
 type globals struct{ configPath string }
 

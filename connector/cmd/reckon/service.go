@@ -13,16 +13,14 @@ import (
 )
 
 func serviceCommand(g *globals) *cobra.Command {
-	cmd := &cobra.Command{
+	cmd := commandGroup(&cobra.Command{
 		Use:   "service",
 		Short: "Run the connector as a system service",
 		Long: `Run the connector under systemd, launchd or the Windows service manager.
 
 As root or an administrator, these commands concern the machine's service, which starts at boot
 under an account of its own. Otherwise they concern your own, which starts when you log in.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	})
 	control := func(use, short string, action func() error, done string) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := action(); err != nil {

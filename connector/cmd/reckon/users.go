@@ -16,7 +16,7 @@ import (
 )
 
 func usersCommand(g *globals) *cobra.Command {
-	cmd := &cobra.Command{Use: "users", Short: "List or revoke paired people and their browsers"}
+	cmd := commandGroup(&cobra.Command{Use: "users", Short: "List or revoke paired people and their browsers"})
 	asJSON := cmd.PersistentFlags().Bool("json", false, "print JSON")
 	cmd.AddCommand(listUsersCommand(g, asJSON), revokeUserCommand(g, asJSON))
 	return cmd
