@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"time"
 	"unicode/utf8"
 
 	"github.com/gorilla/mux"
@@ -15,9 +14,6 @@ import (
 	"reckon/connector/internal/auth"
 	"reckon/protocol"
 )
-
-// bodyTime bounds the reading of a request's body.
-const bodyTime = 30 * time.Second
 
 var statusOf = map[protocol.ProblemCode]int{
 	protocol.ProblemInvalid:         http.StatusBadRequest,
@@ -78,8 +74,6 @@ func (c *call) pathValue(name string) string { return mux.Vars(c.r)[name] }
 
 // decode reads the body as JSON, within the limits of size and nesting.
 func (c *call) decode(into any) error {
-	control := http.NewResponseController(c.w)
-	_ = control.SetReadDeadline(time.Now().Add(bodyTime))
 	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, protocol.MaxBodyBytes))
 	var tooLarge *http.MaxBytesError
 	switch {
@@ -92,8 +86,6 @@ func (c *call) decode(into any) error {
 	case nestsTooDeep(body):
 		return protocol.Problemf(protocol.ProblemTooLarge, "A request's JSON can nest at most %d deep. Flatten it.", protocol.MaxBodyDepth)
 	}
-	// The deadline would otherwise cancel a long turn.
-	_ = control.SetReadDeadline(time.Time{})
 	if err := json.Unmarshal(body, into); err != nil {
 		return protocol.Problemf(protocol.ProblemInvalid, "The request is not the JSON that this route takes: %.200s.", err.Error())
 	}
