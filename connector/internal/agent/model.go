@@ -39,7 +39,7 @@ func (m *Model) Check(ctx context.Context) error {
 		Messages:     []protocol.AgentMessage{{Role: protocol.RoleUser, Text: "Reply with OK."}},
 		Probe:        true,
 	}, func(string) {})
-	return m.Server.Explain(ctx, err)
+	return upstream.ForProbe(m.Server.Explain(ctx, err))
 }
 
 // Reply implements Agent.

@@ -16,6 +16,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/require"
 
+	"reckon/connector/internal/agent/modeltest"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/health"
 	"reckon/connector/internal/store"
@@ -93,7 +94,10 @@ var faults = map[string]func(*site){
 		s.Cleanup(server.Close)
 		s.cfg.Agent.BaseURL = server.URL + "/v1"
 	},
-	"fail model.ca_file: no PEM certificate / PEM": func(s *site) { s.stop(); s.cfg.CAFile = s.file("ca.pem", "hunter2") },
+	"fail model.reply: rejected the request / supports tool calls": func(s *site) { s.modelRejects("gemma does not support tools") },
+	"fail model.reply: declined even a test / Loosen the filter":   func(s *site) { s.modelRejects("content_filter") },
+	"fail model.reply: does not fit / Raise the server's context":  func(s *site) { s.modelRejects("prompt is too long") },
+	"fail model.ca_file: no PEM certificate / PEM":                 func(s *site) { s.stop(); s.cfg.CAFile = s.file("ca.pem", "hunter2") },
 }
 
 func TestEachFaultHasOneRootCauseAndARemedy(t *testing.T) {
@@ -117,12 +121,17 @@ func TestEachFaultHasOneRootCauseAndARemedy(t *testing.T) {
 			require.Equal(t, verdict, string(complaints[0].Status)+" "+complaints[0].Code)
 			require.Contains(t, complaints[0].Detail, detail)
 			require.Contains(t, complaints[0].Remedy, remedy)
+			require.NotRegexp(t, "investigation|question", complaints[0].Remedy, "its reader has asked nothing")
 			require.Equal(t, complaints[0].Status == protocol.CheckWarning, report.Healthy)
 			for _, secret := range s.secrets {
 				require.NotContains(t, fmt.Sprint(report), secret)
 			}
 		})
 	}
+}
+
+func (s *site) modelRejects(message string) {
+	s.model.Handle(func(modeltest.Request) modeltest.Reply { return modeltest.Fail(http.StatusBadRequest, message) })
 }
 
 // impersonate answers every request on the connector's port with one page.

@@ -32,7 +32,7 @@ func TestRefusalsNameTheNextStepAndNoSecret(t *testing.T) {
 		{modeltest.Fail(429, "Rate limit reached"), protocol.ProblemRateLimited, "Try again in 1m0s", 4},
 		{modeltest.Fail(400, "filtered due to the prompt triggering the content management policy"), protocol.ProblemModelRefused, "another way", 1},
 		{modeltest.Reply{Text: "I", Ending: modeltest.Refusal}, protocol.ProblemModelRefused, "another way", 1},
-		{modeltest.Fail(400, "gemma does not support tools"), protocol.ProblemModelDown, "supports tool calls", 1},
+		{modeltest.Fail(400, "gemma does not support tools"), protocol.ProblemModelDown, "supports tool calls. If it does, start a new investigation.", 1},
 		{modeltest.Fail(407, ""), protocol.ProblemModelDown, "user name and password", 1},
 		{modeltest.Fail(500, "\x1b[2J\nbad "+modeltest.Key+strings.Repeat("!", 5000)), protocol.ProblemModelDown, "HTTP 500: [2J bad [hidden]!", 4},
 	} {

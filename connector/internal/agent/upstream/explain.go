@@ -22,6 +22,8 @@ type failure struct {
 	problem *protocol.Problem
 	passing bool
 	wait    time.Duration
+	// inTurn is further advice for someone in an investigation, which a health check has no use for.
+	inTurn string
 }
 
 func lasting(code protocol.ProblemCode, format string, args ...any) failure {

@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -22,6 +23,8 @@ var (
 	rateLimitPattern    = regexp.MustCompile(`(?i)rate[ _]limit`)
 )
 
+const raiseContext = "the server's context length to 16,000 tokens or more (in Ollama, OLLAMA_CONTEXT_LENGTH)."
+
 // Refused is the Problem for a model that declines to answer.
 func Refused() *protocol.Problem {
 	return protocol.Problemf(protocol.ProblemModelRefused, "The model or its provider's filter declined to answer. Put the question another way, or start a new investigation.")
@@ -30,7 +33,19 @@ func Refused() *protocol.Problem {
 // TooLong is the Problem for a request that does not fit the model.
 func TooLong() *protocol.Problem {
 	return protocol.Problemf(protocol.ProblemModelContext, "The question and its latest steps do not fit the model's context length, even without the earlier history. "+
-		"Ask something narrower, or raise the server's context length to 16,000 tokens or more (in Ollama, OLLAMA_CONTEXT_LENGTH).")
+		"Ask something narrower, or raise "+raiseContext)
+}
+
+// ForProbe rewords a problem whose advice is about a question, for a probe that held none.
+func ForProbe(err error) error {
+	switch problem, _ := errors.AsType[*protocol.Problem](err); {
+	case problem == nil:
+	case problem.Code == protocol.ProblemModelRefused:
+		return protocol.Problemf(problem.Code, "The model or its provider's filter declined even a test message. Loosen the filter, or choose another model.")
+	case problem.Code == protocol.ProblemModelContext:
+		return protocol.Problemf(problem.Code, "Even a test message does not fit the model's context length. Raise "+raiseContext)
+	}
+	return err
 }
 
 func (s *Server) diagnoseRefusal(refusal *StatusError) failure {
@@ -67,7 +82,9 @@ func (s *Server) diagnoseRefusal(refusal *StatusError) failure {
 	case mayPass:
 		return passing(protocol.ProblemModelDown, "%s is failing or overloaded (%s). Try again in a minute.", s, said)
 	}
-	return lasting(protocol.ProblemModelDown, "%s rejected the request (%s). Check that the model supports tool calls, or start a new investigation.", s, said)
+	rejected := lasting(protocol.ProblemModelDown, "%s rejected the request (%s). Check that the model supports tool calls.", s, said)
+	rejected.inTurn = " If it does, start a new investigation."
+	return rejected
 }
 
 // said is the status and, if the body is JSON, its message.

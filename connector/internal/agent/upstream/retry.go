@@ -58,7 +58,7 @@ func (s *Server) Retry(ctx context.Context, stream *Stream, attempt func() error
 		}
 		f := s.diagnose(err)
 		if !f.passing || n == maxAttempts || stalls > 1 || f.wait > maxRetryAfter {
-			return f.problem
+			return protocol.Problemf(f.problem.Code, "%s%s", f.problem.Message, f.inTurn)
 		}
 		backoff := s.Backoff << (n - 1)
 		select {
