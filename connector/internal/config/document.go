@@ -43,8 +43,12 @@ type document struct {
 	mistakes  []*Mistake
 }
 
-// open parses a file, reads its env_file and returns its top level.
+// open finds and parses a file, reads its env_file and returns its top level.
 func open(path string) (*table, error) {
+	path, err := locate(path)
+	if err != nil {
+		return nil, err
+	}
 	text, err := readText(path, maxFileBytes)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

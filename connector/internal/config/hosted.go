@@ -30,10 +30,6 @@ func LoadHosted(path string) (*Hosted, error) {
 	if path == "" {
 		return nil, errors.New("a hosted agent has a configuration of its own. Name it with --config")
 	}
-	path, err := locate(path)
-	if err != nil {
-		return nil, err
-	}
 	top, err := open(path)
 	if err != nil {
 		return nil, err

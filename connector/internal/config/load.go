@@ -24,20 +24,16 @@ var (
 
 // Load reads and checks the configuration at path or, when that is empty, in the first of the usual places.
 func Load(path string) (*Config, error) {
-	path, err := locate(path)
-	if err != nil {
-		return nil, err
-	}
 	top, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	cfg := &Config{
-		Path:         path,
+		Path:         top.doc.path,
 		EnvFile:      top.doc.envFile,
 		Hosts:        top.list("hosts", hostPattern, `a list of names with no scheme or port, such as ["reckon.example.com"]`),
 		ExtensionIDs: top.list("extension_ids", extensionIDPattern, "a list of ids as chrome://extensions shows them: 32 letters from a to p"),
-		DataDir:      cmp.Or(top.location("data_dir"), filepath.Join(filepath.Dir(path), "data")),
+		DataDir:      cmp.Or(top.location("data_dir"), filepath.Join(filepath.Dir(top.doc.path), "data")),
 		Store:        top.address("store"),
 		Limits:       readLimits(top.section("limits")),
 		Environments: map[string]Environment{},
@@ -71,13 +67,14 @@ func readListener(top *table, fallback string, behindProxy bool) (listen, cert, 
 	case top.has("tls_cert") || top.has("tls_key"):
 		top.require("tls_cert", "TLS needs both tls_cert and tls_key")
 		top.require("tls_key", "TLS needs both tls_cert and tls_key")
-	case !isLoopback(host) && !behindProxy:
+	case !IsLoopback(host) && !behindProxy:
 		top.reject("listen", "can be reached from other machines, so it needs TLS. Set tls_cert and tls_key, or use %q", fallback)
 	}
 	return listen, cert, key
 }
 
-func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+// IsLoopback says whether a host is surely this machine.
+func IsLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 func readOutbound(top *table) (proxy, caFile string) {
 	return top.url("proxy", "http", "https", "socks5"), top.file("ca_file")
@@ -129,7 +126,7 @@ func readAgent(t *table) *Agent {
 func checkHostedAgent(t *table, agent *Agent) {
 	t.require("url", "Give the hosted agent's address")
 	t.require("token", "Ask whoever runs the hosted agent for this connector's token")
-	if address, err := url.Parse(agent.URL); err == nil && address.Scheme == "http" && !isLoopback(address.Hostname()) {
+	if address, err := url.Parse(agent.URL); err == nil && address.Scheme == "http" && !IsLoopback(address.Hostname()) {
 		t.reject("url", "must start with https://, since the token and summaries cross the network")
 	}
 	for _, key := range []string{"provider", "model", "base_url", "api_key"} {

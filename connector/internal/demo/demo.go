@@ -15,6 +15,7 @@ import (
 
 	"reckon/connector/internal/app"
 	"reckon/connector/internal/auth"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/demo/chrome"
 )
 
@@ -69,7 +70,7 @@ func Run(ctx context.Context, options Options) (err error) {
 
 // listen prefers the usual port, but a real connector may have it.
 func listen() (net.Listener, error) {
-	if listener, err := net.Listen("tcp", "127.0.0.1:7411"); err == nil {
+	if listener, err := net.Listen("tcp", config.DefaultListen); err == nil {
 		return listener, nil
 	}
 	return net.Listen("tcp", "127.0.0.1:0")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/environment"
@@ -86,7 +87,7 @@ func (s *server) secure(ctx context.Context) finding {
 		return unneeded
 	case s.target.TLS == dsn.TLSVerifyCA || s.target.TLS == dsn.TLSVerifyFull:
 		return ok("the certificate is verified")
-	case s.target.Host == "localhost" || net.ParseIP(s.target.Host).IsLoopback():
+	case config.IsLoopback(s.target.Host):
 		return unneeded
 	}
 	return warn("with sslmode="+string(s.target.TLS)+", nothing proves the server's identity",

@@ -13,6 +13,7 @@ import (
 
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/agent/upstream"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 
@@ -28,7 +29,7 @@ type Client struct {
 // the clear. budget is the most bytes of transcript to send; 0 is the most allowed.
 func NewClient(address, token string, budget int64, client *http.Client) (*Client, error) {
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && (parsed.Scheme != "http" || !isLoopback(parsed.Hostname())) {
+	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && (parsed.Scheme != "http" || !config.IsLoopback(parsed.Hostname())) {
 		return nil, errors.New("the hosted agent's url must start with https://; http:// is allowed only for this machine, as in http://127.0.0.1:7412")
 	}
 	return &Client{

@@ -3,7 +3,6 @@
 package hosted
 
 import (
-	"net/netip"
 	"time"
 
 	"reckon/protocol"
@@ -30,11 +29,6 @@ type event struct {
 	Delta   *protocol.Delta      `json:"delta,omitempty"`
 	Reply   *protocol.AgentReply `json:"reply,omitempty"`
 	Problem *protocol.Problem    `json:"problem,omitempty"`
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
 }
 
 func versionMismatch(connector, agent string) *protocol.Problem {

@@ -19,12 +19,8 @@ import (
 	"reckon/connector/internal/config"
 )
 
-const (
-	// defaultContext is bytes of transcript: very roughly 120,000 tokens.
-	defaultContext = 400_000
-	// silence is long because a model may think, or a local one load, before its first byte.
-	silence = 3 * time.Minute
-)
+// silence is long because a model may think, or a local one load, before its first byte.
+const silence = 3 * time.Minute
 
 // New returns a hosted agent's client when cfg has a URL, and otherwise a model
 // called from this process. It makes no request.
@@ -37,7 +33,7 @@ func New(cfg config.Agent, client *http.Client) (agent.Agent, error) {
 		return remote, nil
 	}
 	server := &upstream.Server{Kind: "model server", Setting: "base_url", Secret: cfg.APIKey, Client: client, Silence: silence, Backoff: upstream.Backoff}
-	model := &agent.Model{ID: cmp.Or(cfg.Model, DefaultModel(cfg.Provider)), Server: server, Context: cmp.Or(cfg.Context, defaultContext)}
+	model := &agent.Model{ID: cmp.Or(cfg.Model, DefaultModel(cfg.Provider)), Server: server, Context: cmp.Or(cfg.Context, config.DefaultContext)}
 	switch cfg.Provider {
 	case "anthropic":
 		cfg.BaseURL = cmp.Or(cfg.BaseURL, anthropic.DefaultBaseURL)
