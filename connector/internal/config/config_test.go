@@ -86,6 +86,7 @@ func TestEveryKeyHoweverTheFilesWereSaved(t *testing.T) {
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	for name, save := range map[string]func(string) string{
 		"Unix":    func(text string) string { return text },
+		"CR only": func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 		"Notepad": func(text string) string { return "\ufeff" + crlf(text) },
 		"PowerShell": func(text string) string {
 			wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf(text))
@@ -143,6 +144,9 @@ func TestEachMistakeIsReportedOnceOnItsLine(t *testing.T) {
 		"[environments]\nconnection = 'hunter2'":        "line 2: environments.connection must be inside a named section",
 		"[[environments]]\nconnection = 'hunter2'":      "line 1: environments must be a section",
 		"listen = ':7411'\n" + prod:                     "line 1: listen can be reached from other machines, so it needs TLS",
+		"```toml\n" + prod + "```":                      "line 1: this is a Markdown fence",
+		prod + "notes\u00a0= 'hunter2'":                 "line 3: this is not valid TOML, and has a no-break space",
+		prod + "notes = '''hunter2\n":                   "this is not valid TOML",
 		"listen = '7411'\n" + prod:                      "line 1: listen must be an address and a port",
 		"proxy = 'a:hunter2@b'\n" + prod:                "line 1: proxy must be a URL",
 		"store = 'mysql://a:hunter2@b'\n" + prod:        "line 1: store must be a postgres:// URL",
@@ -162,6 +166,7 @@ func TestEnvFileMistakes(t *testing.T) {
 	for env, want := range map[string]string{
 		"# keys\nhunter2":    "line 2: expected NAME=value",
 		"A=hunter2 # prod":   "line 1: cannot tell where the value of A ends",
+		"A= # hunter2":       "line 1: cannot tell where the value of A ends",
 		"A='hunter2":         "line 1: cannot tell where the value of A ends",
 		"A=hunter2\n\nA=new": "line 3: A is set twice",
 		"A=hunter2\xe9":      "is not UTF-8",

@@ -60,7 +60,7 @@ func open(path string) (*table, error) {
 	}
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
-		return nil, syntaxMistake(path, err)
+		return nil, syntaxMistake(path, text, err)
 	}
 	doc := &document{path: path, lines: keyLines([]byte(text))}
 	top := doc.table(nil, values)
@@ -74,14 +74,21 @@ func open(path string) (*table, error) {
 }
 
 // syntaxMistake uses its own words, because the parser's can quote the value.
-func syntaxMistake(path string, err error) error {
+func syntaxMistake(path, text string, err error) error {
 	mistake := &Mistake{Path: path, Message: `this is not valid TOML. Write key = "value" with straight quotes, ` +
 		`and a Windows path in single quotes: 'C:\Reckon\data'`}
+	var line string
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		mistake.Line, _ = decodeErr.Position()
+		line = strings.Split(text, "\n")[mistake.Line-1]
 	}
-	if strings.Contains(err.Error(), "already") {
+	switch {
+	case strings.Contains(err.Error(), "already"):
 		mistake.Message = "this key or section appears twice. Remove one"
+	case strings.HasPrefix(line, "```"):
+		mistake.Message = "this is a Markdown fence, copied along with the text. Remove both ``` lines"
+	case strings.ContainsRune(line, '\u00a0'):
+		mistake.Message = "this is not valid TOML, and has a no-break space, as text copied from a web page may. Type its spaces again"
 	}
 	return mistake
 }

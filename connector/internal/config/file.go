@@ -76,5 +76,5 @@ func readText(path string, limit int64) (string, error) {
 	if !utf8.Valid(text) {
 		return "", fmt.Errorf("%s is not UTF-8 text. Save it as UTF-8", path)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }

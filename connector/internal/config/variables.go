@@ -14,8 +14,9 @@ import (
 type variables map[string]string
 
 var (
-	assignment  = regexp.MustCompile(`^(?:export\s+)?([A-Za-z_]\w*)\s*=\s*(.*)$`)
+	assignment  = regexp.MustCompile(`^(?:export\s+)?([A-Za-z_]\w*)\s*=(.*)$`)
 	placeholder = regexp.MustCompile(`\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?`)
+	comment     = regexp.MustCompile(`\s#`)
 	quotedValue = regexp.MustCompile(`^(?:'(.*)'|"(.*)")$`)
 )
 
@@ -50,11 +51,11 @@ func parseAssignment(line string) (name, value, problem string) {
 	if match == nil {
 		return "", "", "expected NAME=value"
 	}
-	name, value = match[1], match[2]
+	name, value = match[1], strings.TrimSpace(match[2])
 	if quoted := quotedValue.FindStringSubmatch(value); quoted != nil {
 		return name, quoted[1] + quoted[2], ""
 	}
-	if strings.IndexAny(value, `'"“‘`) == 0 || strings.Contains(value, " #") || strings.Contains(value, "\t#") {
+	if strings.IndexAny(value, `'"“‘`) == 0 || comment.MatchString(match[2]) {
 		problem = "cannot tell where the value of " + name + " ends. Put it in straight quotes, and any comment on its own line"
 	}
 	return name, value, problem
