@@ -66,19 +66,16 @@ func TestPassingHTTPErrorsAreRetried(t *testing.T) {
 	})
 }
 
-func TestRetryAfterIsObeyedUpToACap(t *testing.T) {
+func TestALongRetryAfterIsReportedAndNotWaitedFor(t *testing.T) {
 	limited := func(after string) modeltest.Reply {
 		return modeltest.Reply{Status: 429, Text: "Slow down", Header: http.Header{"Retry-After": {after}}}
 	}
 	modeltest.Each(t, func(t *testing.T, format modeltest.Format) {
-		server := modeltest.New(t, format, limited("0.1"), modeltest.Say("Fine."), limited("3600"), limited(time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)))
+		server := modeltest.New(t, format, limited("3600"), limited(time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)))
 		c := newChat(t, server.Config())
-		started := time.Now()
-		c.reply()
-		require.GreaterOrEqual(t, time.Since(started), 100*time.Millisecond)
-		c.ask("Again?").fails(protocol.ProblemRateLimited, "Try again in 1h0m0s")
+		c.fails(protocol.ProblemRateLimited, "Try again in 1h0m0s")
 		c.fails(protocol.ProblemRateLimited, "Slow down")
-		require.Len(t, server.Requests(), 4)
+		require.Len(t, server.Requests(), 2)
 	})
 }
 

@@ -61,3 +61,14 @@ func TestAnAnswerIsBoundedInSilenceTimeAndSize(t *testing.T) {
 		})
 	}
 }
+
+func TestEachRetryWaitsAsLongAsItIsTold(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		started := time.Now()
+		err := (&Server{Backoff: Backoff}).Retry(t.Context(), NewStream(nil), func() error {
+			return &StatusError{Status: http.StatusTooManyRequests, RetryAfter: retryAfter(http.Header{"Retry-After": {"7.5"}})}
+		})
+		require.ErrorContains(t, err, "limiting the rate")
+		require.Equal(t, 22500*time.Millisecond, time.Since(started), "three waits, on synctest's clock")
+	})
+}

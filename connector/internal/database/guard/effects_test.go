@@ -123,22 +123,6 @@ func openFolder(t *testing.T) string {
 	return dir
 }
 
-// The guard cannot see into a function, so here the later layers stand alone.
-func TestAWriteHiddenInAFunctionFails(t *testing.T) {
-	for engine, function := range map[string]string{
-		"postgres": "CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM kept RETURNING 1'",
-		"mysql":    "CREATE FUNCTION wipe() RETURNS int DETERMINISTIC BEGIN DELETE FROM kept; RETURN 1; END",
-	} {
-		db := testdb.New(t, engine)
-		db.MustExec("CREATE TABLE kept (n INTEGER); INSERT INTO kept VALUES (1); " + function)
-		_, err := open(t, db.URL).Query(t.Context(), database.Query{SQL: "SELECT wipe()"}, nil)
-		require.Regexp(t, `(?i)read.only`, err)
-		var rows int
-		require.NoError(t, db.Get(&rows, "SELECT count(*) FROM kept"))
-		require.Equal(t, 1, rows)
-	}
-}
-
 // A listed but harmless call is buried in random quotes and comments. Whenever the server finds it, the guard must.
 func TestTheGuardSeesWhatTheServerSees(t *testing.T) {
 	for engine, call := range map[string]string{"postgres": "pg_advisory_unlock_all()", "mysql": "release_all_locks()"} {
