@@ -70,9 +70,6 @@ func (r resolution) printJSON(cmd *cobra.Command, failure error) error {
 }
 
 func tryReading(ctx context.Context, target dsn.Target) error {
-	db, err := environment.Open(target)
-	if err == nil {
-		_, err = db.Query(ctx, database.Query{SQL: "SELECT 1"}, nil)
-	}
+	_, err := environment.Open(target).Query(ctx, database.Query{SQL: "SELECT 1"}, nil)
 	return err
 }

@@ -42,12 +42,10 @@ func openWith(t testing.TB, address string, options database.Options) database.D
 	t.Helper()
 	target, err := dsn.Parse(address, dsn.Options{})
 	require.NoError(t, err)
-	engines := map[string]func(dsn.Target, database.Options) (database.Database, error){
+	engines := map[string]func(dsn.Target, database.Options) database.Database{
 		dsn.Postgres: postgres.Open, dsn.MySQL: mysql.Open, dsn.SQLite: sqlite.Open,
 	}
-	db, err := engines[target.Engine](target, options)
-	require.NoError(t, err)
-	return db
+	return engines[target.Engine](target, options)
 }
 
 // recorder is a sink that keeps the rows, and calls onLine for each line.

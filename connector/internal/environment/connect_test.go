@@ -20,10 +20,7 @@ func firstRow(t *testing.T, text, sql string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	db, err := Open(target)
-	if err != nil {
-		return "", err
-	}
+	db := Open(target)
 	result, err := db.Query(t.Context(), database.Query{SQL: sql}, nil)
 	if err != nil {
 		return "", err

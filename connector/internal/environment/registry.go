@@ -109,11 +109,11 @@ func (r *Registry) tenant(name, key string) tenant {
 }
 
 // Open is a database outside any registry and its limits, for a check or a one-off query.
-func Open(target dsn.Target) (database.Database, error) {
+func Open(target dsn.Target) database.Database {
 	return open(target, nil)
 }
 
-func open(target dsn.Target, slots *database.Slots) (database.Database, error) {
+func open(target dsn.Target, slots *database.Slots) database.Database {
 	options := database.Options{Slots: slots}
 	switch target.Engine {
 	case dsn.Postgres:

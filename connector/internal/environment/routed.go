@@ -59,11 +59,8 @@ func use[T any](ctx context.Context, d *routed, work func(database.Database) (T,
 		if target == refused {
 			break
 		}
-		err = d.queues.run(ctx, target, func() error {
-			db, err := open(target, d.slots)
-			if err == nil {
-				result, err = work(db)
-			}
+		err = d.queues.run(ctx, target, func() (err error) {
+			result, err = work(open(target, d.slots))
 			return err
 		})
 		fault := faultOf(err)

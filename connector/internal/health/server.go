@@ -69,7 +69,7 @@ func knock(ctx context.Context, address string) error {
 
 // secure lets the driver shake hands, since each engine has its own way into TLS.
 func (s *server) secure(ctx context.Context) finding {
-	if s.db, s.refusal = environment.Open(s.target); s.refusal != nil || s.target.Host == "" {
+	if s.db = environment.Open(s.target); s.target.Host == "" {
 		return unneeded
 	}
 	// A server that says nothing is reported as a failed login, not as a fault of TLS.

@@ -52,11 +52,7 @@ func examineFiles(ctx context.Context, dir string) finding {
 		return fail("the store cannot be written", "Give the files in data_dir to the service's account, with write permission.").with(err)
 	}
 	_ = file.Close()
-	db, err := environment.Open(dsn.Target{Engine: dsn.SQLite, Path: path})
-	if err == nil {
-		_, err = db.FindTables(ctx, "")
-	}
-	if err != nil {
+	if _, err := environment.Open(dsn.Target{Engine: dsn.SQLite, Path: path}).FindTables(ctx, ""); err != nil {
 		return fail("the store is damaged", "Restore it from a backup, or move it away to start with an empty one.").with(path)
 	}
 	return ok("the store can be opened").with(path)

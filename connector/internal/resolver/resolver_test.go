@@ -36,9 +36,7 @@ func newCatalog(t *testing.T, db *testdb.DB) database.Database {
 func open(t *testing.T, url string) database.Database {
 	target, err := dsn.Parse(url, dsn.Options{})
 	require.NoError(t, err)
-	catalog, err := environment.Open(target)
-	require.NoError(t, err)
-	return catalog
+	return environment.Open(target)
 }
 
 // script has time to spare, so that a slow machine fails no test.

@@ -32,8 +32,7 @@ func TestTheAccountSQLMakesAnAccountThatOnlyReads(t *testing.T) {
 			db.MustExec("CREATE TABLE later (id int)")
 
 			target.Password = regexp.MustCompile(`'(\w+-r1)'`).FindStringSubmatch(sql)[1]
-			reader, err := environment.Open(target)
-			require.NoError(t, err)
+			reader := environment.Open(target)
 			_, err = reader.Query(t.Context(), database.Query{SQL: "SELECT 1 FROM orders, later"}, nil)
 			require.NoError(t, err)
 			privileges, err := reader.WritePrivileges(t.Context())

@@ -24,9 +24,7 @@ func readQueries(t testing.TB, name string) []string {
 func open(t *testing.T, url string) database.Database {
 	target, err := dsn.Parse(url, dsn.Options{})
 	require.NoError(t, err)
-	db, err := environment.Open(target)
-	require.NoError(t, err)
-	return db
+	return environment.Open(target)
 }
 
 func TestOrdinaryQueriesRun(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 )
 
 // Open makes no connection until the database is used.
-func Open(target dsn.Target, options database.Options) (database.Database, error) {
+func Open(target dsn.Target, options database.Options) database.Database {
 	connect := func(ctx context.Context, limit time.Duration) (engine.Session, error) {
 		network := "tcp"
 		if target.Socket != "" {
@@ -33,7 +33,7 @@ func Open(target dsn.Target, options database.Options) (database.Database, error
 		}
 		return s, nil
 	}
-	return engine.New(dsn.MySQL, connect, options), nil
+	return engine.New(dsn.MySQL, connect, options)
 }
 
 type session struct {

@@ -31,8 +31,7 @@ func TestArraysAgreeWithToJSON(t *testing.T) {
 	}
 	target, err := dsn.Parse(db.URL, dsn.Options{})
 	require.NoError(t, err)
-	reader, err := Open(target, database.Options{})
-	require.NoError(t, err)
+	reader := Open(target, database.Options{})
 	result, err := reader.Query(t.Context(), database.Query{SQL: "SELECT v, to_json(v) FROM t"}, nil)
 	require.NoError(t, err)
 	require.Len(t, result.Head, 200)

@@ -21,7 +21,7 @@ import (
 var beginSQL string
 
 // Open makes no connection until the database is used.
-func Open(target dsn.Target, options database.Options) (database.Database, error) {
+func Open(target dsn.Target, options database.Options) database.Database {
 	connect := func(ctx context.Context, limit time.Duration) (engine.Session, error) {
 		s := &session{target: target}
 		if err := s.connect(ctx, limit); err != nil {
@@ -30,7 +30,7 @@ func Open(target dsn.Target, options database.Options) (database.Database, error
 		}
 		return s, nil
 	}
-	return engine.New(dsn.Postgres, connect, options), nil
+	return engine.New(dsn.Postgres, connect, options)
 }
 
 type session struct {

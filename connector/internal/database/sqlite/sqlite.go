@@ -14,7 +14,7 @@ import (
 )
 
 // Open does not touch the file until the database is used.
-func Open(target dsn.Target, options database.Options) (database.Database, error) {
+func Open(target dsn.Target, options database.Options) database.Database {
 	connect := func(context.Context, time.Duration) (engine.Session, error) {
 		conn, err := open(target.Path)
 		if err != nil {
@@ -22,7 +22,7 @@ func Open(target dsn.Target, options database.Options) (database.Database, error
 		}
 		return &session{conn}, nil
 	}
-	return engine.New(dsn.SQLite, connect, options), nil
+	return engine.New(dsn.SQLite, connect, options)
 }
 
 type session struct{ *conn }
