@@ -11,6 +11,12 @@ export async function expectAccessible(page: Page, screen: string) {
   if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axe.source);
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
+    // A fade that is under way has the colours of the scheme that it began in.
+    await page.evaluate(() => {
+      for (const animation of document.getAnimations()) {
+        if (animation.effect.getTiming().iterations !== Infinity) animation.finish();
+      }
+    });
     const folder = process.env.RECKON_SCREENSHOTS;
     if (folder)
       await page.screenshot({ path: join(folder, `${screen}-${colorScheme}.png`), animations: "disabled" });
