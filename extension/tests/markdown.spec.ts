@@ -123,3 +123,21 @@ test("a list too large to come with its result is read from the sandbox", async 
   await panel.send("List them");
   await expect(panel.references).toContainText(["60,000", "customer 59999", "First 12 of 60,000 rows"]);
 });
+
+test("a figure in a large list, object or map is the one that its path names", async ({ start, model }) => {
+  const { panel } = await start();
+  const code = `const pairs = Array.from({ length: 30000 }, (_, n) => [n + 100, n * 1000]);
+    ({ list: pairs.map(([, n]) => n), object: Object.fromEntries(pairs), map: new Map(pairs), text: "x".repeat(2e6) })`;
+  const cited = ["list[7]|number", "object[107]", 'map["20100"]', "map.length", "object[7]", "text"];
+  model.script(runJS(code));
+  model.always(cited.map((path) => `{{s1.${path}}}`).join(" and "));
+  await panel.send("Look them up");
+  await expect(panel.references).toHaveText([
+    "7,000",
+    "7000",
+    "20000000",
+    "30000",
+    "No figure: step s1 has no such value",
+    "No figure: text of 2000000 characters is too large to show",
+  ]);
+});

@@ -1,7 +1,7 @@
 import type { Link, Page } from "../offscreen/link";
 import { plainText } from "./format";
-import { findReferences, type Reference, replaceReferences } from "./references";
-import { type Filling, fill, readLarge, resolve } from "./resolve";
+import { readReference } from "./read";
+import { findReferences, replaceReferences } from "./references";
 import { counted } from "./words";
 
 const maxRows = 200;
@@ -11,19 +11,12 @@ export async function answerText(text: string, link: Link): Promise<string> {
   const references = findReferences(text);
   const replacements = await Promise.all(
     references.map(async (reference) => {
-      const filling = await fillingOf(reference, link);
+      const filling = await readReference(reference, link, maxRows);
       if ("error" in filling) return `[${reference.text}: ${filling.error}]`;
       return "table" in filling ? markdownTable(filling.table) : filling.text;
     }),
   );
   return replaceReferences(text, references, replacements).trim();
-}
-
-async function fillingOf(reference: Reference, link: Link): Promise<Filling> {
-  const found = resolve(reference, link.thread.peek());
-  if (found.kind === "value") return fill(reference, found.value, maxRows);
-  if (found.kind === "large") return readLarge(reference, found.step, link, maxRows);
-  return { error: found.kind === "broken" ? found.reason : "not computed" };
 }
 
 function markdownTable({ columns, rows, total }: Page): string {

@@ -1,5 +1,5 @@
 import type { Step, Tagged } from "../connector/protocol.gen";
-import type { Link, LiveThread, Page } from "../offscreen/link";
+import type { LiveThread, Page } from "../offscreen/link";
 import { formatFigure } from "./figures";
 import { layOut, plainText } from "./format";
 import type { Path, Reference } from "./references";
@@ -18,7 +18,7 @@ export type Resolution =
   | { kind: "broken"; reason: string };
 
 /** A step, then the successful steps that ran it again, latest first. */
-export function runsOf(step: Step, steps: Step[]): Step[] {
+function runsOf(step: Step, steps: Step[]): Step[] {
   const ids = new Set([step.id]);
   const reruns = steps.filter(({ id, recomputes }) => recomputes && ids.has(recomputes) && ids.add(id));
   return [step, ...reruns.filter(({ outcome }) => outcome === "ok").reverse()];
@@ -75,29 +75,4 @@ export function fill({ format }: Reference, value: Tagged, rowLimit?: number): F
   const shown = format ? formatFigure(value, format) : layOut(value, rowLimit);
   if (shown === undefined) return { error: `the format ${format} needs a number` };
   return typeof shown === "string" ? { text: shown } : { table: shown };
-}
-
-/** Fills a reference to a large list, its length or one of its rows, by asking the sandbox for a page. */
-export async function readLarge(
-  reference: Reference,
-  step: Step,
-  link: Link,
-  rowLimit: number,
-): Promise<Filling> {
-  const { path } = reference;
-  const pageAt = (length: number, offset: number, limit: number) =>
-    link.page({ step: step.id, path: path.slice(0, length) }, offset, limit);
-
-  const indexAt = path.findIndex((segment) => typeof segment === "number");
-  if (indexAt < 0 && path.at(-1) === "length") return fill(reference, (await pageAt(-1, 0, 1)).total);
-  if (indexAt < 0) return { table: await pageAt(path.length, 0, rowLimit) };
-
-  const { columns, rows } = await pageAt(indexAt, Number(path[indexAt]), 1);
-  const row = rows[0] && {
-    $object: Object.fromEntries(columns.map((name, at) => [name, rows[0]?.[at] ?? null])),
-  };
-  const value = row && walk(row, path.slice(indexAt + 1));
-  return value === undefined
-    ? { error: `step ${step.id} has no such value` }
-    : fill(reference, value, rowLimit);
 }

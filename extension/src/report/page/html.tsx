@@ -2,14 +2,14 @@ import { render } from "preact";
 import type { Connector } from "../../connector/client";
 import type { Link, Page } from "../../offscreen/link";
 import { download } from "../../ui/download";
+import { readReference } from "../../ui/read";
 import { findReferences } from "../../ui/references";
-import { fill, readLarge, resolve } from "../../ui/resolve";
 import { Table } from "../../ui/Table";
 import { counted, formatCount } from "../../ui/words";
 import type { Run } from "./useRun";
 
 /** A saved table stops here, and says so. */
-export const MAX_SAVED_ROWS = 1000;
+const MAX_SAVED_ROWS = 1000;
 
 /** The file has no script or address in it. The policy holds it to that wherever it is opened. */
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -54,12 +54,8 @@ async function completeTables(copy: HTMLElement, link: Link): Promise<number> {
 async function readTable({ dataset, reference: text = "" }: DOMStringMap, link: Link): Promise<Page> {
   if (dataset) return link.page({ dataset }, 0, MAX_SAVED_ROWS);
   for (const reference of findReferences(text)) {
-    const found = resolve(reference, link.thread.value);
-    const filling =
-      found.kind === "large"
-        ? await readLarge(reference, found.step, link, MAX_SAVED_ROWS)
-        : found.kind === "value" && fill(reference, found.value, MAX_SAVED_ROWS);
-    if (filling && "table" in filling) return filling.table;
+    const filling = await readReference(reference, link, MAX_SAVED_ROWS);
+    if ("table" in filling) return filling.table;
   }
   throw new Error(`The rows of ${text} have left memory. Run the report again.`);
 }
