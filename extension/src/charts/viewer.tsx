@@ -1,8 +1,8 @@
 import "../ui/theme.css";
 import { render } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { loadConnection } from "../connector/pairing";
-import { openLink } from "../offscreen/link";
+import { requireConnection } from "../connector/pairing";
+import { openLink } from "../offscreen/port-link";
 import { Button } from "../ui/Button";
 import { download } from "../ui/download";
 import { Logo } from "../ui/icons";
@@ -16,9 +16,7 @@ import "./viewer.css";
 /** Takes the chart from the offscreen document and lets go, so that this tab keeps no sandbox alive. */
 async function loadChart(): Promise<DrawnChart> {
   const query = new URLSearchParams(location.search);
-  const connection = await loadConnection();
-  if (!connection) throw new Error("This browser is not paired. Open Reckon's side panel to pair it.");
-  const link = await openLink(connection, query.get("investigation") ?? "");
+  const link = await openLink(await requireConnection(), query.get("investigation") ?? "");
   const chart = link.thread.value.results[query.get("step") ?? ""]?.chart;
   link.close();
   if (chart) return chart;

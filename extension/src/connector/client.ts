@@ -18,8 +18,6 @@ import type {
   Thread,
 } from "./protocol.gen";
 
-export { ConnectorError } from "./error";
-
 /** A paired connector. The address is an origin, with no slash at the end. */
 export interface Connection {
   address: string;

@@ -6,6 +6,13 @@ export async function loadConnection(): Promise<Connection | undefined> {
   return connection;
 }
 
+/** For the pages that cannot pair by themselves. */
+export async function requireConnection(): Promise<Connection> {
+  const connection = await loadConnection();
+  if (!connection) throw new Error("This browser is not paired. Open Reckon's side panel to pair it.");
+  return connection;
+}
+
 export function saveConnection(connection: Connection): Promise<void> {
   return chrome.storage.local.set({ connection });
 }

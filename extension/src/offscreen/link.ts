@@ -3,8 +3,6 @@ import type { DrawnChart } from "../charts/chart";
 import type { Failure } from "../connector/error";
 import type { Tagged, Thread } from "../connector/protocol.gen";
 
-export { openLink } from "./port-link";
-
 /** A step's result before the gate. It lives in the offscreen document's memory only. */
 export interface LiveResult {
   /** Whole up to 1 MB. Past that, each large part is `{"$large": shape}` and is read by `page`. */

@@ -41,7 +41,7 @@ export function ReportList({ connector }: { connector: Connector }) {
       </div>
       {importing.error && <Notice tone="danger">{importing.error}</Notice>}
       {reports.length === 0 ? (
-        <div class="report-list-empty">
+        <div class="empty">
           <Icon name="report" size={28} />
           <p>
             Choose <b>Save as report</b> in an investigation. It then runs afresh whenever you open it, with

@@ -2,7 +2,7 @@ import "../ui/theme.css";
 import { useSignal } from "@preact/signals";
 import { render } from "preact";
 import { Connector } from "../connector/client";
-import { loadConnection } from "../connector/pairing";
+import { requireConnection } from "../connector/pairing";
 import type { Draft, Report, Session } from "../connector/protocol.gen";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
@@ -23,9 +23,7 @@ interface Opened {
 }
 
 async function open(): Promise<Opened> {
-  const connection = await loadConnection();
-  if (!connection) throw new Error("This browser is not paired. Open Reckon's side panel to pair it.");
-  const client = new ReportClient(new Connector(connection));
+  const client = new ReportClient(new Connector(await requireConnection()));
   const session = await client.connector.session();
   const query = new URLSearchParams(location.search);
   const investigation = query.get("investigation");

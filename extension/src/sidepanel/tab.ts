@@ -2,9 +2,9 @@ import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Connector } from "../connector/client";
 import { type Failure, failureOf } from "../connector/error";
 import type { Example, Session } from "../connector/protocol.gen";
+import { defaultKey } from "../connector/tenant";
 import type { Link } from "../offscreen/link";
 import { openLink } from "../offscreen/port-link";
-import { defaultKey } from "./tenant";
 
 /** One open investigation. Until its first message is accepted it is only a draft, and has no link. */
 export class Tab {

@@ -27,7 +27,7 @@ function nextSort(sort: Sort | undefined, column: string): Sort | undefined {
 }
 
 /** Rows a page at a time. The sandbox sorts them, so the page never holds a whole dataset. */
-export function Grid({ link, source, canExport }: GridProps) {
+function Grid({ link, source, canExport }: GridProps) {
   const view = useSignal<{ offset: number; sort?: Sort }>({ offset: 0 });
   const { offset, sort } = view.value;
   const name = nameOf(source);

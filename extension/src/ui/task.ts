@@ -1,9 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { type Inputs, useEffect } from "preact/hooks";
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+import { failureOf } from "../connector/error";
 
 export interface Task {
   busy: boolean;
@@ -24,7 +21,7 @@ export function useTask(): Task {
         await work();
         state.value = { busy: false };
       } catch (error) {
-        state.value = { busy: false, error: messageOf(error) };
+        state.value = { busy: false, error: failureOf(error).message };
       }
     },
   };
@@ -48,7 +45,7 @@ export function useLoaded<T>(load: () => Promise<T>, inputs: Inputs): Loaded<T> 
     state.value = { value: state.peek().value, loading: true };
     load().then(
       (value) => settle({ value }),
-      (error) => settle({ error: messageOf(error) }),
+      (error) => settle({ error: failureOf(error).message }),
     );
     return () => {
       wanted = false;

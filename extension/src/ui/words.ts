@@ -1,4 +1,4 @@
-/** Counts, sizes and times as the pages word them. */
+/** Counts, sizes, times and names as the pages word them. */
 
 export function formatCount(count: number): string {
   return count.toLocaleString("en-US");
@@ -32,4 +32,12 @@ export function formatMoment(iso: string): string {
     hour: "numeric",
     minute: "2-digit",
   });
+}
+
+/** "min_total" as "Min total". */
+export function spoken(name: string): string {
+  const words = name
+    .replaceAll("_", " ")
+    .replace(/(?<=\p{Ll})\p{Lu}(?=\p{Ll})/gu, (capital) => ` ${capital.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }

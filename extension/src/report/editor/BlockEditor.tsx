@@ -1,6 +1,6 @@
 import type { Args, ChartType, RecipeStep } from "../../connector/protocol.gen";
 import { IconButton } from "../../ui/Button";
-import { Input, Select } from "../fields";
+import { CheckField, SelectField, TextField } from "../../ui/fields";
 import type { Item } from "./items";
 
 const KINDS: Partial<Record<string, string>> = {
@@ -70,7 +70,7 @@ export function BlockEditor({
       )}
       {typed && (
         <div class="row">
-          <Check label="Keep this text" checked={kept} onChange={(kept) => onChange({ kept })} />
+          <CheckField label="Keep this text" value={kept} onValue={(kept) => onChange({ kept })} />
           <span class="caption">
             {typed.length > 0
               ? `Typed, not cited, so it would be stored and go stale: ${typed.join(", ")}`
@@ -92,18 +92,18 @@ function StepFields({
   const { tool, title, args, show = false } = step;
   const setArgs = (change: Args) => onChange({ args: { ...args, ...change } });
   const text = (label: string, name: "dataset" | "x" | "series") => (
-    <Input label={label} value={args[name] ?? ""} onValue={(value) => setArgs({ [name]: value })} />
+    <TextField label={label} value={args[name] ?? ""} onValue={(value) => setArgs({ [name]: value })} />
   );
   const source = tool === "query" ? "sql" : "code";
   return (
     <>
       <div class="fields">
-        <Input required label="Title" value={title} onValue={(title) => onChange({ title })} />
+        <TextField required label="Title" value={title} onValue={(title) => onChange({ title })} />
         {tool !== "run_js" && text("Dataset", "dataset")}
       </div>
       {tool === "render_chart" ? (
         <div class="fields">
-          <Select
+          <SelectField
             label="Type"
             value={args.type ?? "bar"}
             options={CHART_TYPES}
@@ -136,30 +136,13 @@ function StepFields({
             value={args[source] ?? ""}
             onInput={({ currentTarget }) => setArgs({ [source]: currentTarget.value })}
           />
-          <Check label="Show its result on the page" checked={show} onChange={(show) => onChange({ show })} />
+          <CheckField
+            label="Show its result on the page"
+            value={show}
+            onValue={(show) => onChange({ show })}
+          />
         </>
       )}
     </>
-  );
-}
-
-function Check({
-  label,
-  checked,
-  onChange,
-}: {
-  label: string;
-  checked: boolean;
-  onChange: (checked: boolean) => void;
-}) {
-  return (
-    <label class="check">
-      <input
-        type="checkbox"
-        checked={checked}
-        onChange={({ currentTarget }) => onChange(currentTarget.checked)}
-      />
-      {label}
-    </label>
   );
 }

@@ -1,6 +1,8 @@
 import type { Environment, Parameter, Recipe } from "../../connector/protocol.gen";
 import { Button, IconButton } from "../../ui/Button";
-import { Input, KeyField, PeriodFields, Select } from "../fields";
+import { EnvironmentField, KeyField } from "../../ui/DestinationFields";
+import { SelectField, TextField } from "../../ui/fields";
+import { PeriodFields } from "../PeriodFields";
 
 interface Props {
   recipe: Recipe;
@@ -14,12 +16,11 @@ export function Settings({ recipe, environments, onChange }: Props) {
   const setParameters = (parameters: Parameter[]) => onChange({ parameters });
   return (
     <section class="card stack" aria-label="Settings">
-      <Input required label="Report title" value={title} onValue={(title) => onChange({ title })} />
+      <TextField required label="Report title" value={title} onValue={(title) => onChange({ title })} />
       <div class="fields">
-        <Select
-          label="Environment"
+        <EnvironmentField
+          environments={environments}
           value={environment}
-          options={Object.fromEntries(environments.map(({ name }) => [name, name]))}
           onValue={(environment) => onChange({ environment, key: "" })}
         />
         <KeyField
@@ -41,14 +42,19 @@ export function Settings({ recipe, environments, onChange }: Props) {
           setParameters(parameters.with(at, { ...parameter, ...part }));
         return (
           <fieldset key={at} class="fields" aria-label={`Parameter ${at + 1}`}>
-            <Input required label="Parameter" value={parameter.name} onValue={(name) => change({ name })} />
-            <Select
+            <TextField
+              required
+              label="Parameter"
+              value={parameter.name}
+              onValue={(name) => change({ name })}
+            />
+            <SelectField
               label="Type"
               value={parameter.type}
               options={{ text: "Text", number: "Number", date: "Date" }}
               onValue={(type) => change({ type })}
             />
-            <Input
+            <TextField
               label="Value"
               date={parameter.type === "date"}
               value={parameter.value}

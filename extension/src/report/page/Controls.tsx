@@ -1,8 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { Environment, NewRun, Recipe } from "../../connector/protocol.gen";
 import { Button } from "../../ui/Button";
+import { KeyField } from "../../ui/DestinationFields";
+import { TextField } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
-import { Input, KeyField, PeriodFields, spoken } from "../fields";
+import { spoken } from "../../ui/words";
+import { PeriodFields } from "../PeriodFields";
 
 interface Props {
   recipe: Recipe;
@@ -33,7 +36,7 @@ export function Controls({ recipe, environment, running, error, onRun, onStop }:
         <KeyField environment={environment} value={key} onValue={(key) => choose({ key })} />
         {period && <PeriodFields value={period} onValue={(period) => choose({ period })} />}
         {recipe.parameters?.map(({ name, type, value }) => (
-          <Input
+          <TextField
             key={name}
             label={spoken(name)}
             date={type === "date"}

@@ -1,19 +1,17 @@
 import { useSignal } from "@preact/signals";
 import type { Report } from "../../connector/protocol.gen";
 import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import type { Task } from "../../ui/task";
+import { Confirm } from "../../ui/Confirm";
 import type { ReportClient } from "../client";
 
 interface Props {
   client: ReportClient;
   report: Report;
-  task: Task;
   onChange: (report: Report) => void;
   onEdit: (report: Report) => void;
 }
 
-export function OwnerActions({ client, report, task, onChange, onEdit }: Props) {
+export function OwnerActions({ client, report, onChange, onEdit }: Props) {
   const { id, title, environment, shared } = report.summary;
   const asking = useSignal<"share" | "delete">();
   const ask = (question?: "share" | "delete") => () => {
@@ -27,17 +25,6 @@ export function OwnerActions({ client, report, task, onChange, onEdit }: Props) 
     window.close();
   }
 
-  const dialog = (heading: string, text: string, look: string, label: string, work: () => Promise<void>) => (
-    <Dialog title={heading} onClose={ask()}>
-      <p>{text}</p>
-      <div class="row end">
-        <Button onClick={ask()}>Cancel</Button>
-        <Button look={look} onClick={() => task.run(work).then(ask())}>
-          {label}
-        </Button>
-      </div>
-    </Dialog>
-  );
   const sharing = shared
     ? `Everyone who may use ${environment} can open and run this report. Only you can change it.`
     : `Everyone who may use ${environment} will be able to read its steps and run it, with their own access. Only you can change it.`;
@@ -53,16 +40,22 @@ export function OwnerActions({ client, report, task, onChange, onEdit }: Props) 
       <Button look="quiet" icon="trash" aria-haspopup="dialog" onClick={ask("delete")}>
         Delete
       </Button>
-      {asking.value === "share" &&
-        dialog("Sharing", sharing, "primary", shared ? "Stop sharing" : "Share report", share)}
-      {asking.value === "delete" &&
-        dialog(
-          "Delete this report?",
-          `“${title}” will be gone for everyone.`,
-          "danger",
-          "Delete report",
-          remove,
-        )}
+      {asking.value === "share" && (
+        <Confirm
+          title="Sharing"
+          verb={shared ? "Stop sharing" : "Share report"}
+          look="primary"
+          action={share}
+          onClose={ask()}
+        >
+          {sharing}
+        </Confirm>
+      )}
+      {asking.value === "delete" && (
+        <Confirm title="Delete this report?" verb="Delete report" action={remove} onClose={ask()}>
+          “{title}” will be gone for everyone.
+        </Confirm>
+      )}
     </>
   );
 }

@@ -40,7 +40,7 @@ export function ReportPage({ client, session, report, onChange, onEdit }: Props)
     <>
       <Bar>
         {owned ? (
-          <OwnerActions client={client} report={report} task={action} onChange={onChange} onEdit={onEdit} />
+          <OwnerActions client={client} report={report} onChange={onChange} onEdit={onEdit} />
         ) : (
           <span class="caption">Shared by {summary.owner}</span>
         )}

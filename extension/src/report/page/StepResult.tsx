@@ -11,8 +11,7 @@ import { walk } from "../../ui/resolve";
 import { previewRows, TablePreview } from "../../ui/TablePreview";
 import { decode } from "../../ui/tagged";
 import { useLoaded } from "../../ui/task";
-import { counted } from "../../ui/words";
-import { spoken } from "../fields";
+import { counted, spoken } from "../../ui/words";
 import type { Run } from "./useRun";
 
 /** An object with more keys than this is a table, not a row of figures. */

@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { NewRun, ReportRun } from "../../connector/protocol.gen";
-import { type Link, openLink } from "../../offscreen/link";
+import type { Link } from "../../offscreen/link";
+import { openLink } from "../../offscreen/port-link";
 import { useTask } from "../../ui/task";
 import type { ReportClient } from "../client";
 

@@ -1,8 +1,8 @@
 import type { Environment } from "../../connector/protocol.gen";
+import { hasKeyChoice } from "../../connector/tenant";
+import { EnvironmentField, KeyField } from "../../ui/DestinationFields";
 import { Notice } from "../../ui/Notice";
-import { TextField } from "../TextField";
 import type { Tab } from "../tab";
-import { hasKeyChoice, isPattern } from "../tenant";
 
 /** Which database a new investigation is about. A field shows only when there is something to choose. */
 export function Destination({ tab, environments }: { tab: Tab; environments: Environment[] }) {
@@ -13,38 +13,26 @@ export function Destination({ tab, environments }: { tab: Tab; environments: Env
   const keys = environment && hasKeyChoice(environment) ? environment.keys : undefined;
   if (environments.length === 1 && !keys) return null;
 
-  const key = {
-    get value() {
-      return tab.key.value;
-    },
-    set value(text: string) {
-      tab.choice.value = { ...tab.choice.value, key: text };
-    },
+  const choose = (choice: Tab["choice"]["value"]) => {
+    tab.choice.value = choice;
   };
   return (
     <div class="destination">
       {environments.length > 1 && (
-        <div class="field">
-          <label for="environment">Environment</label>
-          <select
-            id="environment"
-            value={environment?.name}
-            onChange={({ currentTarget }) => {
-              tab.choice.value = { environment: currentTarget.value };
-            }}
-          >
-            {environments.map(({ name }) => (
-              <option value={name}>{name}</option>
-            ))}
-          </select>
-        </div>
+        <EnvironmentField
+          environments={environments}
+          value={environment?.name ?? ""}
+          onValue={(environment) => choose({ environment })}
+        />
       )}
       {keys && (
-        <TextField label="Tenant key" text={key} list="keys">
-          {!keys.includes("*") && `Allowed: ${keys.join(", ")}`}
-        </TextField>
+        <KeyField
+          environment={environment}
+          value={tab.key.value}
+          onValue={(key) => choose({ ...tab.choice.value, key })}
+          hint={keys.includes("*") ? undefined : `Allowed: ${keys.join(", ")}`}
+        />
       )}
-      <datalist id="keys">{keys?.map((name) => !isPattern(name) && <option value={name} />)}</datalist>
     </div>
   );
 }

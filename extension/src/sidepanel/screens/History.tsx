@@ -68,7 +68,7 @@ export function History({ workspace }: { workspace: Workspace }) {
         {shown && `${counted(shown.investigations.length, "investigation")} listed`}
       </p>
       {shown?.investigations.length === 0 ? (
-        <div class="history-empty">
+        <div class="empty">
           <Icon name={shown.search ? "search" : "history"} size={28} />
           <p>
             {shown.search ? `Nothing matches “${shown.search}”.` : "Your investigations will be kept here."}

@@ -1,13 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { type Investigation, MaxTitleLength } from "../../connector/protocol.gen";
 import { Button, IconButton } from "../../ui/Button";
+import { Confirm } from "../../ui/Confirm";
 import { Dialog } from "../../ui/Dialog";
+import { boundTo, TextField } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
 import { useTask } from "../../ui/task";
 import { formatMoment } from "../../ui/words";
-import { TextField } from "../TextField";
 import type { Workspace } from "../workspace";
-import { Confirm } from "./Confirm";
 
 interface Props {
   item: Investigation;
@@ -86,7 +86,7 @@ function Rename({ title, save, onClose }: RenameProps) {
   return (
     <Dialog title="Rename this investigation" onClose={onClose}>
       <form class="stack" onSubmit={submit}>
-        <TextField label="Title" text={text} required autofocus>
+        <TextField label="Title" {...boundTo(text)} required autofocus>
           Up to {MaxTitleLength} characters.
         </TextField>
         {task.error && <Notice tone="danger">{task.error}</Notice>}

@@ -3,11 +3,11 @@ import { connectorOrigin } from "../../connector/address";
 import { pair } from "../../connector/client";
 import { saveConnection } from "../../connector/pairing";
 import { Button } from "../../ui/Button";
+import { boundTo, TextField } from "../../ui/fields";
 import { Logo } from "../../ui/icons";
 import { Notice } from "../../ui/Notice";
 import { useTask } from "../../ui/task";
 import type { Unpaired } from "../access";
-import { TextField } from "../TextField";
 import "./door.css";
 
 async function pairWith(address: string, code: string): Promise<void> {
@@ -40,10 +40,10 @@ export function Pairing({ managed, previous, onCancel }: Unpaired & { onCancel: 
         </Notice>
       )}
       <form class="stack card" onSubmit={submit}>
-        <TextField label="Connector address" text={address} readOnly={Boolean(managed)} required>
+        <TextField label="Connector address" {...boundTo(address)} readOnly={Boolean(managed)} required>
           {managed && "Set by your organisation."}
         </TextField>
-        <TextField label="Pairing code" text={code} required autofocus>
+        <TextField label="Pairing code" {...boundTo(code)} required autofocus>
           Run <code>reckon pair</code>, or ask whoever looks after the connector. A code works once.
         </TextField>
         {task.error && <Notice tone="danger">{task.error}</Notice>}

@@ -2,11 +2,11 @@ import { useSignal } from "@preact/signals";
 import { failureOf } from "../../connector/error";
 import { forgetConnection } from "../../connector/pairing";
 import { Button, CopyButton } from "../../ui/Button";
+import { Confirm } from "../../ui/Confirm";
 import { Notice } from "../../ui/Notice";
 import { useLoaded } from "../../ui/task";
 import { diagnostics } from "../diagnostics";
 import type { Workspace } from "../workspace";
-import { Confirm } from "./Confirm";
 import { HealthReport } from "./HealthReport";
 import "./status.css";
 

@@ -1,20 +1,22 @@
 import type { ComponentChildren } from "preact";
-import { Button } from "../../ui/Button";
-import { Dialog } from "../../ui/Dialog";
-import { Notice } from "../../ui/Notice";
-import { useTask } from "../../ui/task";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { Notice } from "./Notice";
+import { useTask } from "./task";
 
 interface Props {
   title: string;
   /** The word on the button that does it. */
   verb: string;
+  /** How that button looks. */
+  look?: "danger" | "primary";
   action: () => Promise<void>;
   onClose: () => void;
   children: ComponentChildren;
 }
 
-/** Asks before something that cannot be undone. */
-export function Confirm({ title, verb, action, onClose, children }: Props) {
+/** Asks before something weighty. It closes once that is done, and stays open to show a failure. */
+export function Confirm({ title, verb, look = "danger", action, onClose, children }: Props) {
   const task = useTask();
   return (
     <Dialog title={title} onClose={onClose}>
@@ -22,7 +24,7 @@ export function Confirm({ title, verb, action, onClose, children }: Props) {
       {task.error && <Notice tone="danger">{task.error}</Notice>}
       <div class="row end">
         <Button onClick={onClose}>Cancel</Button>
-        <Button look="danger" onClick={() => task.run(action)}>
+        <Button look={look} onClick={() => task.run(() => action().then(onClose))}>
           {verb}
         </Button>
       </div>

@@ -1,4 +1,4 @@
-import type { Environment } from "../connector/protocol.gen";
+import type { Environment } from "./protocol.gen";
 
 export function isPattern(key: string): boolean {
   return key.includes("*");

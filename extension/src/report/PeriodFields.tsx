@@ -1,0 +1,39 @@
+import type { Period, PeriodName } from "../connector/protocol.gen";
+import { type FieldProps, SelectField, TextField } from "../ui/fields";
+import { PERIODS } from "./periods";
+
+interface PeriodProps extends Omit<FieldProps<Period | undefined>, "label"> {
+  /** Offers to have no period. */
+  optional?: boolean;
+}
+
+export function PeriodFields({ value, onValue, optional }: PeriodProps) {
+  return (
+    <>
+      <SelectField<PeriodName | "none">
+        label="Period"
+        value={value?.name ?? "none"}
+        options={optional ? { none: "No period", ...PERIODS } : PERIODS}
+        onValue={(name) => onValue(name === "none" ? undefined : { ...value, name })}
+      />
+      {value?.name === "custom" && (
+        <>
+          <TextField
+            date
+            required
+            label="First day"
+            value={value.from ?? ""}
+            onValue={(from) => onValue({ ...value, from })}
+          />
+          <TextField
+            date
+            required
+            label="Last day"
+            value={value.to ?? ""}
+            onValue={(to) => onValue({ ...value, to })}
+          />
+        </>
+      )}
+    </>
+  );
+}
