@@ -15,6 +15,12 @@ export function liveThread(stored: Thread): LiveThread {
   return { ...stored, draft: "", driving: false, results: {}, progress: {}, datasets: [] };
 }
 
+/** Builds a thread from nothing. Results go singly, since a port refuses a message over 64 MiB. */
+export function updatesOf(thread: LiveThread): Update[] {
+  const results = Object.entries(thread.results).map(([of, result]) => ({ of, result }));
+  return [{ set: { ...thread, results: {} } }, ...results];
+}
+
 export function applyUpdate(thread: LiveThread, update: Update): LiveThread {
   return { ...thread, ...changes(thread, update) };
 }

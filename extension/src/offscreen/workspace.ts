@@ -2,7 +2,7 @@ import type { Connector } from "../connector/client";
 import type { Driver, Event, Step, Thread } from "../connector/protocol.gen";
 import { Sandbox } from "../sandbox/sandbox";
 import type { LiveThread } from "./link";
-import { applyUpdate, liveThread, type Update } from "./updates";
+import { applyUpdate, liveThread, type Update, updatesOf } from "./updates";
 
 /** All that this browser holds of one investigation: its thread and its sandbox, both in memory only. */
 export class Workspace {
@@ -30,7 +30,7 @@ export class Workspace {
 
   /** Sends the whole thread once, and then each change, until the function that it returns is called. */
   watch(watcher: (update: Update) => void): () => void {
-    watcher({ set: this.#thread });
+    for (const update of updatesOf(this.#thread)) watcher(update);
     this.#watchers.add(watcher);
     return () => this.#watchers.delete(watcher);
   }
