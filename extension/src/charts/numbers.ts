@@ -5,11 +5,11 @@ function format(options: Intl.NumberFormatOptions): (value: number) => string {
 /** Short, yet with the digits that tell close ticks apart: 1.5K, 1.0001M. */
 export const tickNumber = format({ notation: "compact", maximumSignificantDigits: 12 });
 
-/** Fifteen digits, which drops the drift of binary fractions and nothing else. */
+/** Fifteen digits, which drops the drift of binary fractions. A larger sum still keeps its cents. */
 export const fullNumber = format({
   maximumSignificantDigits: 15,
   roundingPriority: "morePrecision",
-  maximumFractionDigits: 0,
+  maximumFractionDigits: 2,
 });
 
 export const percent = format({ style: "percent", maximumFractionDigits: 1 });
