@@ -55,6 +55,28 @@ test("a step shows what ran, what came of it and what the model read", async ({ 
   await expect((await panel.details("s5")).locator("[data-receipt]")).toHaveAttribute("data-sent", "false");
 });
 
+test("a typed step keeps its lines, so that a comment does not seem to swallow the rest", async ({
+  start,
+}) => {
+  const { panel } = await start({ provider: "none" });
+  const typed = "/sql SELECT 1 -- One\nAS n";
+  await panel.send(typed);
+  expect(await panel.log.getByText("/sql SELECT 1").innerText()).toBe(typed);
+});
+
+test("a call to a tool that does not exist is a failed step, and the turn goes on", async ({
+  start,
+  model,
+}) => {
+  const { panel } = await start();
+  model.script(call("shell", { code: "ls" }), "I cannot do that.");
+  await panel.send("List the files");
+  await expect(panel.step("s1")).toContainText('there is no tool "shell"');
+  expect(await panel.receipt("s1")).toBe(model.last.results[0]);
+  await expect(panel.button("Edit and run again")).toHaveCount(0);
+  await expect(panel.log).toContainText("I cannot do that.");
+});
+
 test("the grid pages and sorts a dataset, and saves it in that order", async ({ start, chrome, folder }) => {
   const { panel, database } = await start({ orders: 120, provider: "none" });
   await panel.send("/sql orders = SELECT id, total FROM orders ORDER BY id");
@@ -150,6 +172,19 @@ test("each open investigation keeps its sandbox, its draft and its turn", async 
   await expect(panel.step("s2").getByRole("definition")).toHaveText("1");
   await tabs.first().getByRole("button", { name: "Close" }).click();
   await expect(panel.log).toContainText("typeof mine");
+});
+
+test("a first message, half typed, outlasts a visit to another investigation", async ({ start }) => {
+  const { panel } = await start({ provider: "none" });
+  await panel.send("/js // Earlier\n1");
+  await panel.newInvestigation();
+  await panel.message.fill("half a thought");
+  await panel.button("Close Earlier").click();
+  await panel.button("History").click();
+  await panel.field("Investigations").getByText("Earlier").click();
+  await expect(panel.step("s1")).toBeVisible();
+  await panel.button("Untitled").click();
+  await expect(panel.message).toHaveValue("half a thought");
 });
 
 test("History pages, searches, renames and deletes", async ({ start }) => {
