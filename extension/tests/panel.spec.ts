@@ -109,6 +109,15 @@ test("the grid pages and sorts a dataset, and saves it in that order", async ({ 
   await expect(panel.button("Show rows")).toBeFocused();
 });
 
+test("a column's numbers line up on their points, with no digit added", async ({ start }) => {
+  const { panel } = await start({ provider: "none" });
+  await panel.send("/js [{ n: 7 }, { n: 7.5 }, { n: 7.125 }]");
+  const numbers = panel.step("s1").locator("td > span");
+  await expect(numbers).toHaveText(["7", "7.5", "7.125"]);
+  const lefts = await numbers.evaluateAll((all) => all.map((one) => one.getBoundingClientRect().left));
+  for (const left of lefts) expect(left).toBeCloseTo(lefts[0], 0);
+});
+
 test("an environment that forbids export offers no CSV", async ({ start }) => {
   const { panel } = await start({ provider: "none", environment: { export: false } });
   await panel.send("/js [{ a: 1 }, { a: 2 }]");

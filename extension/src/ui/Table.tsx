@@ -20,6 +20,9 @@ export function Table({ page: { columns, rows }, sort, onSort }: Props) {
   const looks = columns.map((_, at) =>
     rows.some((row) => isNumeric(row[at] ?? null)) ? "right" : undefined,
   );
+  const fractions = columns.map((_, at) =>
+    Math.max(0, ...rows.map((row) => fractionLength(row[at] ?? null))),
+  );
   const direction = sort?.descending ? "descending" : "ascending";
 
   function heading(column: string): ComponentChildren {
@@ -48,7 +51,7 @@ export function Table({ page: { columns, rows }, sort, onSort }: Props) {
           {rows.map((row) => (
             <tr>
               {row.map((cell, at) => (
-                <td class={looks[at]}>
+                <td class={looks[at]} data-pad={padding(cell, fractions[at] ?? 0)}>
                   <Cell value={cell} />
                 </td>
               ))}
@@ -58,6 +61,17 @@ export function Table({ page: { columns, rows }, sort, onSort }: Props) {
       </table>
     </Scroller>
   );
+}
+
+/** The length of a number's point and decimals. One too long for a line is not lined up with the rest. */
+function fractionLength(value: Tagged): number {
+  return isNumeric(value) ? (/\.\d{1,20}$/.exec(plainText(value))?.[0].length ?? 0) : 0;
+}
+
+/** What a number lacks of its column's longest fraction. Unseen, it lines the points up and adds no digit. */
+function padding(value: Tagged, longest: number): string | undefined {
+  if (!isNumeric(value)) return undefined;
+  return ".".padEnd(longest, "0").slice(fractionLength(value), longest) || undefined;
 }
 
 /** A value in a table or a list. Null looks unlike the word "null", and a shortened text says so. */
