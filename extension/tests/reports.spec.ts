@@ -130,6 +130,33 @@ test("a step that fails says so in its place, and can be mended", async ({ start
   await expect(page.locator('[data-step="s1"] tbody tr')).toHaveCount(3);
 });
 
+test("figures keep to one line and every digit, and amounts have their thousands marked", async ({
+  start,
+  chrome,
+}) => {
+  const { panel } = await start({ provider: "none" });
+  await panel.send("/js ({ revenue: 209549.875, rate: 1 / 3, year: 2025, order_id: 123456 })");
+  const page = await openEditor(panel, chrome);
+  await save(page);
+  const figures = page.locator("dd [data-reference]");
+  await expect(figures).toHaveText(["209,549.875", "0.3333333333333333", "2025", "123456"]);
+  expect(await figures.evaluateAll((all) => all.map((one) => one.getClientRects().length))).toEqual([
+    1, 1, 1, 1,
+  ]);
+});
+
+test("a run that breaks off leaves no step working", async ({ start, chrome }) => {
+  const { page } = await typedReport(start, chrome);
+  await (await chrome.page("offscreen.html")).route("**/resume", (route) => route.abort(), { times: 3 });
+  await runAgain(page);
+  await expect(page.getByRole("alert")).toContainText("No Reckon connector answers");
+  await expect(page.locator('[data-step="s4"]')).toContainText("The run broke off");
+  await expect(page.getByText("Working…")).toHaveCount(0);
+
+  await runAgain(page);
+  await expect(page.locator('[data-step="s3"] dd').first()).toHaveText("60");
+});
+
 test("a chart with no rows is not called a failure, unless its query failed", async ({ start, chrome }) => {
   const { page, database } = await typedReport(start, chrome);
   await database.sql("DELETE FROM orders");

@@ -19,7 +19,7 @@ function grammar(lineComment: string, quoted: string, keywords: string, flags: s
     String.raw`(?<comment>${lineComment}.*|/\*[^]*?(?:\*/|$))`,
     `(?<string>${quoted})`,
     String.raw`(?<number>\d[\w.]*)`,
-    String.raw`(?<keyword>(?<!\.)(?:${keywords.split(/\s+/).join("|")})\b)`,
+    String.raw`(?<keyword>(?<![.:])(?:${keywords.split(/\s+/).join("|")})\b)`,
     String.raw`[\w$]+|[^]`,
   ];
   return new RegExp(branches.join("|"), flags);

@@ -9,7 +9,7 @@ import { Notice } from "../../ui/Notice";
 import type { Path } from "../../ui/references";
 import { walk } from "../../ui/resolve";
 import { previewRows, TablePreview } from "../../ui/TablePreview";
-import { decode } from "../../ui/tagged";
+import { decode, isNumeric } from "../../ui/tagged";
 import { useLoaded } from "../../ui/task";
 import { counted, spoken } from "../../ui/words";
 import type { Run } from "./useRun";
@@ -48,6 +48,8 @@ export function StepResult({ step: { id, tool, title, show }, run, running, canE
       );
     }
     const visible = show || tool === "render_chart";
+    if (!step.outcome && !running)
+      return visible && <p class="muted">The run broke off before this step ended.</p>;
     // Rows are read from the sandbox, which is busy until the run ends.
     const ofRows = tool === "query" && step.args.dataset;
     if (!step.outcome || (visible && ofRows && running)) {
@@ -80,14 +82,19 @@ export function StepResult({ step: { id, tool, title, show }, run, running, canE
   );
 }
 
-function Part({ id, path, ...shared }: Shared & { id: string; path: Path }) {
+function Part({ id, path, format, ...shared }: Shared & { id: string; path: Path; format?: string }) {
   const text = `{{${id}${path.map((key) => `[${JSON.stringify(key)}]`).join("")}}}`;
-  return <Cited reference={{ text, step: id, path, start: 0 }} {...shared} />;
+  return <Cited reference={{ text, step: id, path, format, start: 0 }} {...shared} />;
 }
 
 function isFigure(value: Tagged): boolean {
   const decoded = decode(value);
   return "text" in decoded && decoded.kind !== "large";
+}
+
+/** Whether a figure reads better with its thousands marked, as a year or an id does not. */
+function isAmount(key: string, value: Tagged): boolean {
+  return isNumeric(value) && /^-?\d{5}/.test(plainText(value)) && !/\bid$/i.test(spoken(key));
 }
 
 /** A snippet's value. An object's figures come first, and then its tables. */
@@ -103,12 +110,12 @@ function Value({ id, value = null, ...shared }: Shared & { id: string; value?: T
   const entries = (figures: boolean) =>
     decoded.fields
       .filter(([, part]) => isFigure(part) === figures)
-      .map(([key]) => plainText(key))
-      .map((key) => (
+      .map(([key, part]) => ({ key: plainText(key), part }))
+      .map(({ key, part }) => (
         <div key={key} class={figures ? "card" : "part"}>
           <dt>{spoken(key)}</dt>
           <dd>
-            <Part id={id} path={[key]} {...shared} />
+            <Part id={id} path={[key]} format={isAmount(key, part) ? "number" : undefined} {...shared} />
           </dd>
         </div>
       ));

@@ -51,7 +51,8 @@ export function useRun(client: ReportClient, id: string): Runs {
 
   return {
     run: latest.value === "closed" ? undefined : latest.value,
-    running: task.busy,
+    // The first run starts just after the first render.
+    running: task.busy || (!latest.value && !task.error),
     error: task.error,
     start,
   };
