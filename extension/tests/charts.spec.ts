@@ -71,6 +71,19 @@ function pixels(picture, colour: string) {
   }, colour);
 }
 
+/** Searches a page's script and all that it imports. Resource timing does not list an extension's files. */
+function loadsECharts(page) {
+  return page.evaluate(async () => {
+    const urls = new Set([document.querySelector("script").src]);
+    for (const url of urls) {
+      const source = await (await fetch(url)).text();
+      if (source.includes("_echarts_instance_")) return true;
+      for (const [path] of source.matchAll(/(?<=")\.\/[\w-]+\.js(?=")/g)) urls.add(new URL(path, url).href);
+    }
+    return false;
+  });
+}
+
 /** Sizes as multiples of the first. */
 const ratios = (sizes: number[]) => sizes.map((size) => Math.round((10 * size) / sizes[0]) / 10);
 const heights = (marks) => ratios(marks.map(({ height }) => height));
@@ -161,8 +174,12 @@ test("the viewer has tooltips of plain text, a legend, zoom and files", async ({
   expect(texts).not.toContain("<i>a");
 
   await canvas.click({ position: { x: 17, y: 38 } });
-  expect((await drawing(viewer)).marks.map(({ fill }) => fill)).not.toContain(BLUE);
+  expect(new Set((await drawing(viewer)).marks.map(({ fill }) => fill))).toEqual(new Set([ORANGE]));
   expect(String((await save(viewer, "Save PNG")).subarray(1, 4))).toBe("PNG");
+
+  await viewer.goto(viewer.url().replace("step=s2", "step=s1"));
+  await expect(viewer.getByRole("heading")).toHaveText("This chart cannot be opened");
+  await expectAccessible(viewer, "chart-gone");
 });
 
 test("35,000 points are a small picture in the panel, and whole in the viewer", async ({ start, chrome }) => {
@@ -171,17 +188,8 @@ test("35,000 points are a small picture in the panel, and whole in the viewer", 
   const { alt, viewer } = await open(panel, chrome, "dots scatter x y");
   expect(alt).toContain("35,000 values");
   expect(await panel.log.locator("*").count()).toBeLessThan(200);
-  const scripts = await panel.page.evaluate(() =>
-    Promise.all(
-      [
-        document.querySelector("script").src,
-        ...performance.getEntriesByType("resource").map(({ name }) => name),
-      ]
-        .filter((name) => name.endsWith(".js"))
-        .map(async (name) => (await fetch(name)).text()),
-    ),
-  );
-  expect(scripts.join("")).not.toContain("_echarts_instance_");
+  expect(await loadsECharts(viewer)).toBe(true);
+  expect(await loadsECharts(panel.page)).toBe(false);
   expect((await drawing(viewer)).texts.join(" ")).not.toContain("Thinned");
   await viewer.close();
 

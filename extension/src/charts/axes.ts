@@ -113,6 +113,7 @@ function alongX(
         splitNumber,
         minInterval,
         axisLine: { show: false },
+        axisTick: { show: false },
         axisLabel: numeric,
       };
     }

@@ -77,7 +77,14 @@ function Viewer() {
   const { value, error } = useLoaded(loadChart, []);
   return (
     <main class="viewer">
-      {value ? <Chart chart={value} /> : <h1>Chart</h1>}
+      {value ? (
+        <Chart chart={value} />
+      ) : (
+        <header class="row">
+          <Logo size={24} />
+          <h1>{error ? "This chart cannot be opened" : "Opening the chart…"}</h1>
+        </header>
+      )}
       {error && <Notice tone="warning">{error}</Notice>}
     </main>
   );
