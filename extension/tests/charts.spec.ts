@@ -119,7 +119,7 @@ const CHECKS = {
   "air pie month late": async ({ marks, texts }, picture) => {
     expect(marks).toHaveLength(3);
     expect(texts).toEqual(
-      expect.arrayContaining(["Jan 2025 16.7%", "Feb 2025 –", "Mar 2025 50%", "Apr 2025 33.3%"]),
+      expect.arrayContaining(["Jan 2025: 16.7%", "Feb 2025: –", "Mar 2025: 50%", "Apr 2025: 33.3%"]),
     );
     expect((await pixels(picture, "#009e73")) / (await pixels(picture, BLUE))).toBeCloseTo(3, 0);
   },

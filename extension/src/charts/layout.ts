@@ -2,12 +2,12 @@ import type { ChartModel } from "./chart";
 import { format } from "./echarts";
 import { isBar } from "./model";
 import { percent } from "./numbers";
-import { FONT } from "./palette";
+import { FONT, PALETTES } from "./palette";
 import { notesOf } from "./thin";
 
 export const MARGIN = 12;
 export const LINE_HEIGHT = 16;
-export const LEGEND = { icon: 10, gap: 10 };
+export const LEGEND = { icon: 10, lineIcon: 30, gap: 10 };
 const RAMP_HEIGHT = 30;
 
 /** Where things go on a chart of one width. ECharts lays out each part alone, and lets them overlap. */
@@ -20,6 +20,8 @@ export interface Layout {
   sideways: boolean;
   /** The legend's text by series or slice, empty when there is nothing to tell apart. */
   legend: string[];
+  /** Whether the legend shows lengths of line, since some are dashed. */
+  lineIcons: boolean;
   captionTop: number;
   legendTop: number;
   /** The room above and below the plot. */
@@ -43,10 +45,13 @@ export function layOut(model: ChartModel, width: number, titled: boolean): Layou
   const sideways =
     isBar(model.type) && labels.some((text) => text.length > 4 && textWidth(text, fontSize) > slot - 6);
 
+  const lineIcons =
+    ["line", "area"].includes(model.type) && model.series.length > PALETTES.light.series.length;
+  const icon = lineIcons ? LEGEND.lineIcon : LEGEND.icon;
   const legend = legendOf(model, labels, (text) =>
     format.truncateText(text, inner - 70, `${fontSize}px ${FONT}`, "…"),
   );
-  const legendLines = wrap(legend, (text) => LEGEND.icon + 5 + textWidth(text, fontSize), LEGEND.gap, inner);
+  const legendLines = wrap(legend, (text) => icon + 5 + textWidth(text, fontSize), LEGEND.gap, inner);
   const captionTop = MARGIN + (titled ? 26 : 0);
   const legendTop = captionTop + LINE_HEIGHT + 4;
   const top = legendTop + legendLines.length * (fontSize + LEGEND.gap) + 10;
@@ -69,6 +74,7 @@ export function layOut(model: ChartModel, width: number, titled: boolean): Layou
     inner,
     sideways,
     legend,
+    lineIcons,
     captionTop,
     legendTop,
     top,
@@ -88,7 +94,7 @@ function legendOf(
     return series.some(({ name }) => name !== yName) ? series.map(({ name }) => shorten(name)) : [];
   const slices = series[0]?.points ?? [];
   const total = slices.reduce((sum, [, y]) => sum + (y ?? 0), 0);
-  return slices.map(([x, y]) => `${shorten(labels[x] ?? "")} ${y === null ? "–" : percent(y / total)}`);
+  return slices.map(([x, y]) => `${shorten(labels[x] ?? "")}: ${y === null ? "–" : percent(y / total)}`);
 }
 
 function wrap(

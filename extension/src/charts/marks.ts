@@ -59,7 +59,8 @@ function mark(
         barGap: "8%",
         barCategoryGap: "28%",
         itemStyle: { ...fill(index), borderRadius: model.type === "bar" ? 2 : 0 },
-        label: { ...figure(labelled), position: "outside", color: palette.text },
+        // To the left of a negative bar, its figure would run into its name.
+        label: { ...figure(labelled), position: sideways ? "right" : "outside", color: palette.text },
       };
     }
     case "histogram":

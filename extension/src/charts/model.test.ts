@@ -287,3 +287,22 @@ test("markup and templates in labels stay text in an SVG", () => {
   for (const text of ["&lt;a&gt;&amp;", "&lt;script&gt;", "{b|c}", "{a}"])
     expect(svg).toContain(`>${text}</text>`);
 });
+
+test("a pie's legend parts a name from its share, and calls no slice nothing", () => {
+  const pie = modelOf("pie", [
+    ["Tier 1", 99_999],
+    ["Tier 2", 1],
+    ["Tier 3", 0],
+  ]);
+  expect(layOut(pie, 720, false).legend).toEqual(["Tier 1: 100%", "Tier 2: <0.1%", "Tier 3: 0%"]);
+});
+
+test("the figure of a negative bar that lies sideways is clear of its name", () => {
+  const model = modelOf(
+    "bar",
+    ["first", "second", "third"].map((nth, at) => [`The ${nth} department`, -100 * (at + 1)]),
+  );
+  const layout = layOut(model, 330, false);
+  expect(layout.sideways).toBe(true);
+  expect(chartOption(model, layout, "light").series[0].label.position).toBe("right");
+});

@@ -12,7 +12,12 @@ export const fullNumber = format({
   maximumFractionDigits: 2,
 });
 
-export const percent = format({ style: "percent", maximumFractionDigits: 1 });
+const tenths = format({ style: "percent", maximumFractionDigits: 1 });
+
+/** A share that is small does not read as none. */
+export function percent(share: number): string {
+  return share > 0 && share < 0.0005 ? "<0.1%" : tenths(share);
+}
 
 const compact = format({ notation: "compact", maximumSignificantDigits: 3 });
 const plain = format({ maximumSignificantDigits: 4 });

@@ -59,15 +59,14 @@ function legend({ type, series }: ChartModel, layout: Layout, palette: Palette):
   // A slice is named by its index.
   const text = (name: string): string | undefined =>
     layout.legend[type === "pie" ? Number(name) : series.findIndex((one) => one.name === name)];
-  const dashed = series.length > palette.series.length && (type === "line" || type === "area");
   return {
     show: layout.legend.length > 0,
     top: layout.legendTop,
     left: MARGIN,
     width: layout.inner,
     padding: 0,
-    icon: type === "scatter" || dashed ? undefined : "roundRect",
-    itemWidth: LEGEND.icon,
+    icon: type === "scatter" || layout.lineIcons ? undefined : "roundRect",
+    itemWidth: layout.lineIcons ? LEGEND.lineIcon : LEGEND.icon,
     itemHeight: LEGEND.icon,
     itemGap: LEGEND.gap,
     itemStyle: { borderWidth: 0, opacity: 1 },
