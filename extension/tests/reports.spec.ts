@@ -145,6 +145,19 @@ test("figures keep to one line and every digit, and amounts have their thousands
   ]);
 });
 
+test("rows that a snippet has filtered do not pass for their query's", async ({ start, chrome }) => {
+  const { panel } = await start({ orders: 60, provider: "none" });
+  await panel.send("/sql orders = SELECT id FROM orders ORDER BY id");
+  const page = await openEditor(panel, chrome);
+  await button(page, "Add calculation").click();
+  await page.getByLabel("JavaScript").fill("orders = orders.filter((o) => o.id > 50); orders.length");
+  await save(page);
+  await expect(page.locator('[data-step="s2"] [data-reference]')).toHaveText("10");
+  const rows = page.locator('[data-step="s1"]');
+  await expect(rows).toContainText("of 60 rows");
+  await expect(rows.getByRole("cell").first()).toHaveText("1");
+});
+
 test("a run that breaks off leaves no step working", async ({ start, chrome }) => {
   const { page } = await typedReport(start, chrome);
   await (await chrome.page("offscreen.html")).route("**/resume", (route) => route.abort(), { times: 3 });

@@ -64,7 +64,7 @@ test("highlighting keeps the source as it is", () => {
 });
 
 test("a keyword inside a name, a string or a comment is not one", () => {
-  const coloured = highlight("sql", "Select o.order, from_at, 'from' -- from\nFROM t1 LIMIT 5").filter(
+  const coloured = highlight("sql", "Select o.order, from_at, :from, 'from' -- from\nFROM t1 LIMIT 5").filter(
     (s) => s.kind,
   );
   expect(coloured.map(({ kind, text }) => `${kind} ${text}`)).toEqual([

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { ChartCard } from "../../charts/ChartCard";
 import type { RecipeStep, Step, Tagged } from "../../connector/protocol.gen";
 import type { Link } from "../../offscreen/link";
@@ -68,8 +68,12 @@ export function StepResult({ step: { id, tool, title, show }, run, running, canE
     if (tool === "run_js") return <Value id={id} value={result?.value} {...shared} />;
     const replaced =
       steps.findLast((other) => other.tool === "query" && other.args.dataset === ofRows)?.id !== id;
-    if (ofRows && !replaced) return <Rows dataset={ofRows} {...shared} />;
-    return <FirstRows step={step} value={result?.value ?? null} {...shared} />;
+    const first = <FirstRows step={step} value={result?.value ?? null} {...shared} />;
+    return ofRows && !replaced ? (
+      <Rows dataset={ofRows} fetched={step.rows} otherwise={first} {...shared} />
+    ) : (
+      first
+    );
   }
 
   const content = step && body(step);
@@ -122,12 +126,20 @@ function Value({ id, value = null, ...shared }: Shared & { id: string; value?: T
   return <dl class="figures">{[...entries(true), ...entries(false)]}</dl>;
 }
 
-function Rows({ dataset, ...shared }: Shared & { dataset: string }) {
+interface RowsProps extends Shared {
+  dataset: string;
+  fetched?: number;
+  /** Shown if a later snippet has added or removed rows, since the dataset is then not the query's result. */
+  otherwise: VNode;
+}
+
+function Rows({ dataset, fetched, otherwise, ...shared }: RowsProps) {
   const { value, error } = useLoaded(
     () => shared.link.page({ dataset }, 0, previewRows),
     [shared.link, dataset],
   );
   if (error) return <Notice tone="danger">{error}</Notice>;
+  if (value && value.total !== fetched) return otherwise;
   return (
     <div data-dataset={dataset}>
       {value && <TablePreview page={value} source={{ dataset }} {...shared} />}
@@ -143,8 +155,8 @@ function FirstRows({ step, value, ...shared }: Shared & { step: Step; value: Tag
       <Part id={step.id} path={[whole ? "rows" : "sample"]} {...shared} />
       {!whole && (
         <p class="caption">
-          These are the first of {counted(step.rows ?? 0, "row")}. Give the query a dataset of its own to see
-          them all.
+          These are the first of {counted(step.rows ?? 0, "row")}. To see them all, give the query a dataset
+          that no other step changes.
         </p>
       )}
     </div>
