@@ -77,7 +77,7 @@ test("a call to a tool that does not exist is a failed step, and the turn goes o
   await expect(panel.log).toContainText("I cannot do that.");
 });
 
-test("the grid pages and sorts a dataset, and saves it in that order", async ({ start, chrome, folder }) => {
+test("the grid pages and sorts a dataset, and saves it in that order", async ({ start }) => {
   const { panel, database } = await start({ orders: 120, provider: "none" });
   await panel.send("/sql orders = SELECT id, total FROM orders ORDER BY id");
   await panel.button("Show rows").click();
@@ -96,14 +96,13 @@ test("the grid pages and sorts a dataset, and saves it in that order", async ({ 
   await expect(grid.getByRole("columnheader", { name: "total" })).toHaveAttribute("aria-sort", "descending");
   await expect(firstId).toHaveText(ids[0]);
 
-  const devtools = await chrome.devtools();
-  await devtools.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: folder });
-  await panel.button("Download CSV").click();
-  await expect(async () => {
-    const lines = (await readFile(`${folder}/orders.csv`, "utf8")).trim().split("\r\n");
-    expect(lines.map((line) => line.split(",")[0])).toEqual(["id", ...ids]);
-  }).toPass();
-  await devtools.detach();
+  const [file] = await Promise.all([
+    panel.page.waitForEvent("download"),
+    panel.button("Download CSV").click(),
+  ]);
+  expect(file.suggestedFilename()).toBe("orders.csv");
+  const lines = (await readFile(await file.path(), "utf8")).trim().split("\r\n");
+  expect(lines.map((line) => line.split(",")[0])).toEqual(["id", ...ids]);
 
   await panel.page.keyboard.press("Escape");
   await expect(panel.button("Show rows")).toBeFocused();
