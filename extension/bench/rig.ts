@@ -7,9 +7,10 @@ import {
   expect,
   type Panel,
   query,
+  run,
   type ScriptedModel,
 } from "../tests/support";
-import { sandboxProcess } from "../tests/support/processes";
+import { renderers } from "../tests/support/processes";
 
 export const ALL_ORDERS = "SELECT * FROM orders";
 
@@ -26,11 +27,21 @@ export class Rig {
   /** Works in a new investigation whose sandbox has started, as it has by the time a real model replies. */
   async investigate<T>(work: (panel: Panel, sandbox: number) => Promise<T>) {
     const panel = await this.chrome.openPanelInTab();
-    const sandbox = await sandboxProcess(this.chrome, panel);
+    await panel.send("/js 0");
+    const sandbox = await this.onlySandbox();
     const result = await work(panel, sandbox);
     await panel.close();
     await expect(() => expect(() => process.kill(sandbox, 0)).toThrow()).toPass({ intervals: [20] });
     return result;
+  }
+
+  /** The process that has a worker. The tests find it by a trace, which takes seconds. */
+  private async onlySandbox() {
+    const pids = [...(await renderers(this.chrome)).keys()];
+    const { stdout } = await run("ps", ["-L", "-o", "pid=,comm=", "-p", pids.join()]);
+    const found = [...stdout.matchAll(/(\d+) DedicatedWorker/g)];
+    expect(found).toHaveLength(1);
+    return Number(found[0][1]);
   }
 
   /** Has the model fetch every order, and gives the query step's time. */

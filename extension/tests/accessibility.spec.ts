@@ -48,10 +48,6 @@ test("an answer, with its steps and rows", async ({ start, model }) => {
 
   await panel.references.first().click();
   await expect(panel.step("s4").locator("[data-receipt]")).toBeVisible();
-  // The step's highlight would keep one theme's colour into the other.
-  await panel
-    .step("s4")
-    .evaluate((step) => Promise.all(step.getAnimations().map(({ finished }) => finished)));
   await inspect("details");
 
   await panel.step("s3").getByRole("button", { name: "Show rows" }).click();
