@@ -28,7 +28,13 @@ export async function inRounds<Name extends string>(
   return Object.fromEntries(medians) as Record<Name, number>;
 }
 
-/** The most that a process has ever had resident, in bytes. This is what ties the benchmark to Linux. */
-export function peakMemory(pid: number) {
-  return 1024 * Number(/^VmHWM:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
+function memory(pid: number, field: string) {
+  const status = readFileSync(`/proc/${pid}/status`, "utf8");
+  return 1024 * Number(new RegExp(`^${field}:\\s+(\\d+)`, "m").exec(status)[1]);
 }
+
+/** The most that a process has ever had resident, in bytes. */
+export const peakMemory = (pid: number) => memory(pid, "VmHWM");
+
+/** What a process has resident now, without the program code that it shares with others. */
+export const ownMemory = (pid: number) => memory(pid, "RssAnon");

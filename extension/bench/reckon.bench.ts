@@ -1,11 +1,13 @@
 // `go tool task bench`. It fails on a wrong answer, never on a time: a missed target is a row of its last table.
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, runJS } from "../tests/support";
 import { DBHub } from "./dbhub";
 import { floor } from "./floor";
-import { inRounds, median, peakMemory, timed } from "./measure";
+import { inRounds, median, ownMemory, peakMemory, timed } from "./measure";
+import { Profile } from "./profile";
 import { count, ENGINE_NAMES, type Load, ms, Results, size, times } from "./results";
-import { ALL_ORDERS, test } from "./rig";
+import { ALL_ORDERS, apiOf, test } from "./rig";
 
 const MILLION = 1_000_000;
 const results = new Results();
@@ -19,16 +21,18 @@ for (const engine of ["postgres", "mysql"] as const) {
   for (const rows of [900, 35_000, 350_000, MILLION]) {
     test(`${name}: ${count(rows)} rows`, async ({ rig, folder }) => {
       const orders = await rig(engine, rows);
+      const exporting = new Profile();
       let sandboxMemory = 0;
       const time = await inRounds({
-        floor: () => floor(orders.database, ALL_ORDERS),
+        floor: () => exporting.record({}, () => floor(orders.database, ALL_ORDERS)),
         reckon: () =>
           orders.investigate(async (panel, sandbox) => {
-            const time = await orders.load(panel);
+            const time = await orders.load(panel, sandbox);
             sandboxMemory = Math.max(sandboxMemory, peakMemory(sandbox));
             return time;
           }),
       });
+      if (rows === MILLION) results.profile(engine, exporting, orders.profile);
       results.loads.push({
         engine,
         rows,
@@ -113,7 +117,7 @@ test("a million rows: computing, the panel and a slow browser", async ({ rig }) 
     SELECT shipper, sum(total), percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM settled_at - due_at))
     FROM orders WHERE settled_at > due_at GROUP BY shipper ORDER BY shipper`);
 
-  await orders.investigate(async (panel) => {
+  await orders.investigate(async (panel, sandbox) => {
     const pauses = await panel.page.evaluateHandle(() => {
       const seen = { longest: 0, last: performance.now() };
       setInterval(() => {
@@ -122,13 +126,23 @@ test("a million rows: computing, the panel and a slow browser", async ({ rig }) 
       }, 10);
       return seen;
     });
-    await orders.load(panel);
+    await orders.load(panel, sandbox);
     const longest = await pauses.evaluate((seen) => seen.longest);
     results.target(
       "longest pause of the panel while a million rows load",
       "under 100 ms",
       ms(longest),
       longest < 100,
+    );
+
+    // V8 gives memory back only once it has been idle for some seconds.
+    await sleep(30_000);
+    const [atRest, wire] = [ownMemory(sandbox), await orders.wireBytes()];
+    results.target(
+      "sandbox's own memory with a million rows, at rest",
+      "at most 3× the wire",
+      `${times(atRest / wire)} (${size(atRest)})`,
+      atRest <= 3 * wire,
     );
 
     await orders.ask(
@@ -152,7 +166,7 @@ test("a million rows: computing, the panel and a slow browser", async ({ rig }) 
   await orders.connector.restart();
   await orders.investigate(async (panel, sandbox) => {
     let loading = true;
-    const load = orders.load(panel).finally(() => {
+    const load = orders.load(panel, sandbox).finally(() => {
       loading = false;
     });
     // The sandbox gets a tenth of the time, in pauses too short to be taken for a crash.
@@ -201,36 +215,34 @@ test("steps", async ({ rig }) => {
   tenfold("10 to 100 steps in a turn", time.ten, time.hundred);
 });
 
-test("stored investigations", async ({ rig }) => {
-  const api = await (await rig("postgres", 900)).api();
-  const read = async (path: string) => (await (await api(path)).json()).investigations;
-  let stored = 0;
-  const withStored = async (wanted: number) => {
-    for (; stored < wanted; stored++) {
+test("stored investigations", async ({ databases, serve }) => {
+  const database = await databases.create("sqlite");
+  /** A connector with this many, and jobs that open and search its history. */
+  const withStored = async (stored: number) => {
+    const api = await apiOf(await serve({ environments: { shop: { connection: database.url } } }));
+    for (let i = 0; i < stored; i++) {
       const { id } = await (await api("/v1/investigations", {})).json();
       const message = {
         driver: { id: "bench", sandbox: "" },
         id: "m",
-        text: `/sql SELECT ${stored} AS number_${stored}_`,
+        text: `/sql SELECT ${i} AS number_${i}_`,
       };
       await (await api(`/v1/investigations/${id}/messages`, message)).text();
     }
-    return inRounds(
-      {
-        open: () => timed(async () => expect(await read("/v1/investigations")).toHaveLength(50)),
-        search: () =>
-          timed(async () => expect(await read("/v1/investigations?search=number_0_")).toHaveLength(1)),
-      },
-      101,
-    );
+    const read = (path: string, length: number) => () =>
+      timed(async () => assert.equal((await (await api(path)).json()).investigations.length, length));
+    return [read("/v1/investigations", 50), read("/v1/investigations?search=number_0_", 1)];
   };
-  const [few, many] = [await withStored(500), await withStored(5000)];
-  const ratio = many.open / few.open;
+  const [openFew, searchFew] = await withStored(500);
+  const [openMany, searchMany] = await withStored(5000);
+  const open = await inRounds({ few: openFew, many: openMany }, 101);
+  const search = await inRounds({ few: searchFew, many: searchMany }, 101);
+  const ratio = open.many / open.few;
   results.target(
     "opening the history, 500 to 5,000 investigations",
     "no slower, to within a fifth",
-    `${times(ratio)} (${ms(few.open)} to ${ms(many.open)})`,
+    `${times(ratio)} (${ms(open.few)} to ${ms(open.many)})`,
     ratio <= 1.2,
   );
-  tenfold("searching it for the oldest, 500 to 5,000", few.search, many.search);
+  tenfold("searching it for the oldest, 500 to 5,000", search.few, search.many);
 });

@@ -1,5 +1,6 @@
 import { cpus, totalmem } from "node:os";
 import { ROUNDS } from "./measure";
+import type { Profile } from "./profile";
 
 export const ENGINE_NAMES = { postgres: "PostgreSQL", mysql: "MariaDB" };
 
@@ -31,6 +32,13 @@ function table(head: string[], rows: string[][]) {
 export class Results {
   readonly loads: Load[] = [];
   private readonly targets: string[][] = [];
+  private readonly profiles: string[][] = [];
+
+  profile(engine: Load["engine"], floor: Profile, reckon: Profile) {
+    const parts = ["rest", "connector", "sandbox", "browser"].map((name) => reckon.spent(name));
+    const whole = parts.reduce((sum, part) => sum + part);
+    this.profiles.push([ENGINE_NAMES[engine], ...[floor.spent("rest"), whole, ...parts].map(ms)]);
+  }
 
   target(measure: string, target: string, measured: string, met: boolean) {
     this.targets.push([measure, target, measured, met ? "yes" : "**no**"]);
@@ -69,6 +77,18 @@ export class Results {
         bytes,
       ),
       table(["measure", "target", "measured", "met"], this.targets),
+      table(
+        [
+          "CPU time, a million rows",
+          "floor",
+          "Reckon",
+          "database",
+          "connector",
+          "sandbox",
+          "rest of Chromium",
+        ],
+        this.profiles,
+      ),
     ].join("\n\n");
   }
 }

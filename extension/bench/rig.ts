@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import {
   test as base,
   type Chrome,
@@ -11,11 +12,26 @@ import {
   type ScriptedModel,
 } from "../tests/support";
 import { renderers } from "../tests/support/processes";
+import { Profile } from "./profile";
 
 export const ALL_ORDERS = "SELECT * FROM orders";
 
+/** Gives a function that calls the connector as a paired user, with no browser. */
+export async function apiOf(connector: Connector) {
+  const headers = { Authorization: `Bearer ${await connector.token()}` };
+  return async (path: string, body?: object) => {
+    const method = body ? "POST" : "GET";
+    const response = await fetch(connector.address + path, { method, headers, body: JSON.stringify(body) });
+    // Playwright's `expect` costs more than the request.
+    assert(response.ok, `${method} ${path}`);
+    return response;
+  };
+}
+
 /** A table of orders, a connector that has done nothing yet, and a browser paired with it. */
 export class Rig {
+  readonly profile = new Profile();
+
   constructor(
     readonly database: Database,
     readonly rows: number,
@@ -45,8 +61,12 @@ export class Rig {
   }
 
   /** Has the model fetch every order, and gives the query step's time. */
-  async load(panel: Panel) {
-    await this.ask(panel, query(ALL_ORDERS, "orders"));
+  async load(panel: Panel, sandbox: number) {
+    const { processInfo } = await (await this.chrome.devtools()).send("SystemInfo.getProcessInfo");
+    const browser = processInfo.map(({ id }) => id).filter((id) => id !== sandbox);
+    await this.profile.record({ connector: [this.connector.pid], sandbox: [sandbox], browser }, () =>
+      this.ask(panel, query(ALL_ORDERS, "orders")),
+    );
     expect(this.model.last.receipt().row_count).toBe(this.rows);
     return this.lastStepTime();
   }
@@ -71,24 +91,9 @@ export class Rig {
     return Date.parse(end.at) - Date.parse(start.at);
   }
 
-  /** Gives a function that posts to the connector as this user, with no browser. */
-  async api() {
-    const headers = { Authorization: `Bearer ${await this.connector.token()}` };
-    return async (path: string, body?: object) => {
-      const method = body ? "POST" : "GET";
-      const response = await fetch(this.connector.address + path, {
-        method,
-        headers,
-        body: JSON.stringify(body),
-      });
-      expect(response.ok, `${method} ${path}`).toBe(true);
-      return response;
-    };
-  }
-
   /** The size of the row stream. */
   async wireBytes() {
-    const api = await this.api();
+    const api = await apiOf(this.connector);
     const path = `/v1/investigations/${(await (await api("/v1/investigations", {})).json()).id}`;
     const driver = { id: "bench", sandbox: "bench" };
     await (await api(`${path}/messages`, { driver, id: "m", text: `/sql orders = ${ALL_ORDERS}` })).text();
