@@ -58,7 +58,11 @@ func TestTraceFindsWhatAStepNeeds(t *testing.T) {
 		"all, for eval":           {"+sql orders", "-chart orders", "+n = 1", "eval('n')"},
 		"all, if unparsed":        {"+sql orders", "+n = 1", "n +"},
 		"all, if tangled":         {"+sql orders", strings.Repeat("(a = ", 40) + "1" + strings.Repeat(") => 1", 40)},
-		"all, if deep":            {"+sql orders", strings.Repeat("[", 51) + strings.Repeat("]", 51)},
+		"all, if tangled in a way that a comment hides": {
+			"+sql orders", strings.Repeat("(a = ", 40) + "1" + strings.Repeat(")/* x */ => 1", 40),
+		},
+		"no more for many plain arrows": {"-sql orders", strings.Repeat("[].map(o => 1).map(([k, { v }], i) => 1).map(() => 1);", 20)},
+		"all, if deep":                  {"+sql orders", strings.Repeat("[", 51) + strings.Repeat("]", 51)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			last := len(script) - 1

@@ -3,6 +3,7 @@ package report
 import (
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,8 +11,14 @@ import (
 	"github.com/dop251/goja/parser"
 )
 
-// maxNesting bounds the brackets of a snippet that is parsed.
-const maxNesting = 50
+// The limits of a snippet that is parsed.
+const (
+	maxNesting     = 50
+	maxOtherArrows = 5
+)
+
+// plainArrow matches parameters that have no room for a default value, a string or a comment.
+var plainArrow = regexp.MustCompile(`([\w$]|\([\w$ ,.:{}\[\]]*\)) *=>`)
 
 // parse returns a snippet's statements, or nil if it cannot be read, or not quickly.
 func parse(code string) *ast.BlockStatement {
@@ -26,29 +33,20 @@ func parse(code string) *ast.BlockStatement {
 	return program.Body[0].(*ast.FunctionDeclaration).Function.Body
 }
 
-// tangled looks for deep brackets, and for an arrow function in another's
+// tangled looks for deep brackets, and for arrow functions that may have another in their
 // parameters: each level of those doubles the parser's time.
 func tangled(code string) bool {
-	var opened []int
-	lastArrow := -1
-	for at, char := range code {
-		switch {
-		case strings.ContainsRune("([{", char):
-			if opened = append(opened, at); len(opened) > maxNesting {
+	depth := 0
+	for _, char := range code {
+		if strings.ContainsRune(")]}", char) {
+			depth = max(depth-1, 0)
+		} else if strings.ContainsRune("([{", char) {
+			if depth++; depth > maxNesting {
 				return true
-			}
-		case strings.ContainsRune(")]}", char) && len(opened) > 0:
-			start := opened[len(opened)-1]
-			opened = opened[:len(opened)-1]
-			if strings.HasPrefix(strings.TrimLeft(code[at+1:], " \t"), "=>") {
-				if lastArrow > start {
-					return true
-				}
-				lastArrow = at
 			}
 		}
 	}
-	return false
+	return strings.Count(code, "=>")-len(plainArrow.FindAllStringIndex(code, -1)) > maxOtherArrows
 }
 
 // walk visits a node and all below it. goja has no walker of its own.
