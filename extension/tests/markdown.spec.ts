@@ -141,3 +141,15 @@ test("a figure in a large list, object or map is the one that its path names", a
     "No figure: text of 2000000 characters is too large to show",
   ]);
 });
+
+test("a later snippet's sort does not change a figure cited from a large value", async ({ start, model }) => {
+  const { panel } = await start();
+  model.script(
+    runJS(`list = Array.from({ length: 200000 }, (_, n) => n); map = new Map(list.map((n) => [n, n]));
+      ({ inner: { list }, map })`),
+    runJS("list.sort((a, b) => b - a).pop(); map.set(7, -1); list[7]"),
+    "{{s1.inner.list[7]}} of {{s1.inner.list.length}} and {{s1.map[7]}}, then {{s2}}",
+  );
+  await panel.send("Rank them");
+  await expect(panel.references).toHaveText(["7", "200000", "7", "199992"]);
+});

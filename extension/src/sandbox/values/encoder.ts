@@ -5,6 +5,10 @@ import { Row } from "./row";
 
 const overBudget = Symbol("over budget");
 
+/** `abridge` goes into objects of at most this many keys, and this many levels down. */
+export const abridgedKeys = 1000;
+export const abridgedLevels = 3;
+
 /**
  * Writes values as tagged JSON, and never calls toJSON. Each attempt stops at its budget, so a value
  * of a million rows costs no more than a small one. Use an encoder only while its values cannot change.
@@ -34,11 +38,11 @@ export class Encoder {
   }
 
   /** Encodes a value whole if it fits, and otherwise describes each part that does not as $large. */
-  abridge(value: unknown, budget: number, levels = 3): Tagged {
+  abridge(value: unknown, budget: number, levels = abridgedLevels): Tagged {
     const whole = this.encode(value, budget);
     if (whole !== undefined) return whole;
     const keys = levels > 0 && typeOf(value) === "object" ? this.keys(value as object) : [];
-    if (keys.length === 0 || keys.length > 1000) return { $large: this.shape(value) };
+    if (keys.length === 0 || keys.length > abridgedKeys) return { $large: this.shape(value) };
     const share = budget / keys.length;
     return objectOf(keys, (key) => this.abridge(Reflect.get(value as object, key), share, levels - 1));
   }

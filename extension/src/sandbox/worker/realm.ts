@@ -4,6 +4,7 @@ import type { SnippetReport } from "../messages";
 import { Encoder } from "../values/encoder";
 import { Log, valueParts } from "../values/parts";
 import { Row } from "../values/row";
+import { snapshot } from "../values/snapshot";
 import { saveBuiltIns } from "./built-ins";
 import { snippetError } from "./errors";
 import { stripGlobal } from "./global";
@@ -80,7 +81,7 @@ export class Realm {
       const value = outcome();
       const encoder = new Encoder();
       const whole = encoder.encode(value, liveCharacters);
-      if (whole === undefined) this.onLargeValue(step, value);
+      if (whole === undefined) this.onLargeValue(step, snapshot(value, encoder));
       const shown = whole === undefined ? encoder.abridge(value, liveCharacters) : whole;
       return { snippet: { ...valueParts(value, encoder), ...logs }, value: shown, logs: log.lines };
     } catch (error) {
