@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what is missing from the system's packages if it may, and otherwise prints the command that does.
 #
-#   packages.sh NEED...    each one of: browser (Chrome or Chromium), chromium, postgres, mariadb, compiler
+#   packages.sh NEED...    each one of: browser (Chrome or Chromium), chromium, postgres, pgbouncer, mariadb, compiler
 set -eu
 
 # Database servers and macOS browsers are installed off the PATH.
@@ -22,6 +22,7 @@ present() {
     browser) present chromium || has google-chrome google-chrome-stable "Google Chrome" ;;
     chromium) [ -n "${RECKON_BROWSER:-}" ] || has chromium chromium-browser Chromium ;;
     postgres) has initdb ;;
+    pgbouncer) has pgbouncer ;;
     mariadb) has mariadbd ;;
     compiler) has cc ;; # Go's race detector needs one.
   esac
@@ -32,6 +33,7 @@ package() {
     *:browser | *:chromium) echo chromium ;;
     dnf:postgres) echo postgresql-server postgresql-contrib ;;
     *:postgres) echo postgresql ;;
+    *:pgbouncer) echo pgbouncer ;;
     brew:mariadb) echo mariadb ;;
     *:mariadb) echo mariadb-server ;;
     apt-get:compiler) echo gcc libc6-dev ;;
