@@ -135,7 +135,7 @@ test("a million rows: computing, the panel and a slow browser", async ({ rig }) 
       longest < 100,
     );
 
-    // V8 gives memory back only once it has been idle for some seconds.
+    // Time for V8 to give memory back, if it will.
     await sleep(30_000);
     const [atRest, wire] = [ownMemory(sandbox), await orders.wireBytes()];
     results.target(
