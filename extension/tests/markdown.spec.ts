@@ -153,3 +153,15 @@ test("a later snippet's sort does not change a figure cited from a large value",
   await panel.send("Rank them");
   await expect(panel.references).toHaveText(["7", "200000", "7", "199992"]);
 });
+
+test("a list cited from a large object opens its own rows", async ({ start, model }) => {
+  const { panel } = await start();
+  model.script(
+    runJS(`Object.fromEntries(Array.from({ length: 2000 }, (_, n) =>
+      [n + 100, Array.from({ length: 40 }, (_, line) => ({ item: "order " + (n + 100) + " line " + line }))]))`),
+    "{{s1[107]}}",
+  );
+  await panel.send("List one order");
+  await panel.references.getByRole("button", { name: "Show rows" }).click();
+  await expect(panel.page.getByText("order 107 line 39")).toBeVisible();
+});

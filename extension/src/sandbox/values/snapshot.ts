@@ -16,9 +16,10 @@ export function snapshot(value: unknown, encoder: Encoder, levels = abridgedLeve
     case "object": {
       const object = value as Record<string, unknown>;
       const keys = encoder.keys(object);
-      // No path goes into this one, so the rows that show it will do, and are quicker to make.
-      if (levels === 0 || keys.length > abridgedKeys) return keys.map((key) => ({ key, value: object[key] }));
-      return Object.fromEntries(keys.map((key) => [key, snapshot(object[key], encoder, levels - 1)]));
+      const descend = levels > 0 && keys.length <= abridgedKeys;
+      const copy: Record<string, unknown> = Object.create(null);
+      for (const key of keys) copy[key] = descend ? snapshot(object[key], encoder, levels - 1) : object[key];
+      return copy;
     }
     default:
       return value;
