@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 /** How many times each thing is measured. The median counts. */
 export const ROUNDS = Number(process.env.RECKON_BENCH_ROUNDS ?? 7);
 
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
 export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

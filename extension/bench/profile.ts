@@ -1,7 +1,7 @@
 // Whose CPU time a piece of work takes.
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { median } from "./measure";
+import { median, sum } from "./measure";
 
 const TICK_MS = 10;
 
@@ -11,7 +11,6 @@ function processTime(pid: number) {
   return (user + system) * TICK_MS;
 }
 
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const machineTime = () => sum(cpus().map(({ times }) => times.user + times.sys + times.irq));
 
 /** Milliseconds of CPU for each named group of processes, and as `rest` for all else on the machine. */

@@ -1,10 +1,10 @@
-// `go tool task bench`. It fails on a wrong answer, never on a time: a missed target is a row of its last table.
+// `go tool task bench`. It fails on a wrong answer, never on a time: a missed target is a row of a table.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, runJS } from "../tests/support";
 import { DBHub } from "./dbhub";
 import { floor } from "./floor";
-import { inRounds, median, ownMemory, peakMemory, timed } from "./measure";
+import { inRounds, median, ownMemory, peakMemory, sum, timed } from "./measure";
 import { Profile } from "./profile";
 import { count, ENGINE_NAMES, type Load, ms, Results, size, times } from "./results";
 import { ALL_ORDERS, apiOf, test } from "./rig";
@@ -199,12 +199,11 @@ test("steps", async ({ rig }) => {
       expect(orders.model.last.receipt().value).toBe(2);
       return asked.slice(1).map((time, i) => time - asked[i]);
     });
-  const total = (gaps: number[]) => gaps.reduce((sum, gap) => sum + gap);
   const time = await inRounds({
     floor: () => floor(orders.database, ALL_ORDERS),
     one: async () => median(await steps(10)),
-    ten: async () => total(await steps(10)),
-    hundred: async () => total(await steps(100)),
+    ten: async () => sum(await steps(10)),
+    hundred: async () => sum(await steps(100)),
   });
   results.target(
     "a trivial `run_js`, from tool call to the next request",

@@ -1,5 +1,5 @@
 import { cpus, totalmem } from "node:os";
-import { ROUNDS } from "./measure";
+import { ROUNDS, sum } from "./measure";
 import type { Profile } from "./profile";
 
 export const ENGINE_NAMES = { postgres: "PostgreSQL", mysql: "MariaDB" };
@@ -36,8 +36,7 @@ export class Results {
 
   profile(engine: Load["engine"], floor: Profile, reckon: Profile) {
     const parts = ["rest", "connector", "sandbox", "browser"].map((name) => reckon.spent(name));
-    const whole = parts.reduce((sum, part) => sum + part);
-    this.profiles.push([ENGINE_NAMES[engine], ...[floor.spent("rest"), whole, ...parts].map(ms)]);
+    this.profiles.push([ENGINE_NAMES[engine], ...[floor.spent("rest"), sum(parts), ...parts].map(ms)]);
   }
 
   target(measure: string, target: string, measured: string, met: boolean) {

@@ -11,7 +11,7 @@ import {
   run,
   type ScriptedModel,
 } from "../tests/support";
-import { renderers } from "../tests/support/processes";
+import { processes, renderers } from "../tests/support/processes";
 import { Profile } from "./profile";
 
 export const ALL_ORDERS = "SELECT * FROM orders";
@@ -62,8 +62,7 @@ export class Rig {
 
   /** Has the model fetch every order, and gives the query step's time. */
   async load(panel: Panel, sandbox: number) {
-    const { processInfo } = await (await this.chrome.devtools()).send("SystemInfo.getProcessInfo");
-    const browser = processInfo.map(({ id }) => id).filter((id) => id !== sandbox);
+    const browser = (await processes(this.chrome)).map(({ id }) => id).filter((id) => id !== sandbox);
     await this.profile.record({ connector: [this.connector.pid], sandbox: [sandbox], browser }, () =>
       this.ask(panel, query(ALL_ORDERS, "orders")),
     );

@@ -2,12 +2,15 @@ import { expect } from "@playwright/test";
 import type { Chrome } from "./chrome";
 import type { Panel } from "./panel";
 
+/** All of the browser's processes. */
+export async function processes(chrome: Chrome) {
+  return (await (await chrome.devtools()).send("SystemInfo.getProcessInfo")).processInfo;
+}
+
 /** Each renderer's CPU time, by process id. */
 export async function renderers(chrome: Chrome) {
-  const { processInfo } = await (await chrome.devtools()).send("SystemInfo.getProcessInfo");
-  return new Map(
-    processInfo.filter(({ type }) => type === "renderer").map(({ id, cpuTime }) => [id, cpuTime]),
-  );
+  const all = await processes(chrome);
+  return new Map(all.filter(({ type }) => type === "renderer").map(({ id, cpuTime }) => [id, cpuTime]));
 }
 
 /** Finds the process of a panel's sandbox: the one whose worker runs a script when that panel asks. */
