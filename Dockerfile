@@ -12,7 +12,7 @@ RUN go mod download
 COPY . .
 COPY --from=extension /src/extension/dist extension/dist
 ARG VERSION=dev
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X reckon/connector/internal/admin/version.Version=$VERSION" -o /reckon ./connector/cmd/reckon \
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X reckon/connector/internal/version.Version=$VERSION" -o /reckon ./connector/cmd/reckon \
     && mkdir /data
 
 # `docker build --target chromium .` adds the browser that schedules, `reckon report run` and MCP's run_js need.

@@ -36,7 +36,7 @@ tasks:
   build:
     desc: Build bin/reckon, with the extension inside it
     deps: [build:extension]
-    cmd: go build -ldflags "-s -w -X reckon/connector/internal/admin/version.Version={{.VERSION}}" -o bin/ ./connector/cmd/reckon
+    cmd: go build -ldflags "-s -w -X reckon/connector/internal/version.Version={{.VERSION}}" -o bin/ ./connector/cmd/reckon
 
   build:extension:
     desc: Build the unpacked extension into extension/dist

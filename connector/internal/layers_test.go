@@ -22,15 +22,15 @@ const root = "reckon/connector/internal/"
 // layers start with the lowest. A folder may import itself and those of earlier rows, but
 // none beside it. A subfolder counts as its parent unless it is listed.
 var layers = [][]string{
-	{"admin/config", "admin/metrics", "admin/version", "browser", "reference"},
-	{"database", "agent", "terminal", "admin/control"},
+	{"config", "metrics", "version", "browser", "reference"},
+	{"database", "agent", "terminal", "control"},
 	{"gate", "investigation/replay"},
 	{"store"},
-	{"access", "admin/service"},
+	{"access"},
 	{"definition"},
 	{"investigation"},
 	{"report", "headless"},
-	{"mcp", "schedule"},
+	{"mcp", "schedule", "admin/service"},
 	{"api", "admin/health", "admin/setup"},
 	{"app"},
 	{"launch"},

@@ -1,7 +1,7 @@
 version: "3"
 
 vars:
-  RELEASE_FLAGS: -trimpath -ldflags "-s -w -X reckon/connector/internal/admin/version.Version={{.VERSION}}"
+  RELEASE_FLAGS: -trimpath -ldflags "-s -w -X reckon/connector/internal/version.Version={{.VERSION}}"
 
 tasks:
   install:
@@ -14,7 +14,7 @@ tasks:
           elif [ -w /usr/local/bin ]; then echo /usr/local/bin
           else echo "$(go env GOPATH)/bin"; fi
     cmds:
-      - GOBIN={{shellQuote .DIR}} go install -ldflags "-s -w -X reckon/connector/internal/admin/version.Version={{.VERSION}}" ./connector/cmd/reckon
+      - GOBIN={{shellQuote .DIR}} go install -ldflags "-s -w -X reckon/connector/internal/version.Version={{.VERSION}}" ./connector/cmd/reckon
       - cmd: echo Installed reckon in {{shellQuote .DIR}}. Next, run reckon demo or reckon init.
         silent: true
 

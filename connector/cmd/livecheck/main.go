@@ -13,9 +13,9 @@ import (
 	"os/signal"
 	"path/filepath"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent/providers"
 	"reckon/connector/internal/app"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/demo"
 	"reckon/connector/internal/demo/shop"
 )

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/agent/hosted"
 	"reckon/connector/internal/agent/providers"
+	"reckon/connector/internal/config"
 )
 
 func agentCommand(g *globals) *cobra.Command {

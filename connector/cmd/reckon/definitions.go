@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/definition"
 	"reckon/connector/internal/reference"
 	"reckon/connector/internal/store"

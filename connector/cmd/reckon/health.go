@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/admin/health"
 	"reckon/connector/internal/admin/service"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/admin/health"
 	"reckon/connector/internal/admin/service"
 	"reckon/connector/internal/admin/setup"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/database/environment"
 	"reckon/connector/internal/store"

@@ -15,9 +15,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/version"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
+	"reckon/connector/internal/version"
 )
 
 // errSilent fails a command that has already said why.

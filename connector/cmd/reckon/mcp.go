@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/app"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/mcp"
 	"reckon/connector/internal/store"
 	"reckon/protocol"

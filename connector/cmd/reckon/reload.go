@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/control"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/control"
 )
 
 func reloadCommand(g *globals) *cobra.Command {

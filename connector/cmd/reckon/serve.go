@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/app"
+	"reckon/connector/internal/config"
 )
 
 func serveCommand(g *globals) *cobra.Command {

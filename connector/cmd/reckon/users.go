@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 )
 

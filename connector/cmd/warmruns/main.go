@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/app"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

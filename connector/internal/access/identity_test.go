@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 func TestKeyPatternsMatchWholeKeys(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"reckon/connector/internal/access/provider"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 )
 

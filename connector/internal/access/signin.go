@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/access/provider"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 )
 

@@ -12,11 +12,11 @@ import (
 	"github.com/gorilla/mux"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/metrics"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/definition"
 	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/mcp"
+	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/report"
 	"reckon/connector/internal/schedule"
 	"reckon/protocol"

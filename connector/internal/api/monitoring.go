@@ -6,7 +6,7 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"reckon/connector/internal/admin/version"
+	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
 

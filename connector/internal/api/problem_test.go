@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 	"reckon/connector/internal/store"
 )

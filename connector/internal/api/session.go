@@ -1,7 +1,7 @@
 package api
 
 import (
-	"reckon/connector/internal/admin/version"
+	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
 

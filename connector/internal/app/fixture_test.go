@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent/modeltest"
 	"reckon/connector/internal/api/apitest"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 	"reckon/connector/internal/store"
 	"reckon/protocol"

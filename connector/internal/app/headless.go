@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 )
 

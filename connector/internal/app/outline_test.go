@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 	"reckon/protocol"
 )

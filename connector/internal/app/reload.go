@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/control"
 	"reckon/connector/internal/admin/health"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/control"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )

@@ -22,10 +22,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/control"
 	"reckon/connector/internal/admin/health"
 	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/control"
 	"reckon/connector/internal/database/testdb"
 	"reckon/protocol"
 )

@@ -13,10 +13,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent/hosted"
 	"reckon/connector/internal/agent/modeltest"
 	"reckon/connector/internal/agent/providers"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 	"reckon/connector/internal/store"
 	"reckon/protocol"

@@ -13,10 +13,10 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"reckon/connector/internal/admin/health"
-	"reckon/connector/internal/admin/version"
 	"reckon/connector/internal/api"
 	"reckon/connector/internal/schedule"
 	"reckon/connector/internal/store"
+	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
 

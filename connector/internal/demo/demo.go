@@ -10,9 +10,9 @@ import (
 	"log/slog"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/app"
 	"reckon/connector/internal/browser"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/launch"
 )
 
@@ -48,7 +48,7 @@ func Run(ctx context.Context, options Options) error {
 }
 
 // visit shows the shop in a browser.
-func (d *demo) visit(ctx context.Context, session *launch.Session) error {
+func (d *demo) visit(ctx context.Context, session *launch.Launched) error {
 	if !d.Headless && browser.HasDisplay() {
 		if err := session.OpenPanel(ctx); err != nil {
 			return session.ByHand(ctx, err, session.ExtensionFolder())

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent/providers"
 	"reckon/connector/internal/app"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/demo/reports"
 	"reckon/connector/internal/demo/shop"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
 	"reckon/protocol"
 )

@@ -48,7 +48,7 @@ func (p *Pool) newJob(ctx context.Context, who access.Identity) (*job, error) {
 		j.tidy("close")
 		endToken()
 		go c.collectGarbage()
-		p.release(c)
+		p.letGo(c)
 	})
 	return j, nil
 }

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/browser"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 
@@ -124,7 +124,7 @@ func (p *Pool) awaitTurn(ctx context.Context) (done func(), _ error) {
 	return sync.OnceFunc(func() { p.runs.Release(share) }), nil
 }
 
-// hold returns a browser that has just answered, and keeps it until release.
+// hold returns a browser that has just answered, and keeps it until letGo.
 func (p *Pool) hold(ctx context.Context) (*chromium, error) {
 	if p.starting.Acquire(ctx, 1) != nil {
 		return nil, context.Cause(ctx)
@@ -134,7 +134,7 @@ func (p *Pool) hold(ctx context.Context) (*chromium, error) {
 		if c.answers(ctx) {
 			return c, nil
 		}
-		p.release(c)
+		p.letGo(c)
 	}
 	if err := cmp.Or(context.Cause(ctx), context.Cause(p.life)); err != nil {
 		return nil, err
@@ -158,7 +158,7 @@ func (p *Pool) holdCurrent() *chromium {
 	return p.current
 }
 
-func (p *Pool) release(c *chromium) {
+func (p *Pool) letGo(c *chromium) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if c.holds--; c.holds > 0 {

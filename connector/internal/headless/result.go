@@ -50,9 +50,9 @@ func (r *Result) Failed() []Step {
 	return slices.DeleteFunc(slices.Clone(r.Steps), func(step Step) bool { return !step.Failed })
 }
 
-// Source is what a reference reads.
-func (r *Result) Source(cited reference.Reference) reference.Source {
-	source := reference.Source{Conventions: r.Investigation.Conventions}
+// StepValue is what a reference reads.
+func (r *Result) StepValue(cited reference.Reference) reference.StepValue {
+	source := reference.StepValue{Conventions: r.Investigation.Conventions}
 	if at := slices.IndexFunc(r.Steps, func(step Step) bool { return step.ID == cited.Step }); at >= 0 {
 		source.Value, source.Header = r.Steps[at].Value, r.Steps[at].Header
 	}

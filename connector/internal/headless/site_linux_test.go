@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/app"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/store"

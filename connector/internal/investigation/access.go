@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )

@@ -11,8 +11,8 @@ import (
 	"reckon/protocol"
 )
 
-// job is a step that the connector runs, with what it needs for that.
-type job struct {
+// stepRun is a step that the connector runs, with what it needs for that.
+type stepRun struct {
 	*turn
 	step   store.Step
 	source protocol.Source
@@ -25,13 +25,15 @@ type job struct {
 }
 
 // A runner's error is the database's.
-type runner func(context.Context, *job) (gate.Release, error)
+type runner func(context.Context, *stepRun) (gate.Release, error)
 
 // runners is filled at start-up, by each tool's own file.
 var runners = map[protocol.Tool]runner{}
 
-func runs[A protocol.Arguments](tool protocol.Declared[A], run func(context.Context, *job, A) (gate.Release, error)) {
-	runners[tool.Name] = func(ctx context.Context, j *job) (gate.Release, error) { return run(ctx, j, tool.Read(j.step.Args)) }
+func runs[A protocol.Arguments](tool protocol.Declared[A], run func(context.Context, *stepRun, A) (gate.Release, error)) {
+	runners[tool.Name] = func(ctx context.Context, r *stepRun) (gate.Release, error) {
+		return run(ctx, r, tool.Read(r.step.Args))
+	}
 }
 
 // runHere runs a step that needs no browser.
@@ -44,22 +46,22 @@ func (t *turn) runHere(ctx context.Context, step store.Step) record {
 }
 
 func (t *turn) run(ctx context.Context, step store.Step, dataset *rowStream) (release gate.Release, _ *protocol.Local) {
-	j := &job{turn: t, step: step, gate: gateFor(t.state, step), dataset: dataset}
+	r := &stepRun{turn: t, step: step, gate: gateFor(t.state, step), dataset: dataset}
 	var err error
-	if j.source, err = sourceNamed(t.state, step.Args.Environment); err != nil {
-		return j.gate.Invalid(err.Error()), nil
+	if r.source, err = sourceNamed(t.state, step.Args.Environment); err != nil {
+		return r.gate.Invalid(err.Error()), nil
 	}
-	if j.db, err = t.Databases.Database(ctx, j.source.Environment, j.source.Key); err == nil {
-		release, err = runners[step.Tool](database.For(ctx, j.caller()), j)
+	if r.db, err = t.Databases.Database(ctx, r.source.Environment, r.source.Key); err == nil {
+		release, err = runners[step.Tool](database.For(ctx, r.caller()), r)
 	}
 	if err == nil {
-		return release, j.local
+		return release, r.local
 	}
 	// Only the kind is logged, since a server's message can quote a cell.
 	if failure, ok := errors.AsType[*database.Error](err); ok {
 		t.Log.Info("a step failed", "investigation", t.id, "step", step.ID, "fault", failure.Fault, "code", failure.Code)
 	}
-	return j.gate.DatabaseError(err), &protocol.Local{Step: step.ID, Error: err.Error()}
+	return r.gate.DatabaseError(err), &protocol.Local{Step: step.ID, Error: err.Error()}
 }
 
 // withoutRunning is the result of a step that must not run, or nil for one that may.

@@ -10,20 +10,20 @@ import (
 )
 
 func init() {
-	runs(protocol.FindTables, func(ctx context.Context, j *job, args protocol.FindTablesArgs) (gate.Release, error) {
-		return lookUp(ctx, j, j.db.FindTables, args.Search, j.gate.Tables)
+	runs(protocol.FindTables, func(ctx context.Context, r *stepRun, args protocol.FindTablesArgs) (gate.Release, error) {
+		return lookUp(ctx, r, r.db.FindTables, args.Search, r.gate.Tables)
 	})
-	runs(protocol.DescribeTable, func(ctx context.Context, j *job, args protocol.DescribeTableArgs) (gate.Release, error) {
-		return lookUp(ctx, j, j.db.DescribeTables, args.Names(), func(found *database.Described) gate.Release {
-			return j.gate.Described(found, args.Search)
+	runs(protocol.DescribeTable, func(ctx context.Context, r *stepRun, args protocol.DescribeTableArgs) (gate.Release, error) {
+		return lookUp(ctx, r, r.db.DescribeTables, args.Names(), func(found *database.Described) gate.Release {
+			return r.gate.Described(found, args.Search)
 		})
 	})
 }
 
 var errLookUpTimeout = &database.Error{Fault: database.FaultTimeout, Message: "Reading the schema ran past the time limit. Try again, or search for less."}
 
-func lookUp[A, T any](ctx context.Context, j *job, read func(context.Context, A) (T, error), wanted A, release func(T) gate.Release) (gate.Release, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, j.Config.Limits.Query, errLookUpTimeout)
+func lookUp[A, T any](ctx context.Context, r *stepRun, read func(context.Context, A) (T, error), wanted A, release func(T) gate.Release) (gate.Release, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, r.Config.Limits.Query, errLookUpTimeout)
 	defer cancel()
 	found, err := read(ctx, wanted)
 	if err != nil {

@@ -18,37 +18,37 @@ const progressInterval = 250 * time.Millisecond
 func init() { runs(protocol.Query, runQuery) }
 
 // runQuery streams the rows to a dataset or, with none, only counts them.
-func runQuery(ctx context.Context, j *job, args protocol.QueryArgs) (gate.Release, error) {
+func runQuery(ctx context.Context, r *stepRun, args protocol.QueryArgs) (gate.Release, error) {
 	// SQL that has no tokens is refused by the guard.
-	tokens, _ := j.db.Tokens(args.SQL)
-	j.gate.SQL = j.gate.Private.Trace(tokens)
-	result, err := j.fetch(ctx, database.Query{SQL: args.SQL, Params: paramsOf(j.step.Args), Timeout: j.Config.Limits.Query, MaxBytes: j.Config.Limits.Dataset})
+	tokens, _ := r.db.Tokens(args.SQL)
+	r.gate.SQL = r.gate.Private.Trace(tokens)
+	result, err := r.fetch(ctx, database.Query{SQL: args.SQL, Params: paramsOf(r.step.Args), Timeout: r.Config.Limits.Query, MaxBytes: r.Config.Limits.Dataset})
 	if err != nil {
 		return gate.Release{}, err
 	}
-	if j.dataset != nil {
+	if r.dataset != nil {
 		for _, column := range result.Columns {
-			j.dataset.revive = append(j.dataset.revive, column.Revive)
+			r.dataset.revive = append(r.dataset.revive, column.Revive)
 		}
 	}
-	now := time.Now().In(j.Config.Environments[j.source.Environment].Timezone)
+	now := time.Now().In(r.Config.Environments[r.source.Environment].Timezone)
 	result.Notes = slices.Concat(result.Notes, caveat.EmptyAggregates(tokens, result), caveat.Spans(result, now))
-	release, value := j.gate.Query(gate.QueryCall{Delivered: j.dataset != nil, Rows: args.Rows}, result)
-	j.local = &protocol.Local{Step: j.step.ID, Value: value}
+	release, value := r.gate.Query(gate.QueryCall{Delivered: r.dataset != nil, Rows: args.Rows}, result)
+	r.local = &protocol.Local{Step: r.step.ID, Value: value}
 	return release, nil
 }
 
 // fetch sends the rows in the form that the driver asked for.
-func (j *job) fetch(ctx context.Context, query database.Query) (*database.Result, error) {
-	if j.dataset == nil {
+func (r *stepRun) fetch(ctx context.Context, query database.Query) (*database.Result, error) {
+	if r.dataset == nil {
 		query.MaxBytes = protocol.MaxDatasetBytes
-		return j.db.Query(ctx, query, &progress{step: j.step.ID, emit: j.emit, told: time.Now()})
+		return r.db.Query(ctx, query, &progress{step: r.step.ID, emit: r.emit, told: time.Now()})
 	}
-	if !slices.Contains(j.driver.Features, protocol.AbilityBatches) {
-		return j.db.Query(ctx, query, j.dataset)
+	if !slices.Contains(r.driver.Features, protocol.AbilityBatches) {
+		return r.db.Query(ctx, query, r.dataset)
 	}
-	batches := values.NewBatcher(j.dataset)
-	result, err := j.db.Query(ctx, query, batches)
+	batches := values.NewBatcher(r.dataset)
+	result, err := r.db.Query(ctx, query, batches)
 	if err != nil {
 		return nil, err
 	}

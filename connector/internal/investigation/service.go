@@ -10,10 +10,10 @@ import (
 	"sync/atomic"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/metrics"
 	"reckon/connector/internal/agent"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )

@@ -3,7 +3,7 @@ package investigation
 import (
 	"slices"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/store"
 	"reckon/protocol"

@@ -9,16 +9,16 @@ import (
 )
 
 // caller gives the step its user's share of the database, and tells a browser that can show it when the step has to wait.
-func (j *job) caller() database.Caller {
-	caller := database.Caller{User: j.who.User}
+func (r *stepRun) caller() database.Caller {
+	caller := database.Caller{User: r.who.User}
 	switch {
-	case !slices.Contains(j.driver.Features, protocol.AbilityWaiting):
-	case j.dataset != nil:
+	case !slices.Contains(r.driver.Features, protocol.AbilityWaiting):
+	case r.dataset != nil:
 		// A broken stream fails again at the header, which ends the query.
-		caller.Waiting = func(waiting bool) { _ = json.NewEncoder(j.dataset.out).Encode(protocol.RowsWait{Waiting: waiting}) }
+		caller.Waiting = func(waiting bool) { _ = json.NewEncoder(r.dataset.out).Encode(protocol.RowsWait{Waiting: waiting}) }
 	default:
 		caller.Waiting = func(waiting bool) {
-			j.emit(protocol.Event{Progress: &protocol.Progress{Step: j.step.ID, Waiting: waiting}})
+			r.emit(protocol.Event{Progress: &protocol.Progress{Step: r.step.ID, Waiting: waiting}})
 		}
 	}
 	return caller

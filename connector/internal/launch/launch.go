@@ -34,11 +34,11 @@ type Plan struct {
 	// Open returns the connector, and may keep files in folder.
 	Open func(ctx context.Context, folder string, listen net.Addr) (*app.App, error)
 	// Visit runs while the connector serves. The launch ends with it.
-	Visit func(context.Context, *Session) error
+	Visit func(context.Context, *Launched) error
 }
 
-// Session is a launch under way.
-type Session struct {
+// Launched is a launch under way.
+type Launched struct {
 	plan    Plan
 	app     *app.App
 	folder  string
@@ -49,7 +49,7 @@ type Session struct {
 
 // Run leaves nothing of its own behind: the profile is in a temporary folder, and the pairing ends with it.
 func Run(ctx context.Context, plan Plan) (err error) {
-	s := &Session{plan: plan}
+	s := &Launched{plan: plan}
 	program, _ := browser.Find(plan.Browser) // OpenPanel reports a missing one
 	root, err := browser.TempRoot(program)
 	if err != nil {
@@ -95,10 +95,10 @@ func listen(preferred string) (net.Listener, error) {
 }
 
 // ExtensionFolder holds the unpacked extension until the launch ends.
-func (s *Session) ExtensionFolder() string { return filepath.Join(s.folder, "extension") }
+func (s *Launched) ExtensionFolder() string { return filepath.Join(s.folder, "extension") }
 
 // Wait returns when the user closes the browser that OpenPanel started, or ctx ends.
-func (s *Session) Wait(ctx context.Context) {
+func (s *Launched) Wait(ctx context.Context) {
 	fmt.Fprintln(s.plan.Out, "The side panel is open. Close the browser, or press Ctrl-C, to stop.")
 	select {
 	case <-ctx.Done():

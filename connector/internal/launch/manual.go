@@ -17,7 +17,7 @@ To load the extension by hand:
 `
 
 // ByHand tells the user how to do what OpenPanel could not, and serves until they are done.
-func (s *Session) ByHand(ctx context.Context, cause error, extensionFolder string) error {
+func (s *Launched) ByHand(ctx context.Context, cause error, extensionFolder string) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

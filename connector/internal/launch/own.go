@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/app"
 	"reckon/connector/internal/browser"
+	"reckon/connector/internal/config"
 )
 
 //go:embed own.html
@@ -35,7 +35,7 @@ func Own(ctx context.Context, cfg *config.Config, user string, out io.Writer, lo
 				strings.Join(slices.Sorted(maps.Keys(cfg.Environments)), ", "), listen, cfg.Path, user)
 			return app.Open(ctx, cfg, log)
 		},
-		Visit: func(ctx context.Context, s *Session) error {
+		Visit: func(ctx context.Context, s *Launched) error {
 			err := errors.New("there is no display")
 			if browser.HasDisplay() {
 				err = s.OpenPanel(ctx)

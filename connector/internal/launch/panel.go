@@ -39,7 +39,7 @@ func WithPatience(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 // OpenPanel starts a browser and opens its side panel, paired. The browser is closed when the launch ends.
-func (s *Session) OpenPanel(ctx context.Context) error {
+func (s *Launched) OpenPanel(ctx context.Context) error {
 	program, err := browser.Find(s.plan.Browser)
 	if err != nil {
 		return err
@@ -55,7 +55,7 @@ func (s *Session) OpenPanel(ctx context.Context) error {
 	return nil
 }
 
-func (s *Session) closePanel(ctx context.Context) error {
+func (s *Launched) closePanel(ctx context.Context) error {
 	if s.browser == nil {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (s *Session) closePanel(ctx context.Context) error {
 	return s.app.Auth.Unpair(ctx, who)
 }
 
-func (s *Session) pair(ctx context.Context) error {
+func (s *Launched) pair(ctx context.Context) error {
 	code, err := s.app.Auth.NewCode(ctx, s.plan.Grant)
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (s *Session) pair(ctx context.Context) error {
 	return err
 }
 
-func (s *Session) showWelcome(ctx context.Context, tab *browser.Page) error {
+func (s *Launched) showWelcome(ctx context.Context, tab *browser.Page) error {
 	file := filepath.Join(s.folder, "welcome.html")
 	if err := os.WriteFile(file, []byte(strings.Replace(page, "WELCOME", s.plan.Welcome, 1)), 0o600); err != nil {
 		return err

@@ -13,12 +13,12 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/version"
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/report"
 	"reckon/connector/internal/store"
+	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
 

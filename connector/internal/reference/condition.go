@@ -113,7 +113,7 @@ func (c Condition) Steps() (steps []string) {
 
 // Holds compares exactly. What cannot be compared is an error, which quotes no value.
 // Found spells out the values that were read, as in "s2.late is 3".
-func (c Condition) Holds(sourceOf func(Reference) Source) (holds bool, found string, _ error) {
+func (c Condition) Holds(sourceOf func(Reference) StepValue) (holds bool, found string, _ error) {
 	var values [2]value
 	var read []string
 	for i, side := range []operand{c.left, c.right} {

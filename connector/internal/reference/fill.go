@@ -11,7 +11,7 @@ import (
 
 // Fill returns text for a terminal, with each reference replaced by its value
 // or by the reason that it has none.
-func Fill(text string, sourceOf func(Reference) Source) string {
+func Fill(text string, sourceOf func(Reference) StepValue) string {
 	var out strings.Builder
 	end := 0
 	for _, r := range Find(text) {

@@ -66,7 +66,7 @@ func TestFindAgreesWithThePanel(t *testing.T) {
 func TestShowAgreesWithThePanel(t *testing.T) {
 	for _, c := range loadCases(t).Show {
 		label := c.Reference + " of " + string(c.Value)
-		text, rows, err := Find(c.Reference)[0].show(Source{Value: c.Value, Conventions: c.Conventions})
+		text, rows, err := Find(c.Reference)[0].show(StepValue{Value: c.Value, Conventions: c.Conventions})
 		require.Equal(t, c.Error, err != nil, "%s: %v", label, err)
 		require.Equal(t, c.Text, text, label)
 		require.Equal(t, c.Table, rows, label)
@@ -105,8 +105,8 @@ func TestResolveKeepsTagsAndQuotesNoData(t *testing.T) {
 }
 
 func fillFrom(text, value string) string {
-	return Fill(text, func(cited Reference) Source {
-		return Source{Value: map[string]json.RawMessage{"s1": json.RawMessage(value)}[cited.Step]}
+	return Fill(text, func(cited Reference) StepValue {
+		return StepValue{Value: map[string]json.RawMessage{"s1": json.RawMessage(value)}[cited.Step]}
 	})
 }
 
@@ -116,14 +116,14 @@ func TestFillLaysOutTablesAndNamesWhatIsMissing(t *testing.T) {
 }
 
 func TestAQuerysColumnsKeepTheirPlacesAndTheirClocks(t *testing.T) {
-	source := Source{
+	source := StepValue{
 		Value:       json.RawMessage(`{"rows":[{"price":2.5,"wall":"2025-03-01T00:00:00.000000Z","at":"2025-03-01T00:00:00.000000Z"}]}`),
 		Conventions: protocol.Conventions{Timezone: "America/New_York"},
 		Header: &protocol.RowsHeader{Columns: []string{"price", "wall", "at"}, Kinds: []protocol.ColumnKind{
 			{Type: protocol.ColumnDecimal, Scale: new(2)}, {Type: protocol.ColumnTimestamp}, {Type: protocol.ColumnInstant},
 		}},
 	}
-	got := Fill("{{s1.rows[0].price}}; {{s1.rows[0].wall|month}}; {{s1.rows[0].at|month}}{{s1.rows}}", func(Reference) Source { return source })
+	got := Fill("{{s1.rows[0].price}}; {{s1.rows[0].wall|month}}; {{s1.rows[0].at|month}}{{s1.rows}}", func(Reference) StepValue { return source })
 	require.Regexp(t, `^2\.50; Mar 2025; Feb 2025\n.*\n.*\n2\.50 `, got)
 }
 

@@ -10,7 +10,7 @@ type table struct {
 }
 
 // show gives what a reader sees in r's place: a table, or else text.
-func (r Reference) show(source Source) (string, *table, error) {
+func (r Reference) show(source StepValue) (string, *table, error) {
 	v, err := r.resolve(source.Value)
 	var column any
 	if len(r.Path) > 0 {
@@ -44,7 +44,7 @@ func pairs(v value) *table {
 }
 
 // records lays out a list of objects, and is nil for any other list.
-func records(list value, source Source) *table {
+func records(list value, source StepValue) *table {
 	t := &table{}
 	position := map[string]int{}
 	objects := make([]value, len(list.items))

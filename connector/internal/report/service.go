@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/store"
 	"reckon/protocol"

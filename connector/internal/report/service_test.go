@@ -9,11 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/metrics"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/environment"
 	"reckon/connector/internal/database/testdb"
 	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )

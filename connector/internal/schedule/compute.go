@@ -86,7 +86,7 @@ func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run pro
 		condition, err := reference.ParseCondition(schedule.When)
 		holds, found := false, ""
 		if err == nil {
-			holds, found, err = condition.Holds(result.Source)
+			holds, found, err = condition.Holds(result.StepValue)
 		}
 		if err != nil {
 			return nil, invalid("The condition %s could not be checked: %v.", schedule.When, err)

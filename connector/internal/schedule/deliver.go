@@ -42,8 +42,8 @@ func deliveriesTo(addresses, webhooks []string) (deliveries []protocol.RunDelive
 	return deliveries
 }
 
-func (j *job) pending() (indexes []int) {
-	for i, delivery := range j.run.Deliveries {
+func (e *errand) pending() (indexes []int) {
+	for i, delivery := range e.run.Deliveries {
 		if delivery.State == protocol.DeliveryPending {
 			indexes = append(indexes, i)
 		}
@@ -52,25 +52,25 @@ func (j *job) pending() (indexes []int) {
 }
 
 // deliver goes round the recipients until each has its message or is given up.
-func (j *job) deliver(ctx context.Context) error {
-	j.audited = map[int]bool{}
-	for round := 0; len(j.pending()) > 0; round++ {
-		if round > 0 && !pause(ctx, j.pauses[round-1]) {
+func (e *errand) deliver(ctx context.Context) error {
+	e.audited = map[int]bool{}
+	for round := 0; len(e.pending()) > 0; round++ {
+		if round > 0 && !pause(ctx, e.pauses[round-1]) {
 			return ctx.Err()
 		}
-		for _, i := range j.pending() {
+		for _, i := range e.pending() {
 			// The owner may have lost the right to it while the report ran, or while a server was down.
-			if j.run.Reason == "" {
-				if _, _, err := j.current().authorize(ctx, j.schedule); ctx.Err() != nil {
+			if e.run.Reason == "" {
+				if _, _, err := e.current().authorize(ctx, e.schedule); ctx.Err() != nil {
 					return ctx.Err()
 				} else if err != nil {
-					if err := j.fail(ctx, err); err != nil {
+					if err := e.fail(ctx, err); err != nil {
 						return err
 					}
-					return j.deliver(ctx)
+					return e.deliver(ctx)
 				}
 			}
-			if err := j.attempt(ctx, i); err != nil {
+			if err := e.attempt(ctx, i); err != nil {
 				return err
 			}
 		}
@@ -78,57 +78,57 @@ func (j *job) deliver(ctx context.Context) error {
 	return nil
 }
 
-func (j *job) attempt(ctx context.Context, index int) error {
-	s, delivery := j.current(), &j.run.Deliveries[index]
+func (e *errand) attempt(ctx context.Context, index int) error {
+	s, delivery := e.current(), &e.run.Deliveries[index]
 	if err := s.checkRecipient(*delivery); err != nil {
 		delivery.State, delivery.Error = protocol.DeliveryFailed, err.Error()
-		return j.save(ctx)
+		return e.save(ctx)
 	}
 	var records []store.AuditRecord
-	if !j.audited[index] {
-		records, j.audited[index] = append(records, j.auditRecord(*delivery, j.letter)), true
+	if !e.audited[index] {
+		records, e.audited[index] = append(records, e.auditRecord(*delivery, e.letter)), true
 	}
 	delivery.State = protocol.DeliverySending
 	delivery.Attempts++
-	if err := j.save(ctx, records...); err != nil {
+	if err := e.save(ctx, records...); err != nil {
 		return err
 	}
-	refused := j.send(ctx, s, index, j.letter)
+	refused := e.send(ctx, s, index, e.letter)
 	switch {
 	case refused == nil:
 		delivery.State, delivery.Error = protocol.DeliverySent, ""
-	case refused.then == tryAgain && delivery.Attempts <= len(j.pauses):
+	case refused.then == tryAgain && delivery.Attempts <= len(e.pauses):
 		delivery.State, delivery.Error = protocol.DeliveryPending, refused.words
-	case refused.then == sendWord && j.run.Reason == "":
-		failed := j.run.ScheduleRun
+	case refused.then == sendWord && e.run.Reason == "":
+		failed := e.run.ScheduleRun
 		failed.Reason = refused.words
-		word := s.failureLetter(j.schedule, failed)
-		if err := j.save(ctx, j.auditRecord(*delivery, word)); err != nil {
+		word := s.failureLetter(e.schedule, failed)
+		if err := e.save(ctx, e.auditRecord(*delivery, word)); err != nil {
 			return err
 		}
-		j.send(ctx, s, index, word)
+		e.send(ctx, s, index, word)
 		fallthrough
 	default:
 		delivery.State, delivery.Error = protocol.DeliveryFailed, refused.words
 	}
-	return j.save(ctx)
+	return e.save(ctx)
 }
 
-func (j *job) send(ctx context.Context, s *Service, index int, l letter) *refusal {
-	delivery, send := j.run.Deliveries[index], sendMail
+func (e *errand) send(ctx context.Context, s *Service, index int, l letter) *refusal {
+	delivery, send := e.run.Deliveries[index], sendMail
 	if delivery.Channel == protocol.ChannelWebhook {
 		send = postWebhook
 	}
-	refused := send(ctx, s.Config, delivery.To, fmt.Sprintf("%s.%d", j.run.ID, index), l)
+	refused := send(ctx, s.Config, delivery.To, fmt.Sprintf("%s.%d", e.run.ID, index), l)
 	if refused != nil {
-		s.Log.Warn("a delivery failed", "schedule", j.schedule.ID, "channel", delivery.Channel, "attempt", delivery.Attempts, "error", refused.cause)
+		s.Log.Warn("a delivery failed", "schedule", e.schedule.ID, "channel", delivery.Channel, "attempt", delivery.Attempts, "error", refused.cause)
 	}
 	return refused
 }
 
 // auditRecord names the recipient. The export itself was audited, under the same investigation, as it left the browser.
-func (j *job) auditRecord(delivery protocol.RunDelivery, l letter) store.AuditRecord {
-	record := j.schedule.AuditRecord(store.AuditScheduleDelivery, j.schedule.Owner, "to "+delivery.To)
+func (e *errand) auditRecord(delivery protocol.RunDelivery, l letter) store.AuditRecord {
+	record := e.schedule.AuditRecord(store.AuditScheduleDelivery, e.schedule.Owner, "to "+delivery.To)
 	record.Investigation, record.Format, record.Outcome = l.investigation, string(delivery.Channel), protocol.OutcomeOK
 	if l.investigation == "" {
 		record.Outcome = protocol.OutcomeFailed

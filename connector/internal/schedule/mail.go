@@ -18,7 +18,7 @@ import (
 
 	"github.com/wneessen/go-mail"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/reference"
 )
 

@@ -41,7 +41,7 @@ type Runner struct {
 func (r Runner) Run(ctx context.Context) {
 	work, interrupt := context.WithCancel(context.WithoutCancel(ctx))
 	defer interrupt()
-	var jobs sync.WaitGroup
+	var errands sync.WaitGroup
 	computing, underWay := make(chan struct{}, maxComputing), make(chan struct{}, maxUnderWay)
 	began, failing := time.Now(), false
 	for occupy(ctx, underWay) && occupy(ctx, computing) {
@@ -50,10 +50,10 @@ func (r Runner) Run(ctx context.Context) {
 		run, err := r.Current().claim(claiming, began, time.Now())
 		cancel()
 		if err == nil {
-			jobs.Go(func() {
+			errands.Go(func() {
 				computed := sync.OnceFunc(func() { <-computing })
 				defer func() { computed(); <-underWay }()
-				(&job{current: r.Current, run: run, pauses: retryPauses, computed: computed}).finish(work)
+				(&errand{current: r.Current, run: run, pauses: retryPauses, computed: computed}).finish(work)
 			})
 			continue
 		}
@@ -67,7 +67,7 @@ func (r Runner) Run(ctx context.Context) {
 		pause(ctx, pollInterval)
 	}
 	defer time.AfterFunc(drainTime, interrupt).Stop()
-	jobs.Wait()
+	errands.Wait()
 }
 
 // RunNow makes one run of anyone's schedule in this process, for the command line.
@@ -80,11 +80,11 @@ func (s *Service) RunNow(ctx context.Context, id string) (protocol.ScheduleRun, 
 	if err != nil {
 		return protocol.ScheduleRun{}, err
 	}
-	j := &job{current: func() *Service { return s }, run: run, pauses: attendedPauses, computed: func() {}}
-	if !j.finish(ctx) {
-		return j.run.ScheduleRun, errors.New("the run did not end; `reckon schedule list` will show what became of it")
+	e := &errand{current: func() *Service { return s }, run: run, pauses: attendedPauses, computed: func() {}}
+	if !e.finish(ctx) {
+		return e.run.ScheduleRun, errors.New("the run did not end; `reckon schedule list` will show what became of it")
 	}
-	return j.run.ScheduleRun, nil
+	return e.run.ScheduleRun, nil
 }
 
 // claim takes a run that nobody holds, or else the longest due time. With nothing to do, it returns store.ErrNotFound.

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/metrics"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/headless"
+	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/report"
 	"reckon/connector/internal/store"
 	"reckon/protocol"

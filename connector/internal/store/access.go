@@ -40,14 +40,14 @@ func (r browserRow) browser() Browser {
 	return Browser{r.ID, r.User, r.Scope.V, r.SignedIn, r.Label, time.UnixMicro(r.PairedAt).UTC(), time.UnixMicro(r.LastSeenAt).UTC()}
 }
 
-func (s session) addBrowser(r browserRow) error {
+func (s statements) addBrowser(r browserRow) error {
 	_, err := s.exec(`INSERT INTO browsers VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, r.ID, r.TokenHash, r.User, r.Scope, r.Label, r.PairedAt, r.LastSeenAt, r.SignedIn)
 	return err
 }
 
 // AddCode stores a pairing code's hash.
 func (s *Store) AddCode(ctx context.Context, hash, user string, scope Scope, expires time.Time) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		if _, err := tx.exec(`INSERT INTO pairing_codes VALUES (?, ?, ?, ?)`, hash, user, asJSON(scope), expires.UnixMicro()); err != nil {
 			return err
 		}
@@ -59,7 +59,7 @@ func (s *Store) AddCode(ctx context.Context, hash, user string, scope Scope, exp
 func (s *Store) RedeemCode(ctx context.Context, codeHash, tokenHash, label string) (Browser, error) {
 	now := time.Now().UnixMicro()
 	row := browserRow{ID: NewID(), TokenHash: tokenHash, Label: label, PairedAt: now, LastSeenAt: now}
-	err := s.write(ctx, func(tx session) error {
+	err := s.write(ctx, func(tx statements) error {
 		if err := tx.get(&row, `DELETE FROM pairing_codes WHERE hash = ? AND expires_at > ? RETURNING user_name, scope`, codeHash, now); err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (s *Store) BrowsersOf(ctx context.Context, user string) ([]Browser, error) 
 	return s.read(ctx).browsers(`user_name = ?`, user)
 }
 
-func (s session) browsers(where string, args ...any) ([]Browser, error) {
+func (s statements) browsers(where string, args ...any) ([]Browser, error) {
 	var rows []browserRow
 	err := s.list(&rows, `SELECT * FROM browsers WHERE `+where+` ORDER BY user_name, paired_at`, args...)
 	browsers := make([]Browser, len(rows))
@@ -112,7 +112,7 @@ func (s *Store) CodesOf(ctx context.Context, user string) ([]Scope, error) {
 
 // MarkSeen notes that a browser has just called.
 func (s *Store) MarkSeen(ctx context.Context, browserID string) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		_, err := tx.exec(`UPDATE browsers SET last_seen_at = ? WHERE id = ?`, time.Now().UnixMicro(), browserID)
 		return err
 	})

@@ -100,7 +100,7 @@ type AuditFilter struct {
 	User, Investigation string
 }
 
-func (s session) audit(record AuditRecord) error {
+func (s statements) audit(record AuditRecord) error {
 	record.At, record.Origin = now(), OriginOf(s.ctx)
 	record.Browser = cmp.Or(record.Browser, record.Origin.Browser)
 	_, err := s.exec(`INSERT INTO audit (at, user_name, investigation_id, body) VALUES (?, ?, ?, ?)`,
@@ -110,7 +110,7 @@ func (s session) audit(record AuditRecord) error {
 
 // Audit adds a record that goes with no other change to the store.
 func (s *Store) Audit(ctx context.Context, record AuditRecord) error {
-	return s.write(ctx, func(tx session) error { return tx.audit(record) })
+	return s.write(ctx, func(tx statements) error { return tx.audit(record) })
 }
 
 // ReadAudit visits the matching records, oldest first, without holding them all.

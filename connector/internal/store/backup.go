@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // Backup writes the store as it is at one moment to a new file, while it goes on
@@ -35,7 +35,7 @@ func (s *Store) Backup(ctx context.Context, path string) (Contents, error) {
 		return Contents{}, err
 	}
 	var contents Contents
-	err = copied.write(ctx, func(to session) (err error) {
+	err = copied.write(ctx, func(to statements) (err error) {
 		if s.path == "" {
 			if err := s.copyInto(to); err != nil {
 				return err
@@ -60,7 +60,7 @@ func (s *Store) snapshot(ctx context.Context, path string) error {
 	return err
 }
 
-func (s *Store) copyInto(to session) error {
+func (s *Store) copyInto(to statements) error {
 	// SQLite reads from one snapshot anyway, and takes no level.
 	options := &sql.TxOptions{ReadOnly: true}
 	if s.path == "" {
@@ -72,7 +72,7 @@ func (s *Store) copyInto(to session) error {
 	}
 	defer func() { _ = from.Rollback() }()
 	for _, table := range recordTables {
-		if err := table.copy(session{to.ctx, from}, to); err != nil {
+		if err := table.copy(statements{to.ctx, from}, to); err != nil {
 			return err
 		}
 	}
@@ -116,7 +116,7 @@ func (s *Store) Restore(ctx context.Context, backup io.Reader, by string, withPa
 		return restored, err
 	}
 	restored.People = slices.DeleteFunc(restored.People, func(p Person) bool { return p.Operator == nil && (p.Barred || p.Subject == "") })
-	err = s.write(ctx, func(to session) (err error) {
+	err = s.write(ctx, func(to statements) (err error) {
 		if held, err := to.contents(); err != nil {
 			return err
 		} else if held != (Contents{}) {

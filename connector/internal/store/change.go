@@ -15,10 +15,10 @@ type Change struct {
 	Investigation
 	// Written lists the entries and steps that were stored, in order, as the panel may see them.
 	Written []protocol.Event
-	tx      session
+	tx      statements
 }
 
-func (c *Change) create(tx session, apply func(*Change) error) error {
+func (c *Change) create(tx statements, apply func(*Change) error) error {
 	c.ID, c.CreatedAt = NewID(), now()
 	c.UpdatedAt = c.CreatedAt
 	if _, err := tx.exec(`INSERT INTO investigations VALUES (?, ?, ?, '', 0, '')`, c.ID, c.Owner, c.Hidden); err != nil {
@@ -27,7 +27,7 @@ func (c *Change) create(tx session, apply func(*Change) error) error {
 	return c.run(tx, apply)
 }
 
-func (c *Change) run(tx session, apply func(*Change) error) error {
+func (c *Change) run(tx statements, apply func(*Change) error) error {
 	c.tx = tx
 	if err := apply(c); err != nil {
 		return err

@@ -43,7 +43,7 @@ func (s *Store) Definition(ctx context.Context, id string) (protocol.Definition,
 	return row.definition(), err
 }
 
-func (s session) definitions(where string, args ...any) ([]protocol.Definition, error) {
+func (s statements) definitions(where string, args ...any) ([]protocol.Definition, error) {
 	var rows []definitionRow
 	err := s.list(&rows, `SELECT * FROM definitions WHERE `+where+` ORDER BY environment, shared DESC, created_at, id`, args...)
 	found := make([]protocol.Definition, len(rows))
@@ -55,7 +55,7 @@ func (s session) definitions(where string, args ...any) ([]protocol.Definition, 
 
 // AddDefinition stores one on behalf of a user, who need not be its owner.
 func (s *Store) AddDefinition(ctx context.Context, by string, definition protocol.Definition) (added protocol.Definition, _ error) {
-	err := s.write(ctx, func(tx session) (err error) {
+	err := s.write(ctx, func(tx statements) (err error) {
 		added, err = tx.addDefinition(by, definition)
 		return err
 	})
@@ -69,7 +69,7 @@ func (c *Change) AddDefinition(environment, text string) error {
 }
 
 // addDefinition returns the one that is there already, if there is one.
-func (s session) addDefinition(by string, d protocol.Definition) (protocol.Definition, error) {
+func (s statements) addDefinition(by string, d protocol.Definition) (protocol.Definition, error) {
 	same, err := s.definitions(`environment = ? AND text = ? AND (shared OR owner = ? AND NOT ?)`, d.Environment, d.Text, d.Owner, d.Shared)
 	if err != nil {
 		return d, err
@@ -86,7 +86,7 @@ func (s session) addDefinition(by string, d protocol.Definition) (protocol.Defin
 
 // ShareDefinition shares one or stops sharing it, or returns ErrNotFound.
 func (s *Store) ShareDefinition(ctx context.Context, by, id string, shared bool) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		var row definitionRow
 		if err := tx.get(&row, `UPDATE definitions SET shared = ? WHERE id = ? RETURNING *`, shared, id); err != nil {
 			return err
@@ -96,7 +96,7 @@ func (s *Store) ShareDefinition(ctx context.Context, by, id string, shared bool)
 }
 
 // placed audits a definition that has just become private or shared, unless there is no room for it there.
-func (s session) placed(by string, d protocol.Definition) error {
+func (s statements) placed(by string, d protocol.Definition) error {
 	var count int
 	err := s.get(&count, `SELECT count(*) FROM definitions WHERE environment = ? AND shared = ? AND (shared OR owner = ?)`, d.Environment, d.Shared, d.Owner)
 	event := AuditDefinitionKept
@@ -113,7 +113,7 @@ func (s session) placed(by string, d protocol.Definition) error {
 
 // RemoveDefinition deletes one, or returns ErrNotFound.
 func (s *Store) RemoveDefinition(ctx context.Context, by, id string) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		var row definitionRow
 		if err := tx.get(&row, `DELETE FROM definitions WHERE id = ? RETURNING *`, id); err != nil {
 			return err

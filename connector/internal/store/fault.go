@@ -126,5 +126,5 @@ func askFile(ctx context.Context, path string, into any, query string) error {
 		return asFault(err)
 	}
 	defer db.Close()
-	return session{ctx, db}.get(into, query)
+	return statements{ctx, db}.get(into, query)
 }

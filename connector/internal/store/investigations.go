@@ -15,7 +15,7 @@ func (s *Store) Investigation(ctx context.Context, id string) (Investigation, er
 }
 
 // investigation finds a run only while its owner may read what it runs, whose steps it spells out.
-func (s session) investigation(id, lock string) (Investigation, error) {
+func (s statements) investigation(id, lock string) (Investigation, error) {
 	var body jsonColumn[Investigation]
 	err := s.get(&body, `SELECT body FROM investigations WHERE id = ?`+lock, id)
 	switch found := body.V; {
@@ -37,7 +37,7 @@ func (s *Store) Transcript(ctx context.Context, id string) ([]Entry, []Step, err
 	return s.read(ctx).transcript(id)
 }
 
-func (s session) transcript(id string) ([]Entry, []Step, error) {
+func (s statements) transcript(id string) ([]Entry, []Step, error) {
 	var entries []jsonColumn[Entry]
 	if err := s.list(&entries, `SELECT body FROM entries WHERE investigation_id = ? ORDER BY seq`, id); err != nil {
 		return nil, nil, err
@@ -85,7 +85,7 @@ func (s *Store) History(ctx context.Context, page HistoryQuery) ([]Investigation
 	return kept[:min(len(kept), page.Limit)], nil
 }
 
-func (s session) history(page HistoryQuery) ([]Investigation, error) {
+func (s statements) history(page HistoryQuery) ([]Investigation, error) {
 	before := int64(math.MaxInt64)
 	if !page.BeforeTime.IsZero() {
 		before = page.BeforeTime.UnixMicro()
@@ -111,13 +111,13 @@ func (s session) history(page HistoryQuery) ([]Investigation, error) {
 func (s *Store) Create(ctx context.Context, investigation Investigation, apply func(*Change) error) (*Change, error) {
 	change := &Change{Investigation: investigation}
 	change.Sent = &protocol.SentTotals{}
-	return change, s.write(ctx, func(tx session) error { return change.create(tx, apply) })
+	return change, s.write(ctx, func(tx statements) error { return change.create(tx, apply) })
 }
 
 // Change locks an investigation, and commits all that apply does to it or none.
 func (s *Store) Change(ctx context.Context, id string, apply func(*Change) error) (*Change, error) {
 	change := &Change{}
-	return change, s.write(ctx, func(tx session) error {
+	return change, s.write(ctx, func(tx statements) error {
 		var err error
 		if change.Investigation, err = tx.investigation(id, s.forUpdate); err != nil {
 			return err

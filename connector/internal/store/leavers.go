@@ -29,7 +29,7 @@ func (s *Store) WorkOf(ctx context.Context, user string) (Work, error) {
 	return s.read(ctx).workOf(user)
 }
 
-func (s session) workOf(user string) (Work, error) {
+func (s statements) workOf(user string) (Work, error) {
 	work := Work{}
 	for _, held := range holdings {
 		if !held.work {
@@ -47,7 +47,7 @@ func (s session) workOf(user string) (Work, error) {
 // Erase revokes a user, spelt as the store has them, and deletes all that is theirs, shared or not.
 // The audit log stays, and so does the record that refuses their sign-ins.
 func (s *Store) Erase(ctx context.Context, user string) (work Work, _ error) {
-	err := s.write(ctx, func(tx session) (err error) {
+	err := s.write(ctx, func(tx statements) (err error) {
 		if _, _, err := tx.revoke(user); err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (s *Store) Erase(ctx context.Context, user string) (work Work, _ error) {
 }
 
 // deleteRunsOf deletes colleagues' runs of a user's investigations and reports, each of which holds a copy.
-func (s session) deleteRunsOf(user string) error {
+func (s statements) deleteRunsOf(user string) error {
 	var reports []string
 	if err := s.list(&reports, `SELECT id FROM reports WHERE owner = ?`, user); err != nil {
 		return err
@@ -104,7 +104,7 @@ func (s *Store) Transfer(ctx context.Context, from, to string) (work Work, _ err
 	if from == to {
 		return nil, ErrSameUser
 	}
-	err := s.write(ctx, func(tx session) (err error) {
+	err := s.write(ctx, func(tx statements) (err error) {
 		if work, err = tx.workOf(from); err != nil {
 			return err
 		}
@@ -136,7 +136,7 @@ func (s *Store) Transfer(ctx context.Context, from, to string) (work Work, _ err
 }
 
 // transferInvestigations changes the owner within each body.
-func (s *Store) transferInvestigations(tx session, from, to string) error {
+func (s *Store) transferInvestigations(tx statements, from, to string) error {
 	// A run was made under its owner's own access, and nobody else can open it.
 	if _, err := tx.exec(`DELETE FROM investigations WHERE owner = ? AND hidden`, from); err != nil {
 		return err
@@ -150,7 +150,7 @@ func (s *Store) transferInvestigations(tx session, from, to string) error {
 	})
 }
 
-func (s *Store) join(tx session, from, to string) error {
+func (s *Store) join(tx statements, from, to string) error {
 	var old Person
 	if err := tx.changePerson(from, func(person *Person) error { old = *person; return nil }); err != nil {
 		return err
@@ -188,7 +188,7 @@ func (s *Store) join(tx session, from, to string) error {
 const sharedWith = `SELECT investigation_id FROM shares WHERE user_name = ?`
 
 // changeEach applies a change to each investigation that a query about a user selects.
-func (s *Store) changeEach(tx session, selectIDs, user string, apply func(*Change) error) error {
+func (s *Store) changeEach(tx statements, selectIDs, user string, apply func(*Change) error) error {
 	var ids []string
 	if err := tx.list(&ids, selectIDs, user); err != nil {
 		return err

@@ -34,7 +34,7 @@ func (s *Store) Spelling(ctx context.Context, user string) (name string, known b
 	return s.read(ctx).spelling(user)
 }
 
-func (s session) spelling(user string) (name string, known bool, _ error) {
+func (s statements) spelling(user string) (name string, known bool, _ error) {
 	names, err := s.spellings(user)
 	switch {
 	case err != nil || len(names) == 0:
@@ -47,7 +47,7 @@ func (s session) spelling(user string) (name string, known bool, _ error) {
 	return names[0], true, nil
 }
 
-func (s session) spellings(user string) ([]string, error) {
+func (s statements) spellings(user string) ([]string, error) {
 	users, err := s.users()
 	return users[folded(user)], err
 }
@@ -64,7 +64,7 @@ func (s *Store) Twins(ctx context.Context) (twins []Twins, _ error) {
 }
 
 // users has the spellings of every name in the store, by their folded form.
-func (s session) users() (map[string][]string, error) {
+func (s statements) users() (map[string][]string, error) {
 	var selects, names []string
 	for _, held := range holdings {
 		if held.column != "" {
@@ -81,8 +81,8 @@ func (s session) users() (map[string][]string, error) {
 }
 
 // changeEachSpelling is one transaction, which returns ErrNotFound unless it changes something.
-func (s *Store) changeEachSpelling(ctx context.Context, user string, change func(tx session, name string) (bool, error)) error {
-	return s.write(ctx, func(tx session) error {
+func (s *Store) changeEachSpelling(ctx context.Context, user string, change func(tx statements, name string) (bool, error)) error {
+	return s.write(ctx, func(tx statements) error {
 		names, err := tx.spellings(user)
 		if err != nil {
 			return err
@@ -100,7 +100,7 @@ func (s *Store) changeEachSpelling(ctx context.Context, user string, change func
 }
 
 // auditedAs is the condition for a user's audit entries, which keep every spelling that they were written with.
-func (s session) auditedAs(user string) (condition string, names []any, _ error) {
+func (s statements) auditedAs(user string) (condition string, names []any, _ error) {
 	var all []string
 	err := s.list(&all, `SELECT DISTINCT user_name FROM audit`)
 	names = []any{user}

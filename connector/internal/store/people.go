@@ -60,7 +60,7 @@ func (s *Store) People(ctx context.Context) ([]Person, error) {
 }
 
 // changePerson locks a record, making it if need be.
-func (s session) changePerson(name string, apply func(*Person) error) error {
+func (s statements) changePerson(name string, apply func(*Person) error) error {
 	body := asJSON(Person{Name: name})
 	err := s.get(&body, `INSERT INTO people VALUES (?, NULL, ?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING body`, name, body)
 	if err != nil {
@@ -75,7 +75,7 @@ func (s session) changePerson(name string, apply func(*Person) error) error {
 
 // Enrol gives a user's unattended runs a scope, unless they have one.
 func (s *Store) Enrol(ctx context.Context, user string, scope Scope) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		return tx.changePerson(user, func(person *Person) error {
 			if person.Operator != nil {
 				return nil
@@ -89,7 +89,7 @@ func (s *Store) Enrol(ctx context.Context, user string, scope Scope) error {
 // Admit lets a revoked user sign in again, or returns ErrNotFound. With newAccount, the
 // name leaves the account that has it, and goes to the next that claims it.
 func (s *Store) Admit(ctx context.Context, user string, newAccount bool) error {
-	return s.changeEachSpelling(ctx, user, func(tx session, name string) (bool, error) {
+	return s.changeEachSpelling(ctx, user, func(tx statements, name string) (bool, error) {
 		record := AuditRecord{Event: AuditAdmitted, User: name}
 		err := tx.changePerson(name, func(person *Person) error {
 			if person.Barred = false; !newAccount {

@@ -16,7 +16,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/lib/pq"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/database/postgres"

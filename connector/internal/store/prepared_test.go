@@ -6,13 +6,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 )
 
 func TestAConnectionPreparesEachStatementOnceAndKeepsOnlySoMany(t *testing.T) {
 	s := openAt(t, &config.Config{Store: testdb.Postgres(t).URL})
-	require.NoError(t, s.write(t.Context(), func(tx session) error {
+	require.NoError(t, s.write(t.Context(), func(tx statements) error {
 		number := func(query string, args ...any) (n int) {
 			require.NoError(t, tx.get(&n, query, args...))
 			return n

@@ -86,7 +86,7 @@ func (s *Store) DeleteReport(ctx context.Context, id string) error {
 
 func (s *Store) writeReport(ctx context.Context, statement string, args ...any) (protocol.Report, error) {
 	var row reportRow
-	err := s.write(ctx, func(tx session) error {
+	err := s.write(ctx, func(tx statements) error {
 		return tx.get(&row, statement+` RETURNING recipe, `+summaryColumns, args...)
 	})
 	return row.report(), err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // A report's run is kept only so that its page can finish and export it.
@@ -25,7 +25,7 @@ func (s *Store) Purge(ctx context.Context, retention config.Retention, at time.T
 		{`DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < ? LIMIT ?)`, retention.Audit},
 	} {
 		for more := rule.lifetime > 0; more; {
-			err := s.write(ctx, func(tx session) error {
+			err := s.write(ctx, func(tx statements) error {
 				deleted, err := tx.exec(rule.statement, at.Add(-rule.lifetime).UnixMicro(), purgeBatch)
 				more = deleted == purgeBatch
 				return err

@@ -13,7 +13,7 @@ type Revoked struct {
 
 // RevokeUser ends every way in that a user has, under any spelling, or returns ErrNotFound if that changes nothing.
 func (s *Store) RevokeUser(ctx context.Context, user string) (total Revoked, _ error) {
-	err := s.changeEachSpelling(ctx, user, func(tx session, name string) (bool, error) {
+	err := s.changeEachSpelling(ctx, user, func(tx statements, name string) (bool, error) {
 		revoked, changed, err := tx.revoke(name)
 		total = Revoked{total.Browsers + revoked.Browsers, total.Codes + revoked.Codes}
 		return changed, err
@@ -21,7 +21,7 @@ func (s *Store) RevokeUser(ctx context.Context, user string) (total Revoked, _ e
 	return total, err
 }
 
-func (s session) revoke(user string) (revoked Revoked, changed bool, err error) {
+func (s statements) revoke(user string) (revoked Revoked, changed bool, err error) {
 	// Browsers go last: a sign-in or pairing that is under way holds its person's or code's lock, so its browser is seen then.
 	err = s.changePerson(user, func(person *Person) error {
 		changed = !person.Barred || person.Operator != nil
@@ -43,7 +43,7 @@ func (s session) revoke(user string) (revoked Revoked, changed bool, err error) 
 
 // RevokeBrowser removes one of a user's browsers, or returns ErrNotFound.
 func (s *Store) RevokeBrowser(ctx context.Context, user, id string) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		removed, err := tx.removeBrowsers(`id = ?`, id)
 		if err != nil {
 			return err
@@ -58,7 +58,7 @@ func (s *Store) RevokeBrowser(ctx context.Context, user, id string) error {
 // SetScope edits the scope of a user's paired browsers, unused codes and command line, under any spelling.
 // It returns ErrNotFound if they have none of those.
 func (s *Store) SetScope(ctx context.Context, user string, edit func(*Scope)) error {
-	return s.changeEachSpelling(ctx, user, func(tx session, name string) (found bool, _ error) {
+	return s.changeEachSpelling(ctx, user, func(tx statements, name string) (found bool, _ error) {
 		set := func(scope *Scope, what, browser string) error {
 			found = true
 			edit(scope)
@@ -81,7 +81,7 @@ func (s *Store) SetScope(ctx context.Context, user string, edit func(*Scope)) er
 	})
 }
 
-func (s session) editScopes(table, key, where, user string, edit func(key string, scope *Scope) error) error {
+func (s statements) editScopes(table, key, where, user string, edit func(key string, scope *Scope) error) error {
 	var rows []browserRow
 	// This locks the rows on either engine.
 	if err := s.list(&rows, `UPDATE `+table+` SET scope = scope WHERE `+where+` RETURNING `+key+` AS id, scope`, user); err != nil {
@@ -105,7 +105,7 @@ func (s *Store) RevokedToken(ctx context.Context, tokenHash string) (user, brows
 	return row.User, row.ID, err
 }
 
-func (s session) removeBrowsers(where string, args ...any) ([]browserRow, error) {
+func (s statements) removeBrowsers(where string, args ...any) ([]browserRow, error) {
 	var rows []browserRow
 	if err := s.list(&rows, `DELETE FROM browsers WHERE `+where+` RETURNING *`, args...); err != nil {
 		return nil, err

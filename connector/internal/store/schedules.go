@@ -60,7 +60,7 @@ func (r scheduleRow) schedule() Schedule {
 	return s
 }
 
-func (s session) schedules(where string, args ...any) ([]Schedule, error) {
+func (s statements) schedules(where string, args ...any) ([]Schedule, error) {
 	var rows []scheduleRow
 	err := s.list(&rows, `SELECT * FROM schedules WHERE `+where, args...)
 	found := make([]Schedule, len(rows))
@@ -98,7 +98,7 @@ func (s *Store) LongestDue(ctx context.Context, at time.Time) (Schedule, error) 
 // One whose times are unchanged keeps its place in them, so that an edit neither skips nor repeats a run.
 func (s *Store) SaveSchedule(ctx context.Context, by string, schedule Schedule) (Schedule, error) {
 	var row scheduleRow
-	err := s.write(ctx, func(tx session) (err error) {
+	err := s.write(ctx, func(tx statements) (err error) {
 		cron, next, body := schedule.Cron, schedule.Next.UnixMicro(), asJSON(schedule)
 		if schedule.ID == "" {
 			err = tx.get(&row, `INSERT INTO schedules VALUES (?, ?, ?, ?, '', ?, ?) RETURNING *`, NewID(), schedule.Owner, cron, next, now().UnixMicro(), body)
@@ -117,7 +117,7 @@ func (s *Store) SaveSchedule(ctx context.Context, by string, schedule Schedule) 
 
 // StopSchedule keeps one from falling due again. It returns ErrNotFound if that is gone, has changed hands or has stopped already.
 func (s *Store) StopSchedule(ctx context.Context, schedule Schedule, reason string) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		var row scheduleRow
 		if err := tx.get(&row, `UPDATE schedules SET stopped = ? WHERE id = ? AND owner = ? AND stopped = '' RETURNING *`, reason, schedule.ID, schedule.Owner); err != nil {
 			return err
@@ -128,7 +128,7 @@ func (s *Store) StopSchedule(ctx context.Context, schedule Schedule, reason stri
 
 // RemoveSchedule deletes one with its runs, or returns ErrNotFound.
 func (s *Store) RemoveSchedule(ctx context.Context, by, id string) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		var row scheduleRow
 		if err := tx.get(&row, `DELETE FROM schedules WHERE id = ? RETURNING *`, id); err != nil {
 			return err

@@ -10,7 +10,7 @@ func (s *Store) FindShare(ctx context.Context, id, user string) error {
 // FindShare returns ErrNotFound unless this investigation is shared with a user.
 func (c *Change) FindShare(user string) error { return c.tx.findShare(c.ID, user) }
 
-func (s session) findShare(id, user string) error {
+func (s statements) findShare(id, user string) error {
 	return s.get(&id, `SELECT investigation_id FROM shares WHERE investigation_id = ? AND user_name = ?`, id, user)
 }
 

@@ -38,7 +38,7 @@ type SignIn struct {
 func (s *Store) SignIn(ctx context.Context, in SignIn) (Browser, error) {
 	now := now()
 	row := browserRow{ID: NewID(), TokenHash: in.TokenHash, Label: in.Label, PairedAt: now.UnixMicro(), LastSeenAt: now.UnixMicro(), SignedIn: true}
-	err := s.write(ctx, func(tx session) (err error) {
+	err := s.write(ctx, func(tx statements) (err error) {
 		if err := tx.spendNonce(in.Nonce, in.Expires); err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (s *Store) SignIn(ctx context.Context, in SignIn) (Browser, error) {
 	return row.browser(), err
 }
 
-func (s session) spendNonce(nonce string, expires time.Time) error {
+func (s statements) spendNonce(nonce string, expires time.Time) error {
 	// The hour allows for replicas whose clocks differ.
 	if _, err := s.exec(`DELETE FROM spent_nonces WHERE expires_at < ?`, time.Now().Add(-time.Hour).UnixMicro()); err != nil {
 		return err
@@ -78,7 +78,7 @@ func (s session) spendNonce(nonce string, expires time.Time) error {
 	return err
 }
 
-func (s session) recordGroups(in SignIn, at time.Time) (name string, _ error) {
+func (s statements) recordGroups(in SignIn, at time.Time) (name string, _ error) {
 	known := true
 	err := s.get(&name, `SELECT name FROM people WHERE account = ?`, in.key())
 	if errors.Is(err, ErrNotFound) {

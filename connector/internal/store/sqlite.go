@@ -10,7 +10,7 @@ import (
 	"github.com/jmoiron/sqlx"
 	_ "modernc.org/sqlite" // the embedded store's driver
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // A commit is synced before it is acknowledged, and deleted text is overwritten.

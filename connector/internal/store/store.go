@@ -14,7 +14,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // FileName is the SQLite store's name within data_dir.
@@ -71,7 +71,7 @@ func (s *Store) Close() error {
 
 // Check proves that the store takes a write.
 func (s *Store) Check(ctx context.Context) error {
-	return s.write(ctx, func(tx session) error {
+	return s.write(ctx, func(tx statements) error {
 		_, err := tx.exec(`UPDATE write_check SET checked_at = ?`, time.Now().UnixMicro())
 		return err
 	})

@@ -27,7 +27,7 @@ const (
 	batchBytes = 4 << 20
 )
 
-func (t table) copy(from, to session) error {
+func (t table) copy(from, to statements) error {
 	rows, err := from.db.QueryxContext(from.ctx, cmp.Or(t.selection, "SELECT * FROM "+t.name))
 	if err != nil {
 		return asFault(err)
@@ -61,7 +61,7 @@ func (t table) copy(from, to session) error {
 	return t.insert(to, columns, cells)
 }
 
-func (t table) insert(to session, columns []string, cells []any) error {
+func (t table) insert(to statements, columns []string, cells []any) error {
 	row := "(?" + strings.Repeat(", ?", len(columns)-1) + ")"
 	rows := strings.Join(slices.Repeat([]string{row}, len(cells)/len(columns)), ", ")
 	_, err := to.exec("INSERT INTO "+t.name+" ("+strings.Join(columns, ", ")+") VALUES "+rows, cells...)
@@ -77,7 +77,7 @@ type Contents struct {
 	AuditEntries   int64 `json:"audit_entries" db:"audit_entries"`
 }
 
-func (s session) contents() (held Contents, _ error) {
+func (s statements) contents() (held Contents, _ error) {
 	err := s.get(&held, `SELECT (SELECT count(*) FROM investigations) AS investigations, (SELECT count(*) FROM reports) AS reports,
 		(SELECT count(*) FROM definitions) AS definitions, (SELECT count(*) FROM browsers) AS pairings, (SELECT count(*) FROM audit) AS audit_entries`)
 	return held, err

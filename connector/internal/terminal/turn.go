@@ -109,8 +109,8 @@ func (t *Turn) Answer() (Answer, error) {
 	return Answer{reference.Fill(text, t.sourceOf), t.investigation, t.steps}, nil
 }
 
-func (t *Turn) sourceOf(cited reference.Reference) reference.Source {
-	source := reference.Source{Value: t.valueOf(cited), Conventions: t.investigation.Conventions}
+func (t *Turn) sourceOf(cited reference.Reference) reference.StepValue {
+	source := reference.StepValue{Value: t.valueOf(cited), Conventions: t.investigation.Conventions}
 	if at := slices.IndexFunc(t.steps, func(step protocol.Step) bool { return step.ID == cited.Step }); at >= 0 {
 		source.Header = t.steps[at].Header
 	}

@@ -10,7 +10,7 @@ import { counted, formatCount } from "../values/words";
 import { Columns } from "./Columns";
 import { datasetNameOf } from "./names";
 import type { Choices, Preview } from "./parse/reader";
-import { Source } from "./Source";
+import { ReadingOptions } from "./ReadingOptions";
 import { usePreview } from "./usePreview";
 import "./files.css";
 
@@ -62,7 +62,7 @@ export function FilePreview({ file, datasetBytes, earlier, taken, onRead, childr
               {taken?.includes(dataset.value) && "It replaces the dataset of this name."}
             </TextField>
           )}
-          <Source preview={preview} choices={choices.value} onChoices={choose} />
+          <ReadingOptions preview={preview} choices={choices.value} onChoices={choose} />
         </div>
         {table?.foot[0] && (
           <Notice tone="warning">

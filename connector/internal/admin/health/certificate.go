@@ -6,7 +6,7 @@ import (
 	"crypto/x509"
 	"time"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // renewalNotice is shorter than the month ahead at which automatic renewals run.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/browser"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/headless"
 	"reckon/protocol"
 )

@@ -16,9 +16,9 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/admin/health"
 	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )

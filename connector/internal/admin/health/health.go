@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/version"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
+	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
 

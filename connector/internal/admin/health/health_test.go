@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/admin/health"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )

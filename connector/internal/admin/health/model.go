@@ -10,9 +10,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/agent/providers"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

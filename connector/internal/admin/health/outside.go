@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/control"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/control"
 	"reckon/protocol"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engine"

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/admin/service"
-	"reckon/connector/internal/admin/version"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
 

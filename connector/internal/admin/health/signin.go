@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"reckon/connector/internal/access/provider"
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/extension"
 )
 

@@ -18,10 +18,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/admin/health"
 	"reckon/connector/internal/agent/modeltest"
 	"reckon/connector/internal/app"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 )
 

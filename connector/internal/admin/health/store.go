@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/store"

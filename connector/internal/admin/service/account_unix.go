@@ -14,7 +14,7 @@ import (
 	"strings"
 	"syscall"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os/user"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // accountName is a virtual account: Windows makes it with the service, and it has no password.

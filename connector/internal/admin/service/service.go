@@ -10,7 +10,7 @@ import (
 
 	system "github.com/kardianos/service"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 const name = "reckon"

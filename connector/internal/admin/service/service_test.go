@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 func TestUnit(t *testing.T) {

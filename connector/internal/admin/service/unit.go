@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // confinement needs root's systemd, so a user's own service goes without.

@@ -5,7 +5,7 @@ import (
 	"net"
 	"strings"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // Address is what to type in the side panel. With TLS, that is a name in the certificate.

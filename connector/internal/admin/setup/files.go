@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/admin/service"
+	"reckon/connector/internal/config"
 )
 
 // CheckVacant refuses a path at which saving would replace a file.

@@ -11,9 +11,9 @@ import (
 	"net/url"
 	"strconv"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/agent/upstream"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 )
 
 // connector is a client that may call.

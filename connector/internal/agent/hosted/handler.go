@@ -13,9 +13,9 @@ import (
 
 	"github.com/gorilla/mux"
 
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/version"
 	"reckon/connector/internal/agent"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
 

@@ -13,11 +13,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/agent/hosted"
 	"reckon/connector/internal/agent/modeltest"
 	"reckon/connector/internal/agent/providers"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

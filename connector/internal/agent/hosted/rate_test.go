@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent/hosted"
 	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"reckon/connector/internal/admin/config"
-	"reckon/connector/internal/admin/version"
 	"reckon/connector/internal/agent"
+	"reckon/connector/internal/config"
+	"reckon/connector/internal/version"
 )
 
 // drainTime fits in the 30 seconds that orchestrators usually give. A reply

@@ -15,9 +15,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent/hosted"
 	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/config"
 )
 
 // borrowCertificate writes httptest's certificate and key to one file.

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"testing"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

@@ -11,13 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/agent/anthropic"
 	"reckon/connector/internal/agent/hosted"
 	"reckon/connector/internal/agent/openai"
 	"reckon/connector/internal/agent/openai/responses"
 	"reckon/connector/internal/agent/upstream"
+	"reckon/connector/internal/config"
 )
 
 // silence is long because a model may think, or a local one load, before its first byte.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/admin/config"
 	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

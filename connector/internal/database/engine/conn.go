@@ -10,7 +10,7 @@ import (
 )
 
 // Conn is exactly one connection, with no pool behind it to reconnect and lose the session's settings.
-// Its methods take no context, because a Session is stopped by Abort.
+// Its methods take no context, because a Backend is stopped by Abort.
 type Conn struct {
 	pool *sqlx.DB
 	conn *sqlx.Conn

@@ -16,7 +16,7 @@ const (
 )
 
 // connect returns a session whose transaction has begun: a spare if there is a sound one, and otherwise a new one.
-func (db *opened) connect(ctx context.Context, to login) (Session, error) {
+func (db *opened) connect(ctx context.Context, to login) (Backend, error) {
 	patience := shorter(connectTimeout, to.target.ConnectTimeout)
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -41,7 +41,7 @@ func (db *opened) connect(ctx context.Context, to login) (Session, error) {
 	return session, err
 }
 
-func (db *opened) connectAfresh(ctx context.Context, to login) (Session, error) {
+func (db *opened) connectAfresh(ctx context.Context, to login) (Backend, error) {
 	session, err := db.engine.Connect(ctx, to.target, to.limit)
 	if err != nil {
 		return nil, err

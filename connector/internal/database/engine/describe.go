@@ -17,7 +17,7 @@ const (
 	maxNameBytes = 1000
 )
 
-func describeTables(s Session, names []string) (*database.Described, error) {
+func describeTables(s Backend, names []string) (*database.Described, error) {
 	entries, err := s.Tables()
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func describeTables(s Session, names []string) (*database.Described, error) {
 	return described, nil
 }
 
-func describe(s Session, entry ListedTable) (database.Table, error) {
+func describe(s Backend, entry ListedTable) (database.Table, error) {
 	table, err := s.Describe(entry)
 	if err != nil {
 		return database.Table{}, err
@@ -52,7 +52,7 @@ func describe(s Session, entry ListedTable) (database.Table, error) {
 	return *table, nil
 }
 
-func findTable(s Session, entries []ListedTable, name string) (*ListedTable, error) {
+func findTable(s Backend, entries []ListedTable, name string) (*ListedTable, error) {
 	if len(name) > maxNameBytes {
 		return nil, fault(database.FaultNoTable, "", "That is too long for a table's name. Use find_tables to look it up.")
 	}

@@ -13,9 +13,9 @@ type Descriptor struct {
 	// Syntax names the engine, and says how its connection strings are written.
 	dsn.Syntax
 	Dialect *guard.Dialect
-	// Connect opens a Session whose statements the server itself ends after limit. The context covers
+	// Connect opens a Backend whose statements the server itself ends after limit. The context covers
 	// only the connecting. Its errors are those of faults.go, whose last sentence is health's advice.
-	Connect func(ctx context.Context, target dsn.Target, limit time.Duration) (Session, error)
+	Connect func(ctx context.Context, target dsn.Target, limit time.Duration) (Backend, error)
 	// DatabaseIsSchema is set where a query can name any database on its server, as it would a schema.
 	DatabaseIsSchema bool
 	// AccountSQL creates reckon_reader, which may only SELECT. It is nil for an engine with no accounts.

@@ -25,9 +25,9 @@ const (
 	AbortTimeout = 3 * time.Second
 )
 
-// Session is a fresh, read-only connection that does one job, so that no state outlives a query.
+// Backend is a fresh, read-only connection that does one job, so that no state outlives a query.
 // Its errors are a *database.Error, or the sink's.
-type Session interface {
+type Backend interface {
 	// Begin opens the transaction, in one round trip. Until then the session holds no snapshot or lock, and may wait as a spare.
 	Begin(ctx context.Context) error
 	Stream(statement guard.Statement, encoder *values.Encoder) error
@@ -45,7 +45,7 @@ type Session interface {
 	Close()
 }
 
-// OwnDialect is a Session on a server that can be set to read quotes in other ways.
+// OwnDialect is a Backend on a server that can be set to read quotes in other ways.
 type OwnDialect interface {
 	// Dialect is how this server reads SQL.
 	Dialect() *guard.Dialect
@@ -84,7 +84,7 @@ func (db *opened) Query(ctx context.Context, query database.Query, sink database
 		return nil, err
 	}
 	encoder := values.NewEncoder(sink, cmp.Or(query.MaxBytes, protocol.MaxDatasetBytes))
-	_, err = inSession(ctx, db, cmp.Or(query.Timeout, defaultTimeout), func(s Session) (struct{}, error) {
+	_, err = inBackend(ctx, db, cmp.Or(query.Timeout, defaultTimeout), func(s Backend) (struct{}, error) {
 		if own, ok := s.(OwnDialect); ok && own.Dialect() != db.engine.Dialect {
 			if statement, err = check(own.Dialect(), query); err != nil {
 				return struct{}{}, err
@@ -118,24 +118,24 @@ func check(dialect *guard.Dialect, query database.Query) (guard.Statement, error
 }
 
 func (db *opened) FindTables(ctx context.Context, search string) (*database.Tables, error) {
-	return readCatalog(ctx, db, func(s Session) (*database.Tables, error) { return findTables(s, search) })
+	return readCatalog(ctx, db, func(s Backend) (*database.Tables, error) { return findTables(s, search) })
 }
 
 func (db *opened) DescribeTables(ctx context.Context, names []string) (*database.Described, error) {
-	return readCatalog(ctx, db, func(s Session) (*database.Described, error) { return describeTables(s, names) })
+	return readCatalog(ctx, db, func(s Backend) (*database.Described, error) { return describeTables(s, names) })
 }
 
 func (db *opened) Schema(ctx context.Context, known *database.Schema) (*database.Schema, error) {
-	return readCatalog(ctx, db, func(s Session) (*database.Schema, error) { return readSchema(s, known) })
+	return readCatalog(ctx, db, func(s Backend) (*database.Schema, error) { return readSchema(s, known) })
 }
 
 func (db *opened) WritePrivileges(ctx context.Context) ([]string, error) {
-	return inSession(ctx, db, defaultTimeout, Session.WritePrivileges)
+	return inBackend(ctx, db, defaultTimeout, Backend.WritePrivileges)
 }
 
-// inSession does one job in a session of its own. It returns only once
+// inBackend does one job in a session of its own. It returns only once
 // the server has been told to stop any work that was cut short.
-func inSession[T any](ctx context.Context, db *opened, timeout time.Duration, job func(Session) (T, error)) (T, error) {
+func inBackend[T any](ctx context.Context, db *opened, timeout time.Duration, job func(Backend) (T, error)) (T, error) {
 	var none T
 	timeout = shorter(timeout, db.target.QueryTimeout)
 	to := login{db.target, timeout + serverGrace}

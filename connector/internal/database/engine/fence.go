@@ -9,7 +9,7 @@ import (
 	"reckon/connector/internal/database/guard"
 )
 
-// Schemas is a Session on a server that keeps its tables in schemas.
+// Schemas is a Backend on a server that keeps its tables in schemas.
 type Schemas interface {
 	Home() fence.Home
 	// Confine keeps Tables and Columns to the area's schemas, and Describe's foreign keys to its tables.
@@ -21,13 +21,13 @@ type Schemas interface {
 	Readable() (schemas, databases []string, _ error)
 }
 
-// SearchPath is a Session that looks in several schemas for a name that has none.
+// SearchPath is a Backend that looks in several schemas for a name that has none.
 type SearchPath interface {
 	SchemasOf(tables []string) ([]string, error)
 }
 
 // confine returns nil if the session may read whatever its account may.
-func (db *opened) confine(s Session) *fence.Area {
+func (db *opened) confine(s Backend) *fence.Area {
 	server, ok := s.(Schemas)
 	if !ok || db.Fence == nil {
 		return nil
@@ -37,7 +37,7 @@ func (db *opened) confine(s Session) *fence.Area {
 	return area
 }
 
-func (db *opened) checkFence(s Session, statement guard.Statement) error {
+func (db *opened) checkFence(s Backend, statement guard.Statement) error {
 	area := db.confine(s)
 	if area == nil {
 		return nil
@@ -58,8 +58,8 @@ func (db *opened) checkFence(s Session, statement guard.Statement) error {
 }
 
 // readCatalog is the one way to a session for a look-up.
-func readCatalog[T any](ctx context.Context, db *opened, job func(Session) (T, error)) (T, error) {
-	return inSession(ctx, db, defaultTimeout, func(s Session) (T, error) {
+func readCatalog[T any](ctx context.Context, db *opened, job func(Backend) (T, error)) (T, error) {
+	return inBackend(ctx, db, defaultTimeout, func(s Backend) (T, error) {
 		if area := db.confine(s); area != nil {
 			s = confined{s, area}
 		}
@@ -69,14 +69,14 @@ func readCatalog[T any](ctx context.Context, db *opened, job func(Session) (T, e
 
 // confined lists only the area's tables, and has no Neighbours.
 type confined struct {
-	Session
+	Backend
 	area *fence.Area
 }
 
-func (c confined) Tables() ([]ListedTable, error) { return c.shown(c.Session.Tables()) }
+func (c confined) Tables() ([]ListedTable, error) { return c.shown(c.Backend.Tables()) }
 
 func (c confined) TableNames() ([]ListedTable, error) {
-	if quick, ok := c.Session.(QuickNames); ok {
+	if quick, ok := c.Backend.(QuickNames); ok {
 		return c.shown(quick.TableNames())
 	}
 	return c.Tables()
@@ -89,7 +89,7 @@ func (c confined) shown(entries []ListedTable, err error) ([]ListedTable, error)
 func (e ListedTable) stored() fence.Table { return fence.Table{Schema: e.Schema, Name: e.Table} }
 
 func (db *opened) Reach(ctx context.Context) (*database.Reach, error) {
-	return inSession(ctx, db, defaultTimeout, func(s Session) (*database.Reach, error) {
+	return inBackend(ctx, db, defaultTimeout, func(s Backend) (*database.Reach, error) {
 		server, ok := s.(Schemas)
 		if !ok {
 			return &database.Reach{Whole: true}, nil
@@ -115,7 +115,7 @@ func (db *opened) SchemasOf(ctx context.Context, tables []string) ([]string, err
 	if db.engine.DatabaseIsSchema {
 		return slices.Repeat([]string{db.target.Database}, len(tables)), nil
 	}
-	return inSession(ctx, db, defaultTimeout, func(s Session) ([]string, error) {
+	return inBackend(ctx, db, defaultTimeout, func(s Backend) ([]string, error) {
 		if searcher, ok := s.(SearchPath); ok {
 			return searcher.SchemasOf(tables)
 		}

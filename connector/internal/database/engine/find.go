@@ -28,14 +28,14 @@ type ListedTable struct {
 	Folded bool
 }
 
-// Neighbours is a Session on a server where the account may read other databases too.
+// Neighbours is a Backend on a server where the account may read other databases too.
 // Those may be other tenants', so they are consulted only when this one has no match.
 type Neighbours interface {
 	// TablesElsewhere returns the tables whose schema.name holds the text, in any case.
 	TablesElsewhere(text string) ([]ListedTable, error)
 }
 
-func findTables(s Session, search string) (*database.Tables, error) {
+func findTables(s Backend, search string) (*database.Tables, error) {
 	entries, err := s.Tables()
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ type ListedColumn struct {
 }
 
 func (db *opened) Outline(ctx context.Context) (*protocol.Outline, error) {
-	return readCatalog(ctx, db, func(s Session) (*protocol.Outline, error) {
+	return readCatalog(ctx, db, func(s Backend) (*protocol.Outline, error) {
 		entries, err := s.Tables()
 		if err != nil {
 			return nil, err

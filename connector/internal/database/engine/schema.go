@@ -13,14 +13,14 @@ const (
 	maxSchemaColumns = 2000
 )
 
-// QuickNames is a Session whose server takes far longer over a table's kind and comment than over its name.
+// QuickNames is a Backend whose server takes far longer over a table's kind and comment than over its name.
 type QuickNames interface {
 	// TableNames is Tables without either.
 	TableNames() ([]ListedTable, error)
 }
 
 // listForSchema gives a large catalog as quickly as it can, since only its names will be used.
-func listForSchema(s Session) ([]ListedTable, error) {
+func listForSchema(s Backend) ([]ListedTable, error) {
 	if quick, ok := s.(QuickNames); ok {
 		if entries, err := quick.TableNames(); err != nil || len(entries) > maxSchemaTables {
 			return entries, err
@@ -30,7 +30,7 @@ func listForSchema(s Session) ([]ListedTable, error) {
 }
 
 // readSchema describes no table unless the schema has changed since known was read.
-func readSchema(s Session, known *database.Schema) (*database.Schema, error) {
+func readSchema(s Backend, known *database.Schema) (*database.Schema, error) {
 	entries, err := listForSchema(s)
 	if err != nil {
 		return nil, err

@@ -37,12 +37,12 @@ type login struct {
 type spare struct {
 	// ready closes when the login has ended, leaving a session or nil.
 	ready   chan struct{}
-	session Session
+	session Backend
 	took    time.Duration
 	expiry  *time.Timer
 }
 
-// Warmer is a Session with work that only some jobs need, and that a spare has time for.
+// Warmer is a Backend with work that only some jobs need, and that a spare has time for.
 type Warmer interface {
 	Warm(ctx context.Context) error
 }
@@ -132,7 +132,7 @@ func (s *spare) discard() {
 
 // begin returns a spare whose transaction has begun, or nil. Beginning proves that the server is still there,
 // before any of the job is sent, so a spare that has died costs no query and repeats none.
-func (all *Spares) begin(ctx context.Context, to login) Session {
+func (all *Spares) begin(ctx context.Context, to login) Backend {
 	s := all.take(to)
 	if s == nil {
 		return nil

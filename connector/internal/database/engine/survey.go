@@ -11,7 +11,7 @@ import (
 )
 
 func (db *opened) Survey(ctx context.Context) (*database.Survey, error) {
-	survey, err := inSession(ctx, db, defaultTimeout, Session.Survey)
+	survey, err := inBackend(ctx, db, defaultTimeout, Backend.Survey)
 	if err == nil {
 		survey.ZoneFault = cmp.Or(zoneOverridden(db.target), survey.ZoneFault)
 	}

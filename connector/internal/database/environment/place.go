@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engines"

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engine"

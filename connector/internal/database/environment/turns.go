@@ -43,17 +43,17 @@ func (t turns) run(ctx context.Context, target dsn.Target, catalog string, work 
 	}
 	waiting, cancel := context.WithTimeout(ctx, t.patience)
 	defer cancel()
-	release, err := t.databases.Take(waiting, target.Address()+"/"+target.Database+target.Path, t.width, caller.User, waits)
+	free, err := t.databases.Take(waiting, target.Address()+"/"+target.Database+target.Path, t.width, caller.User, waits)
 	if err != nil {
 		return t.busy(ctx, "this database")
 	}
-	defer release()
+	defer free()
 	if catalog != "" {
-		release, err := t.catalogs.Take(waiting, catalog, tenantShare*t.width, caller.User, waits)
+		free, err := t.catalogs.Take(waiting, catalog, tenantShare*t.width, caller.User, waits)
 		if err != nil {
 			return t.busy(ctx, "this environment's tenants")
 		}
-		defer release()
+		defer free()
 	}
 	if waited {
 		caller.Waiting(false)

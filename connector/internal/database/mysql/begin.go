@@ -28,7 +28,7 @@ type serverState struct {
 	Folds bool
 }
 
-func (s *session) setUp(limit time.Duration) error {
+func (s *backend) setUp(limit time.Duration) error {
 	if err := s.conn.Get(&s.server, "SELECT CONNECTION_ID() AS id, VERSION() AS version, @@sql_mode AS modes, @@time_zone AS zone, @@lower_case_table_names <> 0 AS folds"); err != nil {
 		return err
 	}
@@ -53,9 +53,9 @@ func (s *session) setUp(limit time.Duration) error {
 	return nil
 }
 
-func (s *session) Warm(ctx context.Context) error { return engine.Until(ctx, s.socket, s.enterZone) }
+func (s *backend) Warm(ctx context.Context) error { return engine.Until(ctx, s.socket, s.enterZone) }
 
-func (s *session) Begin(ctx context.Context) error {
+func (s *backend) Begin(ctx context.Context) error {
 	if err := engine.Until(ctx, s.socket, func() error { return s.conn.Exec("START TRANSACTION READ ONLY") }); err != nil {
 		return connectFault(setupFault(err))
 	}

@@ -36,7 +36,7 @@ type scope struct {
 
 // scopes select the tenant's schemas, or the connection's own database, or every database if it names none.
 // Each schema is asked for by itself, which spares MariaDB a walk through all the others.
-func (s *session) scopes() (scopes []scope) {
+func (s *backend) scopes() (scopes []scope) {
 	switch {
 	case s.area != nil:
 		for _, schema := range s.area.Schemas {
@@ -50,7 +50,7 @@ func (s *session) scopes() (scopes []scope) {
 }
 
 // selectIn runs a query for each scope, which takes the place of {condition}. The last placeholders are more's.
-func selectIn[T any](s *session, scopes []scope, query string, more ...any) (all []T, _ error) {
+func selectIn[T any](s *backend, scopes []scope, query string, more ...any) (all []T, _ error) {
 	const blank = "{condition}"
 	for _, in := range scopes {
 		var rows []T
@@ -63,22 +63,22 @@ func selectIn[T any](s *session, scopes []scope, query string, more ...any) (all
 	return all, nil
 }
 
-func (s *session) Tables() ([]engine.ListedTable, error) { return s.tables(tablesSQL, s.scopes()...) }
+func (s *backend) Tables() ([]engine.ListedTable, error) { return s.tables(tablesSQL, s.scopes()...) }
 
-func (s *session) TableNames() ([]engine.ListedTable, error) {
+func (s *backend) TableNames() ([]engine.ListedTable, error) {
 	return s.tables(namesSQL, s.scopes()...)
 }
 
-func (s *session) SchemaVersion() (string, error) {
+func (s *backend) SchemaVersion() (string, error) {
 	versions, err := selectIn[string](s, s.scopes(), versionSQL)
 	return strings.Join(versions, " "), err
 }
 
-func (s *session) TablesElsewhere(text string) ([]engine.ListedTable, error) {
+func (s *backend) TablesElsewhere(text string) ([]engine.ListedTable, error) {
 	return s.tables(tablesSQL, scope{"table_schema <> DATABASE() AND INSTR(LOWER(CONCAT(table_schema, '.', table_name)), LOWER(?))", []any{text}})
 }
 
-func (s *session) tables(query string, scopes ...scope) ([]engine.ListedTable, error) {
+func (s *backend) tables(query string, scopes ...scope) ([]engine.ListedTable, error) {
 	entries, err := selectIn[engine.ListedTable](s, scopes, query)
 	for i, entry := range entries {
 		entries[i].Name = tableName(entry.Schema, entry.Table, entry.Visible)
@@ -86,7 +86,7 @@ func (s *session) tables(query string, scopes ...scope) ([]engine.ListedTable, e
 	return entries, err
 }
 
-func (s *session) Columns(limit int) ([]engine.ListedColumn, error) {
+func (s *backend) Columns(limit int) ([]engine.ListedColumn, error) {
 	columns, err := selectIn[engine.ListedColumn](s, s.scopes(), allColumnsSQL, limit)
 	columns = columns[:min(len(columns), limit)]
 	for i, column := range columns {
@@ -96,7 +96,7 @@ func (s *session) Columns(limit int) ([]engine.ListedColumn, error) {
 	return columns, err
 }
 
-func (s *session) Describe(entry engine.ListedTable) (*database.Table, error) {
+func (s *backend) Describe(entry engine.ListedTable) (*database.Table, error) {
 	schema, name := entry.Schema, entry.Table
 	table := &database.Table{}
 	if err := s.conn.Select(&table.Columns, columnsSQL, schema, name); err != nil {
@@ -140,7 +140,7 @@ var (
 )
 
 // WritePrivileges reads SHOW GRANTS, which unlike information_schema covers the account's active roles.
-func (s *session) WritePrivileges() (privileges []string, err error) {
+func (s *backend) WritePrivileges() (privileges []string, err error) {
 	var lines []string
 	if err := s.conn.Select(&lines, "SHOW GRANTS"); err != nil {
 		return nil, s.fault(err)

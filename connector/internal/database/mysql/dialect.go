@@ -14,7 +14,7 @@ import (
 type quoting struct{ ansi, plainBackslash bool }
 
 // Dialect keeps the server's own quoting, so that SQL means here what it does in the server's client.
-func (s *session) Dialect() *guard.Dialect {
+func (s *backend) Dialect() *guard.Dialect {
 	q := quoting{ansi: slices.Contains(s.modes, "ANSI_QUOTES"), plainBackslash: slices.Contains(s.modes, "NO_BACKSLASH_ESCAPES")}
 	if q == (quoting{}) {
 		return dialect

@@ -23,7 +23,7 @@ func TestTheGuardQuotesAsTheServerDoes(t *testing.T) {
 	}
 	for _, modes := range []string{"ANSI_QUOTES", "NO_BACKSLASH_ESCAPES", "ANSI_QUOTES,NO_BACKSLASH_ESCAPES"} {
 		db.MustExec("SET sql_mode = '" + modes + "'")
-		own, found := (&session{modes: strings.Split(modes, ",")}).Dialect(), 0
+		own, found := (&backend{modes: strings.Split(modes, ",")}).Dialect(), 0
 		for range 1500 {
 			call := []string{"release_all_locks", `"release_all_locks"`}[random.IntN(2)]
 			sql, row := "SELECT 1 "+soup()+", "+call+"() AS found -- "+soup(), map[string]any{}

@@ -62,7 +62,7 @@ func setupFault(err error) error {
 }
 
 // fault explains an error after the login.
-func (s *session) fault(err error) error {
+func (s *backend) fault(err error) error {
 	failure, fromServer := errors.AsType[*mysql.MySQLError](err)
 	switch {
 	case err == nil:

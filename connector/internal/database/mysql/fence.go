@@ -64,7 +64,7 @@ func isSystem(schema string) bool {
 	return slices.Contains([]string{"information_schema", "mysql", "performance_schema", "sys"}, strings.ToLower(schema))
 }
 
-func (s *session) Home() fence.Home {
+func (s *backend) Home() fence.Home {
 	home := fence.Home{Own: s.target.Database, IsSystem: isSystem, Fold: func(name string) string { return name }}
 	if s.server.Folds {
 		home.Fold = strings.ToLower
@@ -72,9 +72,9 @@ func (s *session) Home() fence.Home {
 	return home
 }
 
-func (s *session) Confine(area *fence.Area) { s.area = area }
+func (s *backend) Confine(area *fence.Area) { s.area = area }
 
-func (s *session) Resolve(references []guard.Reference) (resolved []guard.Reference, _ error) {
+func (s *backend) Resolve(references []guard.Reference) (resolved []guard.Reference, _ error) {
 	for _, r := range references {
 		// MariaDB takes what follows this as a file's name, so it is a second spelling of any schema or table.
 		if strings.Contains(r.Schema+r.Name, "#mysql50#") {
@@ -90,7 +90,7 @@ func (s *session) Resolve(references []guard.Reference) (resolved []guard.Refere
 	return resolved, nil
 }
 
-func (s *session) Readable() (schemas, databases []string, _ error) {
+func (s *backend) Readable() (schemas, databases []string, _ error) {
 	err := s.conn.Select(&schemas, readableSQL)
 	return schemas, nil, s.fault(err)
 }

@@ -14,7 +14,7 @@ import (
 // jsonProbe finds a MariaDB result's JSON columns, which the driver reports as text.
 // Looks are not enough, since "42" may be a postcode; but a value that is not JSON saves asking.
 type jsonProbe struct {
-	session   *session
+	backend   *backend
 	statement guard.Statement
 	columns   []database.Column
 	encoder   *values.Encoder
@@ -42,7 +42,7 @@ func (p *jsonProbe) isJSON(column int) bool {
 	if p.answers == nil {
 		p.answers = []json.RawMessage{}
 		// Where the server cannot say, as for SHOW, the columns stay the text that it called them.
-		_ = p.session.aside(p.ask)
+		_ = p.backend.aside(p.ask)
 	}
 	return column < len(p.answers) && string(p.answers[column]) == "{}"
 }
@@ -58,7 +58,7 @@ func (p *jsonProbe) ask(conn *engine.Conn) error {
 		}
 	}
 	// The statement passed the guard as the first session reads it.
-	if err := conn.Exec("SET sql_mode = '" + strings.Join(p.session.modes, ",") + "'"); err != nil {
+	if err := conn.Exec("SET sql_mode = '" + strings.Join(p.backend.modes, ",") + "'"); err != nil {
 		return err
 	}
 	prepared, err := conn.Prepare(fmt.Sprintf("WITH reckon_probe (%s) AS (%s) SELECT JSON_ARRAY(%s) FROM reckon_probe WHERE FALSE",

@@ -13,7 +13,7 @@ import (
 	"reckon/connector/internal/database/values"
 )
 
-func (s *session) Stream(statement guard.Statement, encoder *values.Encoder) error {
+func (s *backend) Stream(statement guard.Statement, encoder *values.Encoder) error {
 	if err := s.enterZone(); err != nil {
 		return s.fault(err)
 	}
@@ -30,7 +30,7 @@ func (s *session) Stream(statement guard.Statement, encoder *values.Encoder) err
 }
 
 // run always prepares. Besides allowing one statement only, that selects the binary protocol, in which FLOAT is not rounded.
-func (s *session) run(conn driver.Conn, statement guard.Statement, encoder *values.Encoder) error {
+func (s *backend) run(conn driver.Conn, statement guard.Statement, encoder *values.Encoder) error {
 	args := make([]driver.NamedValue, len(statement.Args))
 	for i, arg := range statement.Args {
 		args[i] = driver.NamedValue{Ordinal: i + 1, Value: arg}
@@ -67,10 +67,10 @@ func (s *session) run(conn driver.Conn, statement guard.Statement, encoder *valu
 	return err
 }
 
-func (s *session) columns(statement guard.Statement, rows driver.Rows, encoder *values.Encoder) ([]database.Column, *rowReader) {
+func (s *backend) columns(statement guard.Statement, rows driver.Rows, encoder *values.Encoder) ([]database.Column, *rowReader) {
 	names := rows.Columns()
 	columns, fields, decoders := make([]database.Column, len(names)), make([]field, len(names)), make([]decoder, len(names))
-	probe := &jsonProbe{session: s, statement: statement, columns: columns, encoder: encoder}
+	probe := &jsonProbe{backend: s, statement: statement, columns: columns, encoder: encoder}
 	for i, name := range names {
 		typeName := strings.ToLower(rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(i))
 		columns[i] = database.Column{Name: name, Type: typeName, Declared: declared(typeName, rows, i)}

@@ -16,7 +16,7 @@ const maxWarnings = 3
 var aboutWording = []uint16{1287, 1681, 3005, 3719, 3778, 3962}
 
 // checkWarnings catches the values that the server cuts short, or turns into 0 or NULL, with only a warning.
-func (s *session) checkWarnings(encoder *values.Encoder) error {
+func (s *backend) checkWarnings(encoder *values.Encoder) error {
 	var warnings []struct {
 		Level   string `db:"Level"`
 		Code    uint16 `db:"Code"`

@@ -27,7 +27,7 @@ type clock struct {
 }
 
 // enterZone finds the server's way to say the session's zone. It knows zones by name only if its zone tables are loaded.
-func (s *session) enterZone() error {
+func (s *backend) enterZone() error {
 	if s.clock.zone != nil {
 		return nil
 	}
@@ -58,10 +58,10 @@ func (s *session) enterZone() error {
 	return s.setZone(offset)
 }
 
-func (s *session) setZone(name string) error { return s.conn.Exec("SET time_zone = ?", name) }
+func (s *backend) setZone(name string) error { return s.conn.Exec("SET time_zone = ?", name) }
 
 // tryZone moves the session to one of the server's zones, and reports whether its clocks have read as a zone's since a time.
-func (s *session) tryZone(name string, zone *time.Location, since time.Time) (bool, error) {
+func (s *backend) tryZone(name string, zone *time.Location, since time.Time) (bool, error) {
 	if err := s.setZone(name); err != nil {
 		return false, err
 	}
@@ -92,7 +92,7 @@ func (c clock) instants(column string, encoder *values.Encoder) decoder {
 	return func(w *values.Writer, text []byte) { w.LocalTimestamp(text, toUTC) }
 }
 
-func (s *session) Survey() (*database.Survey, error) {
+func (s *backend) Survey() (*database.Survey, error) {
 	if err := s.enterZone(); err != nil {
 		return nil, s.fault(err)
 	}

@@ -32,7 +32,7 @@ type timeUse struct {
 }
 
 // noteZone keeps quiet about a statement that the zone cannot have touched.
-func (s *session) noteZone(statement guard.Statement, encoder *values.Encoder) error {
+func (s *backend) noteZone(statement guard.Statement, encoder *values.Encoder) error {
 	var zoneless []string
 	for _, column := range encoder.Columns() {
 		if column.Type == "datetime" && !s.clock.isUTC {
@@ -57,7 +57,7 @@ func (s *session) noteZone(statement guard.Statement, encoder *values.Encoder) e
 	return nil
 }
 
-func (s *session) timeUse(statement guard.Statement) (use timeUse, _ error) {
+func (s *backend) timeUse(statement guard.Statement) (use timeUse, _ error) {
 	var names []string
 	named := map[string]bool{}
 	for _, token := range statement.Tokens {

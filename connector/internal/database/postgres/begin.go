@@ -29,7 +29,7 @@ var roleTests = map[string]string{
 }
 
 // begin opens the read-only transaction, with Reckon's settings and then the connection string's, in one round trip.
-func (s *session) begin() (err error) {
+func (s *backend) begin() (err error) {
 	defer func() {
 		if refusal, ok := errors.AsType[*pq.Error](err); ok && isRefusal(err) {
 			err = engine.SetupFailed(codeOf(refusal), refusal.Message)
@@ -68,7 +68,7 @@ func (s *session) begin() (err error) {
 }
 
 // lastValue runs several statements, of which the last gives one JSON value. The driver would hand over the first's rows.
-func (s *session) lastValue(value any, statements string) error {
+func (s *backend) lastValue(value any, statements string) error {
 	const countAndLength = 6
 	var last []byte
 	s.wire.onRow = func(row []byte) error {

@@ -24,17 +24,17 @@ var (
 	privilegesSQL string
 )
 
-func (s *session) Tables() (entries []engine.ListedTable, err error) {
+func (s *backend) Tables() (entries []engine.ListedTable, err error) {
 	err = s.conn.Select(&entries, tablesSQL, s.schemas())
 	return entries, s.fault(err)
 }
 
-func (s *session) Columns(limit int) (columns []engine.ListedColumn, err error) {
+func (s *backend) Columns(limit int) (columns []engine.ListedColumn, err error) {
 	err = s.conn.Select(&columns, allColumnsSQL, limit, s.schemas())
 	return columns, s.fault(err)
 }
 
-func (s *session) Describe(entry engine.ListedTable) (*database.Table, error) {
+func (s *backend) Describe(entry engine.ListedTable) (*database.Table, error) {
 	var columns []struct {
 		database.TableColumn
 		Labels pq.StringArray
@@ -57,12 +57,12 @@ func (s *session) Describe(entry engine.ListedTable) (*database.Table, error) {
 	return table, nil
 }
 
-func (s *session) SchemaVersion() (version string, err error) {
+func (s *backend) SchemaVersion() (version string, err error) {
 	err = s.conn.Get(&version, versionSQL)
 	return version, s.fault(err)
 }
 
-func (s *session) WritePrivileges() (privileges []string, err error) {
+func (s *backend) WritePrivileges() (privileges []string, err error) {
 	err = s.conn.Select(&privileges, privilegesSQL)
 	return privileges, s.fault(err)
 }

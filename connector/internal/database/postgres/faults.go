@@ -31,7 +31,7 @@ func connectFault(err error) error {
 }
 
 // fault explains an error after the login.
-func (s *session) fault(err error) error {
+func (s *backend) fault(err error) error {
 	failure, fromServer := errors.AsType[*pq.Error](err)
 	refusal, _ := errors.AsType[*database.Error](s.wire.refusal)
 	switch {

@@ -39,7 +39,7 @@ func isSystem(schema string) bool {
 	return strings.HasPrefix(schema, "pg_") || schema == "information_schema"
 }
 
-func (s *session) Home() fence.Home {
+func (s *backend) Home() fence.Home {
 	own := s.search.own()
 	return fence.Home{
 		Own: own, Path: s.search.Schemas, Fold: cut, IsSystem: isSystem,
@@ -47,17 +47,17 @@ func (s *session) Home() fence.Home {
 	}
 }
 
-func (s *session) Confine(area *fence.Area) { s.area = area }
+func (s *backend) Confine(area *fence.Area) { s.area = area }
 
 // schemas is nil, which SQL reads as null, if there is no area.
-func (s *session) schemas() pq.StringArray {
+func (s *backend) schemas() pq.StringArray {
 	if s.area == nil {
 		return nil
 	}
 	return append(pq.StringArray{}, s.area.Schemas...)
 }
 
-func (s *session) catalogTables() (names pq.StringArray) {
+func (s *backend) catalogTables() (names pq.StringArray) {
 	if s.area != nil {
 		for _, table := range s.area.Catalog {
 			names = append(names, table.Schema+"."+table.Name)
@@ -67,7 +67,7 @@ func (s *session) catalogTables() (names pq.StringArray) {
 }
 
 // Resolve asks the server only about the names that could lead outside, and most queries have none.
-func (s *session) Resolve(references []guard.Reference) (resolved []guard.Reference, _ error) {
+func (s *backend) Resolve(references []guard.Reference) (resolved []guard.Reference, _ error) {
 	pathLeaves := slices.ContainsFunc(s.search.Schemas, func(schema string) bool { return !s.area.Covers(schema) || s.area.IsCatalogs(schema) })
 	var doubtful []guard.Reference
 	var names []string
@@ -120,7 +120,7 @@ type foundName struct {
 }
 
 // lookUp answers for each name, in order. The names are quoted, since binding them would cost a second round trip.
-func (s *session) lookUp(names []string) (found []foundName, _ error) {
+func (s *backend) lookUp(names []string) (found []foundName, _ error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
@@ -129,7 +129,7 @@ func (s *session) lookUp(names []string) (found []foundName, _ error) {
 	return found, s.fault(err)
 }
 
-func (s *session) SchemasOf(tables []string) (schemas []string, _ error) {
+func (s *backend) SchemasOf(tables []string) (schemas []string, _ error) {
 	found, err := s.lookUp(tables)
 	for _, table := range found {
 		schemas = append(schemas, table.Schema)
@@ -137,7 +137,7 @@ func (s *session) SchemasOf(tables []string) (schemas []string, _ error) {
 	return schemas, err
 }
 
-func (s *session) Readable() (schemas, databases []string, _ error) {
+func (s *backend) Readable() (schemas, databases []string, _ error) {
 	var readable struct{ Schemas, Databases pq.StringArray }
 	err := s.conn.Get(&readable, readableSQL)
 	return readable.Schemas, readable.Databases, s.fault(err)

@@ -29,7 +29,7 @@ func request(conn net.Conn, code uint32, body []byte) error {
 }
 
 // secure starts TLS if the target wants it. lib/pq could, but wire must see the messages in the clear.
-func (s *session) secure(socket net.Conn) (net.Conn, error) {
+func (s *backend) secure(socket net.Conn) (net.Conn, error) {
 	if s.tls == nil {
 		return socket, nil
 	}
@@ -59,7 +59,7 @@ func (s *session) secure(socket net.Conn) (net.Conn, error) {
 }
 
 // cancel asks the server to stop this session's statement, and waits until it has heard.
-func (s *session) cancel() error {
+func (s *backend) cancel() error {
 	deadline := time.Now().Add(engine.AbortTimeout)
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()

@@ -32,7 +32,7 @@ type securedTable struct {
 }
 
 // securedTables are those that the transaction has read, or else all. Most databases have none, and are spared the costlier query.
-func (s *session) securedTables(onlyRead bool) (tables []securedTable, err error) {
+func (s *backend) securedTables(onlyRead bool) (tables []securedTable, err error) {
 	var some bool
 	if err = s.conn.Get(&some, "SELECT EXISTS (SELECT 1 FROM pg_catalog.pg_class WHERE relrowsecurity)"); some {
 		err = s.conn.Select(&tables, rowSecuritySQL, onlyRead)
@@ -41,7 +41,7 @@ func (s *session) securedTables(onlyRead bool) (tables []securedTable, err error
 }
 
 // noteRowSecurity finds the tables by the locks that the query took, so views and functions hide none.
-func (s *session) noteRowSecurity(statement guard.Statement, encoder *values.Encoder) error {
+func (s *backend) noteRowSecurity(statement guard.Statement, encoder *values.Encoder) error {
 	tables, err := s.securedTables(true)
 	if isRefusal(err) {
 		encoder.Note(database.Note{Text: "This server would not say whether row-level security hid any rows."})
@@ -72,7 +72,7 @@ func (s *session) noteRowSecurity(statement guard.Statement, encoder *values.Enc
 }
 
 // policiesApply runs nothing. With row_security off, the server refuses to prepare a query that a policy would filter.
-func (s *session) policiesApply(statement guard.Statement) bool {
+func (s *backend) policiesApply(statement guard.Statement) bool {
 	if s.conn.Exec("SET LOCAL row_security = off") != nil {
 		return true
 	}

@@ -14,7 +14,7 @@ import (
 	"reckon/connector/internal/database/values"
 )
 
-func (s *session) Stream(statement guard.Statement, encoder *values.Encoder) error {
+func (s *backend) Stream(statement guard.Statement, encoder *values.Encoder) error {
 	s.wire.description = nil
 	// Closing it would cost a round trip, and it ends with the session.
 	prepared, err := s.conn.Prepare(statement.SQL)

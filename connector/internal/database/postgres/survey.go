@@ -9,7 +9,7 @@ import (
 
 const zoneDiffersSQL = `SELECT bool_or(extract(timezone FROM to_timestamp(moment)) <> ahead) FROM unnest($1::bigint[], $2::bigint[]) m (moment, ahead)`
 
-func (s *session) Survey() (*database.Survey, error) {
+func (s *backend) Survey() (*database.Survey, error) {
 	var moments, offsets []int64
 	for _, moment := range zones.Moments(s.target.BusinessZone(), zones.LastYear()) {
 		moments, offsets = append(moments, moment.Unix()), append(offsets, int64(zones.Offset(moment)))

@@ -35,7 +35,7 @@ type dataType struct {
 }
 
 // lookUpTypes completes each field's type. Only arrays and the database's own types cost a query.
-func (s *session) lookUpTypes(fields []field) error {
+func (s *backend) lookUpTypes(fields []field) error {
 	var unknown []int64
 	for i, f := range fields {
 		if name := oid.TypeName[f.OID]; name != "" && name[0] != '_' {

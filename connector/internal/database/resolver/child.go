@@ -50,7 +50,7 @@ func runChild() {
 		}
 	}
 
-	var j job
+	var j assignment
 	if json.Unmarshal(<-lines, &j) != nil {
 		os.Exit(1)
 	}

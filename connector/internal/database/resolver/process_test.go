@@ -18,7 +18,7 @@ func TestTheChildInheritsNoVariables(t *testing.T) {
 func TestABusyChildEndsWhenItsParentIsGone(t *testing.T) {
 	child, err := start(t.Context())
 	require.NoError(t, err)
-	_, err = child.exchange(t.Context(), job{Source: "try { connection.query() } finally { for (;;); }"})
+	_, err = child.exchange(t.Context(), assignment{Source: "try { connection.query() } finally { for (;;); }"})
 	require.NoError(t, err)
 	require.NoError(t, json.NewEncoder(child.input).Encode(answer{}))
 	require.NoError(t, child.input.Close())

@@ -68,7 +68,7 @@ func (r Resolver) resolve(ctx context.Context, key string) (string, error) {
 	defer child.stop()
 
 	run := run{Resolver: r, key: key, censor: newCensor(source, key)}
-	next, err := child.exchange(ctx, job{Source: source, Key: key})
+	next, err := child.exchange(ctx, assignment{Source: source, Key: key})
 	for err == nil && next.Query != nil {
 		var rows answer
 		if rows, err = run.answer(ctx, next.Query); err == nil {

@@ -17,7 +17,7 @@ const (
 )
 
 // runScript runs in the child, and returns its last word to the parent.
-func runScript(j job, ask func(query string) string) request {
+func runScript(j assignment, ask func(query string) string) request {
 	// The function allows a top-level return. It opens on the first line, so that line numbers hold.
 	// With source maps on, a sourceMappingURL comment would open a local file.
 	tree, err := parser.ParseFile(nil, scriptName, "(function () {"+j.Source+"\n})()", 0, parser.WithDisableSourceMaps)

@@ -2,10 +2,10 @@ package resolver
 
 import "encoding/json"
 
-// Parent and child exchange lines of JSON: a job, then a request and an answer
+// Parent and child exchange lines of JSON: an assignment, then a request and an answer
 // for each connection.query, then a request that holds the result.
 
-type job struct {
+type assignment struct {
 	Source string
 	Key    string
 }

@@ -43,20 +43,20 @@ type request struct {
 
 // Take waits for one of the name's slots, of which there are width. It fails only when the context ends.
 // If it has to wait, it first calls waits.
-func (b *Board) Take(ctx context.Context, name string, width int, who string, waits func()) (release func(), _ error) {
+func (b *Board) Take(ctx context.Context, name string, width int, who string, waits func()) (free func(), _ error) {
 	r := b.join(name, width, who)
-	release = func() { b.leave(name, who, r) }
+	free = func() { b.leave(name, who, r) }
 	select {
 	case <-r.admitted:
-		return release, nil
+		return free, nil
 	default:
 		waits()
 	}
 	select {
 	case <-r.admitted:
-		return release, nil
+		return free, nil
 	case <-ctx.Done():
-		release()
+		free()
 		return nil, ctx.Err()
 	}
 }

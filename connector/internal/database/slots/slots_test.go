@@ -39,12 +39,12 @@ func TestUsersTakeTurnsForASingleSlot(t *testing.T) {
 
 func TestGivingUpLeavesNothingBehind(t *testing.T) {
 	var board Board
-	release, err := board.Take(t.Context(), "db", 1, "a", func() { t.Fatal("the first had to wait") })
+	free, err := board.Take(t.Context(), "db", 1, "a", func() { t.Fatal("the first had to wait") })
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err = board.Take(ctx, "db", 1, "b", cancel)
 	require.ErrorIs(t, err, context.Canceled)
-	release()
+	free()
 	require.Empty(t, board.lines)
 }
 

@@ -25,7 +25,7 @@ var (
 	plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
-func (s *session) Tables() (entries []engine.ListedTable, err error) {
+func (s *backend) Tables() (entries []engine.ListedTable, err error) {
 	err = s.eachRow(tablesSQL, nil, func(row []string) {
 		entries = append(entries, engine.ListedTable{
 			TableName: database.TableName{Name: s.quote(row[0]), Kind: row[1]},
@@ -36,7 +36,7 @@ func (s *session) Tables() (entries []engine.ListedTable, err error) {
 }
 
 // Columns asks table by table, since one broken view would fail a query for all of them. Such a view gets none.
-func (s *session) Columns(limit int) (columns []engine.ListedColumn, _ error) {
+func (s *backend) Columns(limit int) (columns []engine.ListedColumn, _ error) {
 	entries, err := s.Tables()
 	for _, entry := range entries {
 		_ = s.eachRow(columnsSQL, []any{entry.Table}, func(row []string) {
@@ -51,7 +51,7 @@ func (s *session) Columns(limit int) (columns []engine.ListedColumn, _ error) {
 	return columns, err
 }
 
-func (s *session) Describe(entry engine.ListedTable) (*database.Table, error) {
+func (s *backend) Describe(entry engine.ListedTable) (*database.Table, error) {
 	table, args := &database.Table{}, []any{entry.Table}
 	err := s.eachRow(columnsSQL, args, func(row []string) {
 		table.Columns = append(table.Columns, database.TableColumn{Name: s.quote(row[0]), Type: row[1], Nullable: row[2] == "1"})
@@ -71,14 +71,14 @@ func (s *session) Describe(entry engine.ListedTable) (*database.Table, error) {
 }
 
 // SchemaVersion is not PRAGMA schema_version, which a file that is swapped for another may repeat.
-func (s *session) SchemaVersion() (string, error) {
+func (s *backend) SchemaVersion() (string, error) {
 	digest := sha256.New()
 	err := s.eachRow("SELECT sql FROM sqlite_schema", nil, func(row []string) { fmt.Fprintln(digest, row[0]) })
 	return string(digest.Sum(nil)), err
 }
 
 // eachRow runs Reckon's own SQL and reads every value as text, NULL as empty.
-func (s *session) eachRow(query string, args []any, use func(row []string)) error {
+func (s *backend) eachRow(query string, args []any, use func(row []string)) error {
 	prepared, err := s.prepare(query, args)
 	if err != nil {
 		return err
@@ -96,14 +96,14 @@ func (s *session) eachRow(query string, args []any, use func(row []string)) erro
 	}
 }
 
-func (s *session) quote(name string) string {
+func (s *backend) quote(name string) string {
 	if name == "" || plainName.MatchString(name) && !s.isKeyword(name) {
 		return name
 	}
 	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 }
 
-func (s *session) isKeyword(word string) bool {
+func (s *backend) isKeyword(word string) bool {
 	text := s.thread.Alloc(len(word))
 	defer s.thread.Free(len(word))
 	copy(libc.GoBytes(text, len(word)), word)

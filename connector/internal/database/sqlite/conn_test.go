@@ -28,7 +28,7 @@ func TestNothingIsWrittenEvenWithoutTheGuard(t *testing.T) {
 		"ATTACH '" + copied + "' AS other", "VACUUM INTO '" + copied + "'", "VACUUM", "ANALYZE", "BEGIN EXCLUSIVE",
 		"DELETE FROM t", "INSERT INTO tree_node VALUES (1)", "DROP TABLE t", "CREATE TEMP TABLE x (n)", "SELECT load_extension('x')",
 	} {
-		require.Error(t, (&session{conn: conn}).Stream(guard.Statement{SQL: sql}, values.NewEncoder(nil, 1000)), sql)
+		require.Error(t, (&backend{conn: conn}).Stream(guard.Statement{SQL: sql}, values.NewEncoder(nil, 1000)), sql)
 	}
 	after, err := os.ReadFile(path)
 	require.NoError(t, err)

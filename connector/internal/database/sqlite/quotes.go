@@ -13,7 +13,7 @@ func isDoubleQuoted(token guard.Token) bool { return token.Text[0] == '"' }
 
 // checkQuotedNames compiles the statement with backticks for its double quotes, in which SQLite would take a misspelt
 // name for a string. It has a switch for that, but the switch also breaks old views that were written so on purpose.
-func (s *session) checkQuotedNames(query guard.Statement) error {
+func (s *backend) checkQuotedNames(query guard.Statement) error {
 	if !slices.ContainsFunc(query.Tokens, isDoubleQuoted) {
 		return nil
 	}

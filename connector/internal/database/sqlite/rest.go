@@ -41,7 +41,7 @@ func immutable(path string) string {
 }
 
 // undisturbed passes on a read's outcome, unless the file changed under it.
-func (s *session) undisturbed(outcome error) error {
+func (s *backend) undisturbed(outcome error) error {
 	if s.atRest == nil {
 		return outcome
 	}

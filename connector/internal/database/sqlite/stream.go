@@ -12,7 +12,7 @@ import (
 	"reckon/connector/internal/database/values"
 )
 
-func (s *session) Stream(query guard.Statement, encoder *values.Encoder) error {
+func (s *backend) Stream(query guard.Statement, encoder *values.Encoder) error {
 	err := s.checkQuotedNames(query)
 	if err == nil {
 		err = s.run(query, encoder)
@@ -23,7 +23,7 @@ func (s *session) Stream(query guard.Statement, encoder *values.Encoder) error {
 	return s.undisturbed(err)
 }
 
-func (s *session) run(query guard.Statement, encoder *values.Encoder) error {
+func (s *backend) run(query guard.Statement, encoder *values.Encoder) error {
 	prepared, err := s.prepare(query.SQL, query.Args)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ const opcodeColumn, operandColumn = 1, 5
 var calendarFunction = regexp.MustCompile(`^(date|time|datetime|strftime|current_(date|time|timestamp))\(`)
 
 // noteZone reads the compiled statement, so that it sees into views. SQLite has only UTC and this machine's zone.
-func (s *session) noteZone(query guard.Statement, encoder *values.Encoder) error {
+func (s *backend) noteZone(query guard.Statement, encoder *values.Encoder) error {
 	zone := s.target.BusinessZone()
 	isUTC, isLocal := zones.Agree(zone, time.UTC, zones.LastYear()), zones.Agree(zone, time.Local, zones.LastYear())
 	if query.Plan || isUTC && isLocal {

@@ -29,7 +29,7 @@ interface Props {
 }
 
 /** Where in the file the table is. A change drops the choices that were made further in. */
-export function Source({ preview, choices, onChoices }: Props) {
+export function ReadingOptions({ preview, choices, onChoices }: Props) {
   const {
     sheet = preview.sheet,
     encoding = "utf-8",

@@ -16,8 +16,8 @@ import (
 	"reckon/connector/internal/database/fence"
 )
 
-func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engine.Session, error) {
-	s := &session{target: target, limit: limit}
+func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engine.Backend, error) {
+	s := &backend{target: target, limit: limit}
 	if err := s.connect(ctx); err != nil {
 		s.Close()
 		return nil, connectFault(err)
@@ -25,7 +25,7 @@ func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engin
 	return s, nil
 }
 
-type session struct {
+type backend struct {
 	target dsn.Target
 	limit  time.Duration
 	tls    *tls.Config
@@ -39,7 +39,7 @@ type session struct {
 	escapesByDefault bool
 }
 
-func (s *session) connect(ctx context.Context) (err error) {
+func (s *backend) connect(ctx context.Context) (err error) {
 	if s.tls, err = s.target.TLSConfig(); err != nil {
 		return engine.TLSSetup(err)
 	}
@@ -72,7 +72,7 @@ func (s *session) connect(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *session) Begin(ctx context.Context) error {
+func (s *backend) Begin(ctx context.Context) error {
 	if err := engine.Until(ctx, s.socket, s.begin); err != nil {
 		return connectFault(err)
 	}
@@ -80,7 +80,7 @@ func (s *session) Begin(ctx context.Context) error {
 }
 
 // Abort cancels before it hangs up, since PgBouncer forwards a cancel only for a client that it still has.
-func (s *session) Abort() {
+func (s *backend) Abort() {
 	s.abort.Do(func() {
 		_ = s.cancel() // failing that, the server notices the closed socket, or reaches its time limit
 		s.socket.Close()
@@ -89,7 +89,7 @@ func (s *session) Abort() {
 
 // Close leaves the transaction open. PostgreSQL rolls it back, and PgBouncer discards the server
 // connection, so no lock or prepared statement of ours is left for its next client.
-func (s *session) Close() {
+func (s *backend) Close() {
 	if s.conn != nil {
 		s.conn.Close()
 	}

@@ -16,7 +16,7 @@ import (
 	"reckon/connector/internal/database/fence"
 )
 
-func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engine.Session, error) {
+func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engine.Backend, error) {
 	network := "tcp"
 	if target.Socket != "" {
 		network = "unix"
@@ -32,7 +32,7 @@ func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engin
 	return s, nil
 }
 
-type session struct {
+type backend struct {
 	target dsn.Target
 	socket *meteredConn
 	conn   *engine.Conn
@@ -45,9 +45,9 @@ type session struct {
 }
 
 // start logs in over an open socket and makes the session read-only.
-func start(ctx context.Context, target dsn.Target, socket net.Conn, limit time.Duration) (*session, error) {
+func start(ctx context.Context, target dsn.Target, socket net.Conn, limit time.Duration) (*backend, error) {
 	defer context.AfterFunc(ctx, func() { socket.Close() })()
-	s := &session{target: target, socket: newMeteredConn(socket)}
+	s := &backend{target: target, socket: newMeteredConn(socket)}
 	err := s.logIn(ctx)
 	if err == nil {
 		err = setupFault(s.setUp(limit))
@@ -59,7 +59,7 @@ func start(ctx context.Context, target dsn.Target, socket net.Conn, limit time.D
 	return s, nil
 }
 
-func (s *session) logIn(ctx context.Context) (err error) {
+func (s *backend) logIn(ctx context.Context) (err error) {
 	// Built by hand, so that multiStatements, allowAllFiles and parseTime are off whatever the connection string said.
 	config := mysql.NewConfig()
 	config.User, config.Passwd, config.DBName = s.target.User, s.target.Password, s.target.Database
@@ -82,7 +82,7 @@ func (s *session) logIn(ctx context.Context) (err error) {
 }
 
 // aside does a short job on a second connection, while the first is busy with a query.
-func (s *session) aside(job func(*engine.Conn) error) error {
+func (s *backend) aside(job func(*engine.Conn) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), engine.AbortTimeout)
 	defer cancel()
 	socket, err := engine.DialAgain(ctx, s.socket)
@@ -102,7 +102,7 @@ func (s *session) aside(job func(*engine.Conn) error) error {
 }
 
 // Abort needs KILL, since the server goes on with a query whose client has hung up.
-func (s *session) Abort() {
+func (s *backend) Abort() {
 	s.abort.Do(func() {
 		s.socket.Close()
 		// If this fails, the server's time limit ends the query.
@@ -110,11 +110,11 @@ func (s *session) Abort() {
 	})
 }
 
-func (s *session) Close() {
+func (s *backend) Close() {
 	if s.conn != nil {
 		s.conn.Close()
 	}
 	s.socket.Close()
 }
 
-func (s *session) isMariaDB() bool { return strings.Contains(s.server.Version, "MariaDB") }
+func (s *backend) isMariaDB() bool { return strings.Contains(s.server.Version, "MariaDB") }

@@ -13,8 +13,8 @@ import (
 	"reckon/connector/internal/database/engine"
 )
 
-func connect(_ context.Context, target dsn.Target, _ time.Duration) (engine.Session, error) {
-	s := &session{target: target}
+func connect(_ context.Context, target dsn.Target, _ time.Duration) (engine.Backend, error) {
+	s := &backend{target: target}
 	var err error
 	s.conn, err = open(target.Path, 0)
 	// A file that is merely locked is busy, and must not be read around its writer.
@@ -29,7 +29,7 @@ func connect(_ context.Context, target dsn.Target, _ time.Duration) (engine.Sess
 	return s, nil
 }
 
-type session struct {
+type backend struct {
 	*conn
 	target dsn.Target
 	// atRest is set if the file is read without locks; see rest.go.
@@ -37,10 +37,10 @@ type session struct {
 }
 
 // Begin has nothing to do: a statement is its own transaction.
-func (*session) Begin(context.Context) error { return nil }
+func (*backend) Begin(context.Context) error { return nil }
 
 // WritePrivileges is empty: SQLite has no accounts, and the file is opened read-only.
-func (*session) WritePrivileges() ([]string, error) { return nil, nil }
+func (*backend) WritePrivileges() ([]string, error) { return nil, nil }
 
 // Survey is empty: a file has no zone of its own, and hides no rows.
-func (*session) Survey() (*database.Survey, error) { return &database.Survey{}, nil }
+func (*backend) Survey() (*database.Survey, error) { return &database.Survey{}, nil }

@@ -19,9 +19,9 @@ var (
 	attendedPauses = []time.Duration{time.Second, 3 * time.Second}
 )
 
-// job takes a run that this process holds to its end. The store learns of each act before it is done,
+// An errand takes a run that this process holds to its end. The store learns of each act before it is done,
 // so whoever takes the run over knows who may have had a message, and nobody gets two.
-type job struct {
+type errand struct {
 	current  func() *Service
 	run      store.HeldRun
 	schedule store.Schedule
@@ -35,8 +35,8 @@ type job struct {
 }
 
 // finish says whether the run has ended. If not, it is gone, is another's, or has been let go for the next Runner.
-func (j *job) finish(ctx context.Context) bool {
-	s, id, holder := j.current(), j.run.ID, j.run.Holder
+func (e *errand) finish(ctx context.Context) bool {
+	s, id, holder := e.current(), e.run.ID, e.run.Holder
 	held, lose := context.WithCancel(ctx)
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
@@ -46,14 +46,14 @@ func (j *job) finish(ctx context.Context) bool {
 			}
 		}
 	})
-	err := j.work(held)
+	err := e.work(held)
 	lose()
 	renewing.Wait()
 
-	log := s.Log.With("schedule", j.run.Schedule, "due", j.run.Due)
+	log := s.Log.With("schedule", e.run.Schedule, "due", e.run.Due)
 	if err == nil {
-		s.Metrics.ScheduleRun(j.run.ScheduleRun)
-		log.Info("a schedule ran", "outcome", j.run.Outcome)
+		s.Metrics.ScheduleRun(e.run.ScheduleRun)
+		log.Info("a schedule ran", "outcome", e.run.Outcome)
 		return true
 	}
 	log.Warn("a schedule's run was cut short", "error", err)
@@ -65,96 +65,96 @@ func (j *job) finish(ctx context.Context) bool {
 }
 
 // work returns an error only when it cannot go on. A failure of the report or of a delivery is an outcome.
-func (j *job) work(ctx context.Context) (err error) {
-	if j.schedule, err = j.current().Store.Schedule(ctx, j.run.Schedule); err != nil {
+func (e *errand) work(ctx context.Context) (err error) {
+	if e.schedule, err = e.current().Store.Schedule(ctx, e.run.Schedule); err != nil {
 		return err
 	}
-	if j.run.Outcome == protocol.RunWaiting {
-		err = j.begin(ctx)
+	if e.run.Outcome == protocol.RunWaiting {
+		err = e.begin(ctx)
 	} else {
-		err = j.takeOver(ctx)
+		err = e.takeOver(ctx)
 	}
-	j.computed()
+	e.computed()
 	if err != nil {
 		return err
 	}
-	if err := j.deliver(ctx); err != nil {
+	if err := e.deliver(ctx); err != nil {
 		return err
 	}
-	switch failed := slices.ContainsFunc(j.run.Deliveries, func(d protocol.RunDelivery) bool { return d.State == protocol.DeliveryFailed }); {
-	case failed || j.run.Reason != "":
-		j.run.Outcome = protocol.RunFailed
-	case len(j.run.Deliveries) == 0:
-		j.run.Outcome = protocol.RunQuiet
+	switch failed := slices.ContainsFunc(e.run.Deliveries, func(d protocol.RunDelivery) bool { return d.State == protocol.DeliveryFailed }); {
+	case failed || e.run.Reason != "":
+		e.run.Outcome = protocol.RunFailed
+	case len(e.run.Deliveries) == 0:
+		e.run.Outcome = protocol.RunQuiet
 	default:
-		j.run.Outcome = protocol.RunDelivered
+		e.run.Outcome = protocol.RunDelivered
 	}
-	return j.save(ctx)
+	return e.save(ctx)
 }
 
-func (j *job) begin(ctx context.Context) error {
-	j.run.Outcome, j.run.Deliveries = protocol.RunRunning, deliveriesTo(j.schedule.To, j.schedule.Webhooks)
-	if j.run.Late == nil && time.Since(j.run.Due) > lateAfter {
-		j.run.Late = new(time.Now().UTC())
+func (e *errand) begin(ctx context.Context) error {
+	e.run.Outcome, e.run.Deliveries = protocol.RunRunning, deliveriesTo(e.schedule.To, e.schedule.Webhooks)
+	if e.run.Late == nil && time.Since(e.run.Due) > lateAfter {
+		e.run.Late = new(time.Now().UTC())
 	}
-	if err := j.save(ctx); err != nil {
+	if err := e.save(ctx); err != nil {
 		return err
 	}
-	made, err := j.current().compute(ctx, j.schedule, j.run.ScheduleRun)
+	made, err := e.current().compute(ctx, e.schedule, e.run.ScheduleRun)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		return j.fail(ctx, err)
+		return e.fail(ctx, err)
 	case made == nil:
-		j.run.Deliveries = nil
+		e.run.Deliveries = nil
 	default:
-		j.letter = *made
+		e.letter = *made
 	}
 	return nil
 }
 
 // takeOver settles what a process that has gone left unfinished. The result went with it.
-func (j *job) takeOver(ctx context.Context) error {
-	for i := range j.run.Deliveries {
-		if delivery := &j.run.Deliveries[i]; delivery.State == protocol.DeliverySending {
+func (e *errand) takeOver(ctx context.Context) error {
+	for i := range e.run.Deliveries {
+		if delivery := &e.run.Deliveries[i]; delivery.State == protocol.DeliverySending {
 			delivery.State, delivery.Error = protocol.DeliveryFailed, "The connector stopped while it was sending this, so it may or may not have arrived."
 		}
 	}
-	if len(j.pending()) == 0 {
+	if len(e.pending()) == 0 {
 		return nil
 	}
-	if j.run.Reason == "" {
-		j.run.Reason = interrupted
+	if e.run.Reason == "" {
+		e.run.Reason = interrupted
 	}
-	j.letter = j.current().failureLetter(j.schedule, j.run.ScheduleRun)
+	e.letter = e.current().failureLetter(e.schedule, e.run.ScheduleRun)
 	return ctx.Err()
 }
 
 // fail gives those who have had nothing yet the reason in place of the report, since silence would read as "no alert".
-func (j *job) fail(ctx context.Context, cause error) error {
-	s := j.current()
+func (e *errand) fail(ctx context.Context, cause error) error {
+	s := e.current()
 	if problem, ok := errors.AsType[*protocol.Problem](cause); ok {
-		j.run.Reason = problem.Message
+		e.run.Reason = problem.Message
 	} else if _, ends := errors.AsType[stop](cause); ends {
-		j.run.Reason = cause.Error()
-		err := s.Store.StopSchedule(ctx, j.schedule, j.run.Reason)
+		e.run.Reason = cause.Error()
+		err := s.Store.StopSchedule(ctx, e.schedule, e.run.Reason)
 		if errors.Is(err, store.ErrNotFound) {
 			// Another run has stopped it, and tells the recipients.
-			j.run.Deliveries = slices.DeleteFunc(j.run.Deliveries, func(d protocol.RunDelivery) bool { return d.State == protocol.DeliveryPending })
+			e.run.Deliveries = slices.DeleteFunc(e.run.Deliveries, func(d protocol.RunDelivery) bool { return d.State == protocol.DeliveryPending })
 		} else if err != nil {
 			return err
 		}
-		j.schedule.Stopped = j.run.Reason
+		e.schedule.Stopped = e.run.Reason
 	} else {
-		s.Log.Error("a schedule's run failed", "schedule", j.schedule.ID, "error", cause)
-		j.run.Reason = "The connector could not run the report. Whoever runs it will find the cause in its log."
+		s.Log.Error("a schedule's run failed", "schedule", e.schedule.ID, "error", cause)
+		e.run.Reason = "The connector could not run the report. Whoever runs it will find the cause in its log."
 	}
-	j.letter = s.failureLetter(j.schedule, j.run.ScheduleRun)
+	e.letter = s.failureLetter(e.schedule, e.run.ScheduleRun)
 	return nil
 }
 
-func (j *job) save(ctx context.Context, records ...store.AuditRecord) error {
-	j.run.Until = time.Now().Add(holdTime)
-	return j.current().Store.SaveRun(ctx, j.run, records...)
+func (e *errand) save(ctx context.Context, records ...store.AuditRecord) error {
+	e.run.Until = time.Now().Add(holdTime)
+	return e.current().Store.SaveRun(ctx, e.run, records...)
 }

@@ -8,8 +8,8 @@ import (
 	"reckon/protocol"
 )
 
-// Source is a step's value, with what decides how its parts are shown.
-type Source struct {
+// StepValue is a step's value, with what decides how its parts are shown.
+type StepValue struct {
 	// Value is nil for an unknown step.
 	Value       json.RawMessage
 	Conventions protocol.Conventions
@@ -17,7 +17,7 @@ type Source struct {
 	Header *protocol.RowsHeader
 }
 
-func (s Source) kindOf(column any) protocol.ColumnKind {
+func (s StepValue) kindOf(column any) protocol.ColumnKind {
 	if name, isName := column.(string); isName && s.Header != nil {
 		if at := slices.Index(s.Header.Columns, name); at >= 0 && at < len(s.Header.Kinds) {
 			return s.Header.Kinds[at]
@@ -27,7 +27,7 @@ func (s Source) kindOf(column any) protocol.ColumnKind {
 }
 
 // conventionsFor leaves a column with no zone on its own clock, though its text ends in Z.
-func (s Source) conventionsFor(column any) protocol.Conventions {
+func (s StepValue) conventionsFor(column any) protocol.Conventions {
 	if s.kindOf(column).Type == protocol.ColumnTimestamp {
 		s.Conventions.Timezone = "UTC"
 	}
@@ -35,7 +35,7 @@ func (s Source) conventionsFor(column any) protocol.Conventions {
 }
 
 // cell writes a decimal with the places that its column was declared to have, as the database's own client does.
-func (s Source) cell(v value, column any) string {
+func (s StepValue) cell(v value, column any) string {
 	text, scale := v.inline(), s.kindOf(column).Scale
 	if scale == nil || v.kind != kindNumber || !digitsPattern.MatchString(text) {
 		return text

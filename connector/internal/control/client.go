@@ -11,7 +11,7 @@ import (
 	"os"
 	"strings"
 
-	"reckon/connector/internal/admin/config"
+	"reckon/connector/internal/config"
 	"reckon/protocol"
 )
 

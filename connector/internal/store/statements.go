@@ -11,23 +11,23 @@ import (
 // ErrNotFound is returned when no record matches.
 var ErrNotFound = errors.New("not found")
 
-// session runs statements written with ? on either engine, in or out of a transaction.
+// statements are written with ? on either engine, in or out of a transaction.
 // Its errors are ErrNotFound or a *Fault.
-type session struct {
+type statements struct {
 	ctx context.Context
 	db  sqlx.ExtContext
 }
 
-func (s *Store) read(ctx context.Context) session { return session{ctx, s.db} }
+func (s *Store) read(ctx context.Context) statements { return statements{ctx, s.db} }
 
 // write runs change in a transaction, which commits if change returns nil.
-func (s *Store) write(ctx context.Context, change func(session) error) error {
+func (s *Store) write(ctx context.Context, change func(statements) error) error {
 	tx, err := s.writer.BeginTxx(ctx, nil)
 	if err != nil {
 		return asFault(err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := change(session{ctx, tx}); err != nil {
+	if err := change(statements{ctx, tx}); err != nil {
 		return err
 	}
 	if err := s.checkFiles(); err != nil {
@@ -37,7 +37,7 @@ func (s *Store) write(ctx context.Context, change func(session) error) error {
 }
 
 // exec returns the number of rows that the statement changed.
-func (s session) exec(query string, args ...any) (int64, error) {
+func (s statements) exec(query string, args ...any) (int64, error) {
 	result, err := s.db.ExecContext(s.ctx, s.db.Rebind(query), args...)
 	if err != nil {
 		return 0, asFault(err)
@@ -45,7 +45,7 @@ func (s session) exec(query string, args ...any) (int64, error) {
 	return result.RowsAffected()
 }
 
-func (s session) get(into any, query string, args ...any) error {
+func (s statements) get(into any, query string, args ...any) error {
 	err := sqlx.GetContext(s.ctx, s.db, into, s.db.Rebind(query), args...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return ErrNotFound
@@ -53,6 +53,6 @@ func (s session) get(into any, query string, args ...any) error {
 	return asFault(err)
 }
 
-func (s session) list(into any, query string, args ...any) error {
+func (s statements) list(into any, query string, args ...any) error {
 	return asFault(sqlx.SelectContext(s.ctx, s.db, into, s.db.Rebind(query), args...))
 }
