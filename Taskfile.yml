@@ -80,15 +80,6 @@ tasks:
       - sh ../scripts/setup/packages.sh chromium postgres mariadb pdftotext
       - npx playwright test {{.CLI_ARGS}}
 
-  test:versions:
-    desc: Run this extension with the last release's connector, and the other way round (needs git's history)
-    env: { RECKON_TEST_FILE: versions.task.ts }
-    deps: [setup:npm]
-    dir: extension
-    cmds:
-      - sh ../scripts/setup/packages.sh chromium postgres
-      - npx playwright test
-
   test:live:
     desc: Ask ten questions of the demo shop through a real model, and mark the answers (add `-- --config FILE` for that file's)
     silent: true

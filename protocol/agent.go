@@ -11,10 +11,8 @@ type AgentRequest struct {
 
 // Setting is what the agent is told about the investigation.
 type Setting struct {
-	// Engine is a name such as "postgres". The first release's agent chooses its hints by it.
-	Engine string `json:"engine"`
-	// EngineHints say which database this is, and its traps. The first release's connector sends none.
-	EngineHints string  `json:"engine_hints,omitempty"`
+	// EngineHints say which database this is, and its traps.
+	EngineHints string  `json:"engine_hints"`
 	Privacy     Privacy `json:"privacy"`
 	Timezone    string  `json:"timezone"`
 	Currency    string  `json:"currency,omitempty"`
@@ -23,10 +21,10 @@ type Setting struct {
 	Notes string `json:"notes,omitempty"`
 	// Schema is what the gate released of the tables and the open columns. It is empty if they could not be read in time.
 	Schema string `json:"schema,omitempty"`
-	// Tools are those that can be run in this turn. The first release's connector lists none.
+	// Tools are those that can be run in this turn.
 	Tools []Tool `json:"tools,omitempty"`
-	// Features are the driver's, as far as the connector knows them.
-	Features []Ability `json:"features,omitempty"`
+	// Choices says that the user can pick from values that an answer offers.
+	Choices bool `json:"choices,omitempty"`
 	// Browser is false when there is no sandbox.
 	Browser      bool  `json:"browser"`
 	DatasetBytes int64 `json:"dataset_bytes"`

@@ -7,14 +7,17 @@ type Args struct {
 	// Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers.
 	Params      map[string]string  `json:"params,omitempty"`
 	Numbers     []string           `json:"numbers,omitempty"`
-	Search      string             `json:"search,omitempty"`
-	Environment string             `json:"environment,omitempty"`
 	Table       string             `json:"table,omitempty"`
 	Tables      []string           `json:"tables,omitempty"`
+	Search      string             `json:"search,omitempty"`
+	Environment string             `json:"environment,omitempty"`
 	SQL         string             `json:"sql,omitempty"`
 	Dataset     string             `json:"dataset,omitempty"`
+	Period      *Period            `json:"period,omitempty"`
 	Rows        bool               `json:"rows,omitempty"`
-	Code        string             `json:"code,omitempty"`
+	File        string             `json:"file,omitempty"`
+	Sheet       string             `json:"sheet,omitempty"`
+	Readings    map[string]Reading `json:"readings,omitempty"`
 	Type        ChartType          `json:"type,omitempty"`
 	X           string             `json:"x,omitempty"`
 	Y           []string           `json:"y,omitempty"`
@@ -22,9 +25,7 @@ type Args struct {
 	Format      Format             `json:"format,omitempty"`
 	Y2          []string           `json:"y2,omitempty"`
 	Y2Format    Format             `json:"y2_format,omitempty"`
-	File        string             `json:"file,omitempty"`
-	Sheet       string             `json:"sheet,omitempty"`
-	Readings    map[string]Reading `json:"readings,omitempty"`
 	Columns     []TableColumn      `json:"columns,omitempty"`
 	Pivot       *Pivot             `json:"pivot,omitempty"`
+	Code        string             `json:"code,omitempty"`
 }

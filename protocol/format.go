@@ -20,8 +20,22 @@ func (f Format) Check() error {
 
 // Conventions are what formats need to know of an environment.
 type Conventions struct {
-	// Timezone is an IANA name. The first release recorded none, which reads as UTC.
+	// Timezone is an IANA name.
 	Timezone string `json:"timezone,omitempty"`
 	// Currency is the ISO 4217 code that a bare `money` stands for, if the environment has one.
 	Currency string `json:"currency,omitempty"`
+}
+
+// StepConventions say how a step's figures read. They follow from what the step could read, and never change.
+type StepConventions struct {
+	// Timezone is the zone in which its instants are shown.
+	Timezone string `json:"timezone"`
+	// Currency is absent if the step could read amounts in several.
+	Currency string `json:"currency,omitempty"`
+	// A time with no zone ends in Z as an instant does, and is shown as it is written.
+	// WallClocks names the columns that hold those, and AllWallClocks says that the step could read no instant.
+	WallClocks    []string `json:"wall_clocks,omitempty"`
+	AllWallClocks bool     `json:"all_wall_clocks,omitempty"`
+	// ZoneInDoubt says that it could read times of both kinds, or of several zones. A time then names its zone.
+	ZoneInDoubt bool `json:"zone_in_doubt,omitempty"`
 }

@@ -7,12 +7,12 @@ type NewInvestigation struct {
 	// Environment may be empty when the pairing allows only one.
 	Environment string `json:"environment,omitempty"`
 	Key         string `json:"key,omitempty"`
-	// Environments are others to use beside it. It needs FeatureEnvironments.
+	// Environments are others to use beside it.
 	Environments []Source `json:"environments,omitempty"`
 	// Title defaults to the start of the first message.
 	Title string `json:"title,omitempty"`
 	// Privacy and Columns are what the user was shown, or chose. The investigation
-	// gets the stricter of them and the configuration. They need FeatureTerms.
+	// gets the stricter of them and the configuration.
 	Privacy Privacy  `json:"privacy,omitempty"`
 	Columns *Columns `json:"columns,omitempty"`
 }
@@ -59,7 +59,7 @@ type Investigation struct {
 	// number of the last of those steps. Later receipts go with the next request, if there is one.
 	SentBytes int64 `json:"sent_bytes"`
 	SentSteps int   `json:"sent_steps"`
-	// Sent sums all that has gone. It is missing if an earlier release began this, and nothing has gone since.
+	// Sent sums all that has gone. It may be missing until something has.
 	Sent *SentTotals `json:"sent,omitempty"`
 	// SchemaBytes is the size of the SentSchema, once that has gone.
 	SchemaBytes int64 `json:"schema_bytes,omitempty"`
@@ -122,6 +122,8 @@ type Entry struct {
 	At    time.Time   `json:"at"`
 	Usage *Usage      `json:"usage,omitempty"`
 	Code  ProblemCode `json:"code,omitempty"`
+	// PeriodStep is the ID of the step whose period an answer is about, if it is about one.
+	PeriodStep string `json:"period_step,omitempty"`
 	// AfterSteps is how many steps had ended when a notice was written.
 	AfterSteps int `json:"after_steps,omitempty"`
 }
@@ -138,7 +140,7 @@ type Usage struct {
 type Export struct {
 	// Source is a dataset's name or a reference, such as "s3.top".
 	Source string `json:"source"`
-	// Format is one of ExportFormats. Without FeatureHandOver it is "csv" or "html".
+	// Format is one of ExportFormats.
 	Format string `json:"format"`
 	Rows   int64  `json:"rows"`
 }

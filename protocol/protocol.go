@@ -2,11 +2,11 @@
 // extension and the hosted agent. The extension's types are generated from it.
 package protocol
 
-// Version numbers the protocol. Both sides must speak the same one, so it changes
-// only with a break. What is added is announced: see Driver.Tools, Driver.Features and Session.Features.
+// Version numbers the protocol. The extension ships inside the connector, and both sides must speak the same one.
 //
 //	1: pairing, turns, row streams and reports.
-const Version = 1
+//	2: periods and conventions on steps, and steps that keep their IDs in reports.
+const Version = 2
 
 // VersionHeader carries Version on every request and response. A request
 // without it is taken to speak the connector's version.

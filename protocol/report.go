@@ -3,13 +3,13 @@ package protocol
 import "time"
 
 // RecipeVersion numbers the format of a recipe, which outlives the protocol in files.
-// A recipe is written in the oldest format that can run it.
 //
 //	1: text, queries, snippets and charts.
 //	2: resets, and steps that are expected to fail.
 //	3: charts with formats or a second axis, and funnels.
 //	4: several environments.
-const RecipeVersion = 4
+//	5: steps with IDs in any order or a period of their own, {{previous_period}} and {{key}}.
+const RecipeVersion = 5
 
 // Limits on a recipe.
 const (
@@ -41,6 +41,8 @@ type Recipe struct {
 	WrittenFor *Period     `json:"written_for,omitempty"`
 	Parameters []Parameter `json:"parameters,omitempty"`
 	Blocks     []Block     `json:"blocks"`
+	// LastStep is the highest number that any of its steps has had, so that none is given twice.
+	LastStep int `json:"last_step,omitempty"`
 	// Quoted are the values from the data that the text or titles spell out.
 	Quoted []string `json:"quoted,omitempty"`
 	// Keep is the Text of each Flag on the title that the owner has said should stay.
@@ -58,11 +60,12 @@ type Block struct {
 
 // RecipeStep is a query, a snippet or a chart.
 type RecipeStep struct {
-	// ID is what references call the step. Saving renumbers both, to s1, s2, … in order.
+	// ID is what references call the step. It never changes.
 	ID    string `json:"id"`
 	Tool  Tool   `json:"tool"`
 	Title string `json:"title"`
-	Args  Args   `json:"args"`
+	// Args have a period only if the step does not follow the report's.
+	Args Args `json:"args"`
 	// Show puts a query's rows or a snippet's value on the page. A chart always shows.
 	Show bool `json:"show,omitempty"`
 	// Expected is how it ended in the investigation. A snippet that failed keeps
@@ -87,35 +90,6 @@ const (
 	ParameterText   ParameterType = "text"
 	ParameterNumber ParameterType = "number"
 	ParameterDate   ParameterType = "date"
-)
-
-// Period is a run of whole days. From and To are its first and last, when it is custom.
-type Period struct {
-	Name PeriodName `json:"name"`
-	From string     `json:"from,omitempty"`
-	To   string     `json:"to,omitempty"`
-}
-
-// PeriodName places a period relative to today in the environment's zone.
-type PeriodName string
-
-// Weeks start on Monday. The last so many days end yesterday, and the last 12 months with last month.
-const (
-	PeriodToday        PeriodName = "today"
-	PeriodYesterday    PeriodName = "yesterday"
-	PeriodLast7Days    PeriodName = "last_7_days"
-	PeriodLast30Days   PeriodName = "last_30_days"
-	PeriodLast90Days   PeriodName = "last_90_days"
-	PeriodThisWeek     PeriodName = "this_week"
-	PeriodLastWeek     PeriodName = "last_week"
-	PeriodThisMonth    PeriodName = "this_month"
-	PeriodLastMonth    PeriodName = "last_month"
-	PeriodThisQuarter  PeriodName = "this_quarter"
-	PeriodLastQuarter  PeriodName = "last_quarter"
-	PeriodThisYear     PeriodName = "this_year"
-	PeriodLastYear     PeriodName = "last_year"
-	PeriodLast12Months PeriodName = "last_12_months"
-	PeriodCustom       PeriodName = "custom"
 )
 
 // ReportSummary is a report's line in a list.
@@ -196,4 +170,6 @@ type ReportRun struct {
 	// Recipe is the one being run, with the key, values and period's dates of this run,
 	// and its text filled in. A period or parameter that nothing reads is left out.
 	Recipe Recipe `json:"recipe"`
+	// Notes tell of each query that does not follow the period.
+	Notes []string `json:"notes,omitempty"`
 }

@@ -8,8 +8,26 @@ type Review struct {
 	UsesPeriod bool `json:"uses_period"`
 	// WrittenFor is the recipe's, with its days written out.
 	WrittenFor *Period `json:"written_for,omitempty"`
+	// Notes tell of each query that does not follow the period.
+	Notes []string `json:"notes,omitempty"`
+	// Static says that no query reads a period or the clock, so that its dates never move.
+	Static bool `json:"static,omitempty"`
+	// Dates is a way to let the dates in its SQL move, if they all bound one period.
+	Dates *DateSuggestion `json:"dates,omitempty"`
+	// Breaks tells of each schedule that could not run this recipe. It comes with a change,
+	// and with a review that names the report: POST /v1/reports/reviews?report=ID.
+	Breaks []string `json:"breaks,omitempty"`
 	// Fixed says that runs keep to those days, because there is a flag of the kind period.
 	Fixed bool `json:"fixed"`
+}
+
+// DateSuggestion puts the period's names in the place of dates. It is advice: nothing changes until it is taken.
+type DateSuggestion struct {
+	// Period and WrittenFor are for the recipe.
+	Period     Period `json:"period"`
+	WrittenFor Period `json:"written_for"`
+	// SQL has the new text of each query that it changes, by the step's ID.
+	SQL map[string]string `json:"sql"`
 }
 
 // FlagKind says why some text may go stale.
@@ -18,7 +36,10 @@ type FlagKind string
 // The kinds of flag.
 const (
 	// FlagPeriod looks like the days that the recipe was written for, and would not move with the period.
+	// While it stands, a run for other days is refused.
 	FlagPeriod FlagKind = "period"
+	// FlagKey spells out the tenant key. While it stands, a run for another tenant is refused.
+	FlagKey FlagKind = "key"
 	// FlagTyped is a figure or a value from the data that was typed, not cited.
 	FlagTyped FlagKind = "typed"
 )

@@ -25,7 +25,7 @@ type RowsWait struct {
 // RowsHeader opens a row stream. The names are distinct.
 type RowsHeader struct {
 	Columns []string `json:"columns"`
-	// Kinds has one entry for each of Columns. The first release sends none.
+	// Kinds has one entry for each of Columns.
 	Kinds []ColumnKind `json:"kinds,omitempty"`
 }
 

@@ -23,7 +23,7 @@ type NewSchedule struct {
 	// To are email addresses, and Webhooks are names from the connector's configuration.
 	To       []string `json:"to,omitempty"`
 	Webhooks []string `json:"webhooks,omitempty"`
-	// Choices are each run's. Saving fills in the tenant keys, so that they never change unasked.
+	// Choices are each run's. Saving fills in the period and the tenant keys, so that they never change unasked.
 	Choices NewRun `json:"choices,omitzero"`
 }
 
@@ -37,6 +37,8 @@ type Schedule struct {
 	Timetable Timetable `json:"timetable"`
 	// Note is what its owner may not expect of it.
 	Note string `json:"note,omitempty"`
+	// Broken says why its next run would be refused.
+	Broken string `json:"broken,omitempty"`
 	// Stopped says why it no longer runs.
 	Stopped string `json:"stopped,omitempty"`
 	// Runs are the latest, newest first.

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -86,9 +85,9 @@ func (d *Declaration) Schema(setting Setting) *jsonschema.Schema {
 			continue
 		}
 		property := *argument.schema.Schema()
-		property.Enum = slices.DeleteFunc(slices.Clone(property.Enum), func(choice any) bool {
-			return slices.Contains(omitted, fmt.Sprintf("%s=%v", argument.name, choice))
-		})
+		if several, ok := reflect.Zero(argument.field.Type).Interface().(interface{ offeredAs() []*jsonschema.Schema }); ok {
+			property = jsonschema.Schema{Description: property.Description, AnyOf: several.offeredAs()}
+		}
 		whole.Properties[argument.name] = &property
 		if argument.required {
 			whole.Required = append(whole.Required, argument.name)

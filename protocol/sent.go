@@ -58,6 +58,6 @@ type SentTotals struct {
 	Rows     int64 `json:"rows"`
 	// LeftOut are the IDs of those of the first SentSteps steps whose receipts have not gone.
 	LeftOut []string `json:"left_out,omitempty"`
-	// Incomplete is set if an earlier release, which kept no such account, may have sent more.
+	// Incomplete is set if more may have been sent before the account began.
 	Incomplete bool `json:"incomplete,omitempty"`
 }

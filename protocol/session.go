@@ -25,45 +25,9 @@ type Session struct {
 	Example *Example `json:"example,omitempty"`
 	// DatasetBytes is limits.dataset, to which the browser holds a file's rows.
 	DatasetBytes int64 `json:"dataset_bytes,omitempty"`
-	// Features are what this connector can do that some earlier one could not.
-	Features []Feature `json:"features,omitempty"`
+	// Features name the groups of routes that this connector has, for scripts.
+	Features []string `json:"features"`
 }
-
-// Feature names an addition to the protocol, so that an extension uses it only where it is there.
-type Feature string
-
-// FeatureReplay is Message.Replaces, and the routes that review and try a recipe.
-const FeatureReplay Feature = "replay"
-
-// FeatureHandOver is the ExportFormats after the first two.
-const FeatureHandOver Feature = "hand_over"
-
-// FeatureDefinitions is /remember, and the routes under /v1/definitions.
-const FeatureDefinitions Feature = "definitions"
-
-// FeatureTables is GET /v1/tables.
-const FeatureTables Feature = "tables"
-
-// FeatureSharing is an investigation's shares, runs and copies, History's shared=true, and LinkPath.
-const FeatureSharing Feature = "sharing"
-
-// FeatureEnvironments is several environments in one investigation or recipe, and @NAME after a typed command.
-const FeatureEnvironments Feature = "environments"
-
-// FeatureFiles is Message.File, and Session.DatasetBytes.
-const FeatureFiles Feature = "files"
-
-// FeatureSent is GET /v1/investigations/{id}/sent, and Investigation.Sent.
-const FeatureSent Feature = "sent"
-
-// FeatureTerms is the Privacy and Columns of a NewInvestigation, and the Columns of an Investigation.
-const FeatureTerms Feature = "terms"
-
-// FeatureSockets is SocketPath.
-const FeatureSockets Feature = "sockets"
-
-// FeatureChartFormats is a chart's formats, its second axis and the funnel, in steps and recipes.
-const FeatureChartFormats Feature = "chart_formats"
 
 // Privacy is how much of an environment's data the agent may read.
 type Privacy string
@@ -97,6 +61,3 @@ type Example struct {
 	Question string   `json:"question"`
 	Steps    []string `json:"steps"`
 }
-
-// FeatureSchedules is the routes under /v1/schedules.
-const FeatureSchedules Feature = "schedules"

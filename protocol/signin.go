@@ -7,7 +7,7 @@ const (
 	SignInFinishPath = "/v1/sign-in/finish"
 )
 
-// WaysIn answers GET SignInPath. An earlier connector refuses that, and takes only codes.
+// WaysIn answers GET SignInPath.
 type WaysIn struct {
 	Codes bool `json:"codes"`
 	// Provider is the host at which people sign in. It is empty if they cannot.

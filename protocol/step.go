@@ -31,7 +31,7 @@ const (
 
 // Step is one tool call and its result. It holds no data but what the gate released.
 type Step struct {
-	// ID is s1, s2, … within the investigation.
+	// ID is s1, s2, … within the investigation. In a report's run it is the recipe's.
 	ID string `json:"id"`
 	// Entry is the Seq of the entry that asked for the step.
 	Entry   int       `json:"entry"`
@@ -40,6 +40,12 @@ type Step struct {
 	Args    Args      `json:"args"`
 	State   StepState `json:"state"`
 	Outcome Outcome   `json:"outcome,omitempty"`
+	// TitleTemplate is the title as it was written, if that has {{period}} in it.
+	TitleTemplate string `json:"title_template,omitempty"`
+	// PeriodWords are those of Args.Period.
+	PeriodWords *PeriodWords `json:"period_words,omitempty"`
+	// Conventions are set once it has started.
+	Conventions StepConventions `json:"conventions,omitzero"`
 	// Rows is how many rows a successful query fetched.
 	Rows *int64 `json:"rows,omitempty"`
 	// Header names a successful query's columns in their order, with their types.
@@ -49,9 +55,9 @@ type Step struct {
 	// Error is the released reason for any outcome but ok.
 	Error string `json:"error,omitempty"`
 	// Notes say why a query's result may not be what it seems. The agent reads them too.
-	// Those that privacy keeps from it are under "notes" in the Local value.
+	// Those that privacy keeps from it are in the Local.
 	Notes []string `json:"notes,omitempty"`
-	// Asides are notes that are no warning, such as a time column's first and last value. Withheld ones are under "asides".
+	// Asides are notes that are no warning, such as a time column's first and last value.
 	Asides []string `json:"asides,omitempty"`
 	// Value is the released part of what references to this step read, as tagged JSON.
 	// For run_js that is the snippet's value. For a query it is an object with
@@ -90,4 +96,7 @@ type Local struct {
 	Step  string          `json:"step"`
 	Value json.RawMessage `json:"value,omitempty"`
 	Error string          `json:"error,omitempty"`
+	// Notes and Asides are those that privacy keeps from the agent.
+	Notes  []string `json:"notes,omitempty"`
+	Asides []string `json:"asides,omitempty"`
 }

@@ -41,8 +41,7 @@ type Declaration struct {
 	Command *Command `json:"command,omitempty"`
 	// UserOnly keeps it from every agent, which can neither see nor call it.
 	UserOnly bool `json:"-"`
-	// Describe tells the agent what it does. Omit, if set, names the arguments that are no use in a setting,
-	// and as NAME=VALUE such choices of an Enum.
+	// Describe tells the agent what it does. Omit, if set, names the arguments that are no use in a setting.
 	Describe func(Setting) string   `json:"-"`
 	Omit     func(Setting) []string `json:"-"`
 	// Arguments is the struct from which its schema, validation and TypeScript come.
@@ -83,7 +82,7 @@ func declare[A Arguments](d Declaration) Declared[A] {
 	d.schema = schemaOf(d.Arguments)
 	declarations = append(declarations, &d)
 	// The order must not vary, or providers' caches would miss.
-	slices.SortFunc(declarations, func(a, b *Declaration) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(declarations, func(a, b *Declaration) int { return cmp.Compare(a.Name, b.Name) })
 	return Declared[A]{&d}
 }
 
@@ -98,19 +97,12 @@ func (t Tool) Declaration() *Declaration {
 	return &Declaration{}
 }
 
-// firstTools are those of the first release, whose extension and connector list none.
-var firstTools = []Tool{ToolFindTables, ToolDescribeTable, ToolQuery, ToolRunJS, ToolRenderChart}
-
-func (d *Declaration) rank() int {
-	return slices.Index(append(slices.Clone(firstTools), d.Name), d.Name)
-}
-
 // CanRun says whether a turn with this driver has someone to run a tool.
 func (d Driver) CanRun(tool Tool) bool {
 	if tool.Declaration().Runs != InBrowser {
 		return true
 	}
-	return d.Sandbox != "" && (slices.Contains(d.Tools, tool) || d.Tools == nil && slices.Contains(firstTools, tool))
+	return d.Sandbox != "" && (d.Tools == nil || slices.Contains(d.Tools, tool))
 }
 
 // Offers says whether the agent may call a tool in a setting.
@@ -118,10 +110,5 @@ func (s Setting) Offers(tool Tool) bool { return slices.Contains(s.Offered(), to
 
 // Offered lists the tools that the agent may call in a setting.
 func (s Setting) Offered() []*Declaration {
-	return slices.DeleteFunc(Tools(), func(d *Declaration) bool {
-		if s.Tools != nil {
-			return d.UserOnly || !slices.Contains(s.Tools, d.Name)
-		}
-		return !slices.Contains(firstTools, d.Name) || d.Runs == InBrowser && !s.Browser
-	})
+	return slices.DeleteFunc(Tools(), func(d *Declaration) bool { return d.UserOnly || !slices.Contains(s.Tools, d.Name) })
 }

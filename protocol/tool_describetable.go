@@ -23,13 +23,7 @@ var DescribeTable = declare[DescribeTableArgs](Declaration{
 	Describe: func(Setting) string {
 		return "Get the columns, types, enum labels, keys, indexes and comments of tables or views. A ? marks a column that may be null."
 	},
-	Omit: func(setting Setting) []string {
-		if setting.Tools == nil {
-			// The first release's connector takes none of these.
-			return []string{"tables", "search", "environment"}
-		}
-		return withoutChoice(setting)
-	},
+	Omit: withoutChoice,
 })
 
 // Names are the tables that were asked for, either way.

@@ -53,20 +53,11 @@ var RenderChart = declare[RenderChartArgs](Declaration{
 		Example: "Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration.",
 		Parse:   parseChart,
 	},
-	Describe: func(setting Setting) string {
-		text := "Show the user a chart of an array of objects in the sandbox. It does not aggregate: first make one row for each x (and series), in order. Nulls are gaps."
-		if setting.Has(AbilityChartFormats) {
-			text += " Column names become its labels. Give a format to money, rates and durations, and put a rate beside an amount in y2." +
-				" A funnel takes its stages as x, first to last, and one y; it works out the shares." +
-				" A heatmap writes each value in its cell: for a cohort table, x is the periods since the start and series is the cohort."
-		}
-		return text
-	},
-	Omit: func(setting Setting) []string {
-		if setting.Has(AbilityChartFormats) {
-			return nil
-		}
-		return []string{"format", "y2", "y2_format", "type=" + string(ChartFunnel)}
+	Describe: func(Setting) string {
+		return "Show the user a chart of an array of objects in the sandbox. It does not aggregate: first make one row for each x (and series), " +
+			"in order. Nulls are gaps. Column names become its labels. Give a format to money, rates and durations, " +
+			"and put a rate beside an amount in y2. A funnel takes its stages as x, first to last, and one y; it works out the shares. " +
+			"A heatmap writes each value in its cell: for a cohort table, x is the periods since the start and series is the cohort."
 	},
 })
 
@@ -88,14 +79,6 @@ func spoken(names string) string {
 	}))
 	words[0] = unicode.ToUpper(words[0])
 	return string(words)
-}
-
-// Needs is set for what the first release's extension would leave out of the chart without a word.
-func (a RenderChartArgs) Needs() Ability {
-	if a.Format != "" || len(a.Y2) > 0 || a.Type == ChartFunnel {
-		return AbilityChartFormats
-	}
-	return ""
 }
 
 // Check leaves the columns to the browser, which has them.

@@ -8,6 +8,8 @@ const ToolRunJS Tool = "run_js"
 // RunJSArgs are its arguments.
 type RunJSArgs struct {
 	Code string `json:"code" source:"true" jsonschema:"End with an object of named figures, in parentheses: ({late, rate, top})"`
+	// Period is what its params tell of. The connector gives it that of the latest query.
+	Period *Period `json:"period,omitempty"`
 }
 
 var jsTitle = regexp.MustCompile(`^// *([^\n]+)`)
@@ -24,6 +26,7 @@ var RunJS = declare[RunJSArgs](Declaration{
 	Describe: func(Setting) string {
 		return "Run JavaScript over the datasets, in a sandbox in the user's browser. Use it for every calculation. The step's value is that of the last expression."
 	},
+	Omit: func(Setting) []string { return []string{"period"} },
 })
 
 // Title names what the code yields.

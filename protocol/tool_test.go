@@ -31,37 +31,34 @@ func TestTheSchemaComesFromTheStruct(t *testing.T) {
 }
 
 func TestOnlyWhatCanRunIsOffered(t *testing.T) {
-	require.ElementsMatch(t, firstTools, offered(Setting{Browser: true}))
-	require.ElementsMatch(t, firstTools[:3], offered(Setting{}))
-	require.Equal(t, []Tool{ToolQuery}, offered(Setting{Browser: true, Tools: []Tool{"from_a_later_release", ToolQuery}}))
+	require.Empty(t, offered(Setting{Browser: true}))
+	require.Equal(t, []Tool{ToolQuery}, offered(Setting{Browser: true, Tools: []Tool{"unknown", ToolReadFile, ToolQuery}}))
 
 	require.True(t, Driver{Sandbox: "g"}.CanRun(ToolRenderChart))
 	require.False(t, Driver{Sandbox: "g", Tools: []Tool{ToolRunJS}}.CanRun(ToolRenderChart))
 	require.False(t, Driver{Tools: []Tool{ToolRunJS}}.CanRun(ToolRunJS))
 }
 
-func TestTheAgentHearsOnlyOfAbilitiesThatBothSidesKnow(t *testing.T) {
-	setting := Setting{Features: Driver{Features: []Ability{"from_a_later_release", AbilityChoices, AbilityChoices}}.KnownFeatures()}
-	require.Equal(t, []Ability{AbilityChoices}, setting.Features)
-	require.True(t, setting.Has(AbilityChoices))
-	require.False(t, Setting{Features: Driver{}.KnownFeatures()}.Has(AbilityChoices))
-}
-
-func TestAChartIsOfferedOnlyWhatItsBrowserDraws(t *testing.T) {
-	able := Setting{Features: []Ability{AbilityChartFormats}}
-	released, current := RenderChart.Schema(Setting{}), RenderChart.Schema(able)
-	for _, name := range []string{"format", "y2", "y2_format"} {
-		require.NotContains(t, released.Properties, name)
-		require.Contains(t, current.Properties, name)
+func TestAPeriodIsANameOrTwoDays(t *testing.T) {
+	march := Period{Name: PeriodCustom, From: "2025-03-01", To: "2025-03-31"}
+	for written, want := range map[string]Period{
+		`"last_month"`: {Name: PeriodLastMonth}, `{"name": "last_month"}`: {Name: PeriodLastMonth}, `{"from": "2025-03-01", "to": "2025-03-31"}`: march,
+	} {
+		_, args, err := ToolQuery.Decode(`{"sql": "SELECT :from", "period": ` + written + `}`)
+		require.NoError(t, err)
+		require.NoError(t, ToolQuery.Check(args))
+		require.Equal(t, want, *args.Period)
 	}
-	require.NotContains(t, released.Properties["type"].Enum, "funnel")
-	require.Contains(t, current.Properties["type"].Enum, "funnel")
-	require.NotContains(t, RenderChart.Describe(Setting{}), "funnel")
-	require.Contains(t, RenderChart.Describe(able), "funnel")
+	_, _, err := ToolQuery.Decode(`{"sql": "SELECT :from", "period": {"start": "2025-03-01"}}`)
+	require.ErrorContains(t, err, "period has the wrong type")
 
-	for _, args := range []Args{{Format: "money"}, {Y2: []string{"growth"}}, {Type: ChartFunnel}} {
-		require.True(t, Driver{}.Lacks(ToolRenderChart, args))
-		require.False(t, Driver{Features: able.Features}.Lacks(ToolRenderChart, args))
+	for typed, want := range map[string]QueryArgs{
+		"in last_month o = SELECT :from":          {Dataset: "o", SQL: "SELECT :from", Period: &Period{Name: PeriodLastMonth}},
+		"IN 2025-03-01..2025-03-31\nSELECT :from": {SQL: "SELECT :from", Period: &march},
+		"inbox = SELECT 1":                        {Dataset: "inbox", SQL: "SELECT 1"},
+	} {
+		_, args, err := Query.Command.Parse(typed)
+		require.NoError(t, err)
+		require.Equal(t, want, args)
 	}
-	require.False(t, Driver{}.Lacks(ToolRenderChart, Args{Type: ChartBar}))
 }

@@ -7,9 +7,9 @@ type Driver struct {
 	// Sandbox is the generation of the investigation's sandbox: a random name
 	// that changes whenever its state is lost.
 	Sandbox string `json:"sandbox"`
-	// Tools are those that its browser can run. The first release's extension lists none, and runs that release's.
+	// Tools, if given, are the only ones that its sandbox can run.
 	Tools []Tool `json:"tools,omitempty"`
-	// Features are what else its browser can show. The first release's extension lists none.
+	// Features are the forms of answer that it asks for.
 	Features []Ability `json:"features,omitempty"`
 }
 
@@ -86,6 +86,6 @@ type Run struct {
 	Sealed bool `json:"sealed,omitempty"`
 	// TimeoutMS is limits.run_js or, for a file, how long to wait for one.
 	TimeoutMS int64 `json:"timeout_ms"`
-	// Timezone is the first environment's.
+	// Timezone is that of the step's conventions.
 	Timezone string `json:"timezone"`
 }

@@ -15,10 +15,9 @@ import (
 
 // mayNameAnEngine use one for their own ends, and need no change when another is added.
 var mayNameAnEngine = []string{
-	"store/",                       // its two backends
-	"demo/shop/",                   // makes a SQLite file
-	"database/testdb/",             // test support
-	"agent/hosted/firstrelease.go", // what the first release's names meant
+	"store/",           // its two backends
+	"demo/shop/",       // makes a SQLite file
+	"database/testdb/", // test support
 }
 
 // To switch on an engine, code must spell its name or import its descriptor.

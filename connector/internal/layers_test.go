@@ -24,7 +24,7 @@ const root = "reckon/connector/internal/"
 var layers = [][]string{
 	{"config", "metrics", "version", "browser", "reference"},
 	{"database", "agent", "terminal", "control"},
-	{"gate", "investigation/replay"},
+	{"gate", "investigation/replay", "convention"},
 	{"store"},
 	{"access"},
 	{"definition"},

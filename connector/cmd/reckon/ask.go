@@ -82,7 +82,7 @@ func (q question) ask(cmd *cobra.Command, connector *app.App, who access.Identit
 	if q.browser {
 		shown, err = connector.Headless.Ask(ctx, who, created.ID, q.text, emit)
 	} else {
-		driver := protocol.Driver{ID: store.NewID(), Features: []protocol.Ability{protocol.AbilitySelectors}}
+		driver := protocol.Driver{ID: store.NewID()}
 		caller := investigation.Caller{Identity: who, Investigation: created.ID, Emit: emit}
 		err = service.Send(ctx, caller, protocol.Message{Driver: driver, ID: store.NewID(), Text: q.text})
 	}

@@ -11,12 +11,21 @@ import (
 	"reckon/protocol"
 )
 
+func toolsWith(browser bool) (tools []protocol.Tool) {
+	for _, tool := range protocol.Tools() {
+		if browser || tool.Runs == protocol.OnConnector {
+			tools = append(tools, tool.Name)
+		}
+	}
+	return tools
+}
+
 func TestInstructionsAndToolsSuitEverySetting(t *testing.T) {
 	for engine, named := range map[string]string{"postgres": "PostgreSQL", "mysql": "MariaDB", "sqlite": "SQLite"} {
 		for _, privacy := range []protocol.Privacy{protocol.PrivacyRows, protocol.PrivacySummaries, protocol.PrivacySealed} {
 			for _, browser := range []bool{true, false} {
 				setting := protocol.Setting{
-					EngineHints: engines.Named(engine).Hints, Privacy: privacy, Browser: browser, Timezone: "Europe/London", Today: "2025-03-01",
+					EngineHints: engines.Named(engine).Hints, Privacy: privacy, Browser: browser, Tools: toolsWith(browser), Timezone: "Europe/London", Today: "2025-03-01",
 					Notes: "Amounts are in pence <% .Engine %>.", DatasetBytes: 5_000_000, RunJSMS: 5000,
 				}
 				text, err := instructions(setting)
@@ -48,7 +57,7 @@ func TestInstructionsAndToolsSuitEverySetting(t *testing.T) {
 	}
 }
 
-func TestTheAgentIsTaughtOnlyWhatBothEndsCanDo(t *testing.T) {
+func TestTheAgentIsTaughtOnlyWhatItsTurnHas(t *testing.T) {
 	told := func(setting protocol.Setting) string {
 		setting.Privacy, setting.Browser = protocol.PrivacySealed, true
 		text, err := instructions(setting)
@@ -60,19 +69,19 @@ func TestTheAgentIsTaughtOnlyWhatBothEndsCanDo(t *testing.T) {
 		require.NoError(t, err)
 		return text + string(offered)
 	}
-	released := told(protocol.Setting{})
-	current := told(protocol.Setting{
+	bare := told(protocol.Setting{})
+	full := told(protocol.Setting{
 		Schema: "orders(id integer)", Tools: []protocol.Tool{protocol.ToolDescribeTable},
-		Features: []protocol.Ability{protocol.AbilityChoices, protocol.AbilitySelectors},
+		Choices: true,
 	})
-	for _, added := range []string{"|choices}}", "|first:5}}", "|sign:", "|if:", `"tables":`, "<schema>\norders(id integer)\n</schema>"} {
-		require.Contains(t, current, added)
-		require.NotContains(t, released, added)
+	for _, added := range []string{"|choices}}", `"tables":`, "<schema>\norders(id integer)\n</schema>"} {
+		require.Contains(t, full, added)
+		require.NotContains(t, bare, added)
 	}
-	require.Contains(t, released, "Look first: find_tables")
-	require.NotContains(t, current, "Look first")
-	for _, always := range []string{"in one reply", "When one SQL statement answers", "Give each call a title", "LIMIT 1 hides a tie", "may list the wrong codes"} {
-		require.Contains(t, released, always)
+	require.Contains(t, bare, "Look first: find_tables")
+	require.NotContains(t, full, "Look first")
+	for _, always := range []string{"|first:5}}", "|sign:", "|if:", "in one reply", "When one SQL statement answers", "Give each call a title", "LIMIT 1 hides a tie", "may list the wrong codes"} {
+		require.Contains(t, bare, always)
 	}
 }
 

@@ -23,10 +23,8 @@ func (s *Server) session(c *call) error {
 		Environments: s.Investigations.Environments(c.who),
 		DatasetBytes: s.Investigations.Config.Limits.Dataset,
 		Example:      s.Example,
-		Features: []protocol.Feature{
-			protocol.FeatureReplay, protocol.FeatureDefinitions, protocol.FeatureSockets, protocol.FeatureTables,
-			protocol.FeatureChartFormats, protocol.FeatureHandOver, protocol.FeatureSharing,
-			protocol.FeatureEnvironments, protocol.FeatureFiles, protocol.FeatureSchedules, protocol.FeatureSent, protocol.FeatureTerms,
+		Features: []string{
+			"replay", "definitions", "sockets", "tables", "chart_formats", "hand_over", "sharing", "environments", "files", "schedules", "sent", "terms",
 		},
 	}
 	if s.Investigations.Agent != nil {

@@ -12,7 +12,6 @@ import (
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/agent/modeltest"
-	"reckon/connector/internal/api/apitest"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 	"reckon/connector/internal/store"
@@ -33,16 +32,9 @@ func withBilling(t *testing.T, privacy protocol.Privacy) func(*config.Config) {
 	}
 }
 
-// pairAble pairs an extension that knows of several environments.
-func (f *fixture) pairAble(grant access.Grant) *apitest.Client {
-	browser := f.pair(grant)
-	browser.Driver.Features = []protocol.Ability{protocol.AbilityEnvironments}
-	return browser
-}
-
 // startWith gives the fixture an investigation of the shop and others, with any tenant.
 func (f *fixture) startWith(others ...protocol.Source) {
-	f.browser = f.pairAble(access.Grant{User: "first", Keys: []string{"*"}})
+	f.browser = f.pair(access.Grant{User: "first", Keys: []string{"*"}})
 	var err error
 	f.path, err = f.browser.Create(f.Context(), protocol.NewInvestigation{Environment: "shop", Environments: others})
 	require.NoError(f, err)
@@ -99,9 +91,6 @@ func TestEachStepRunsOnItsOwnEnvironment(t *testing.T) {
 		requireProblem(t, protocol.ProblemInvalid, err)
 	}
 	require.Equal(t, []int64{3, 1, 1, 3, 1}, rowCounts(f.recompute(f.browser, f.path)))
-
-	_, err := f.pair(access.Grant{User: "first"}).Send(t.Context(), f.path, "/sql SELECT 1")
-	require.ErrorContains(t, err, "Update the extension")
 }
 
 func TestTheStrictestSettingsCoverEveryEnvironment(t *testing.T) {
@@ -145,7 +134,7 @@ func TestAPairingMustAllowEachEnvironmentAndKey(t *testing.T) {
 		_, err = f.share("third", true)
 		requireProblem(t, protocol.ProblemForbidden, err)
 		for _, grant.User = range []string{"first", "second"} {
-			narrow := f.pairAble(grant)
+			narrow := f.pair(grant)
 			require.NotContains(t, append(f.listed(narrow, ""), f.listed(narrow, "?shared=true")...), f.path)
 			body := map[string]any{"driver": narrow.Driver, "id": "m", "text": "/js 1", "source": "s1", "format": "csv"}
 			for _, route := range [][2]string{{"GET"}, {"GET", "/schema"}, {"POST", "/messages"}, {"POST", "/exports"}, {"POST", "/runs"}, {"POST", "/copies"}} {
@@ -154,7 +143,7 @@ func TestAPairingMustAllowEachEnvironmentAndKey(t *testing.T) {
 			}
 		}
 	}
-	second := f.pairAble(access.Grant{User: "second", Keys: []string{"eu-*"}})
+	second := f.pair(access.Grant{User: "second", Keys: []string{"eu-*"}})
 	for _, route := range []string{"/runs", "/copies"} {
 		require.Equal(t, []int64{0, 0}, rowCounts(f.recompute(second, f.derive(second, f.path+route))))
 	}

@@ -106,7 +106,6 @@ func TestPrivateInOneEnvironmentWinsOverOpenInAnother(t *testing.T) {
 		cfg.Environments["other"] = other
 	})
 	require.True(t, f.readsNote())
-	f.browser.Driver.Features = []protocol.Ability{protocol.AbilityEnvironments}
 	f.begin(protocol.NewInvestigation{Environment: "shop", Environments: []protocol.Source{{Environment: "other"}}})
 	require.False(t, f.readsNote())
 }

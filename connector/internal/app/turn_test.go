@@ -180,18 +180,10 @@ func TestExportsAreAuditedOrRefused(t *testing.T) {
 
 func TestTheAgentIsOfferedOnlyWhatTheBrowserCanRun(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t))
-	f.browser.Driver.Tools = []protocol.Tool{protocol.ToolRunJS, "from_a_later_release"}
+	f.browser.Driver.Tools = []protocol.Tool{protocol.ToolRunJS, "unknown"}
 	chart := map[string]string{"dataset": "orders", "type": "histogram", "x": "id"}
 	f.turn("Go", fetchOrders.And("render_chart", chart), modeltest.Say("No chart."))
 	require.Contains(t, string(f.model.Requests()[0].Body), `"name":"run_js"`)
-	require.NotRegexp(t, `"name":"(render_chart|from_a_later_release)"`, string(f.model.Requests()[0].Body))
-	require.Contains(t, f.thread().Steps[1].Error, "Update the extension")
-}
-
-func TestAChartThatAnOlderBrowserWouldDrawWrongIsRefused(t *testing.T) {
-	f := newFixture(t, testdb.SQLite(t))
-	chart := map[string]string{"dataset": "orders", "type": "line", "x": "id", "y": "id", "y2": "total"}
-	f.turn("Go", fetchOrders.And("render_chart", chart), modeltest.Say("No chart."))
-	require.NotContains(t, string(f.model.Requests()[0].Body), "y2_format")
-	require.Contains(t, f.thread().Steps[1].Error, "Update the extension")
+	require.NotRegexp(t, `"name":"(render_chart|unknown)"`, string(f.model.Requests()[0].Body))
+	require.Contains(t, f.thread().Steps[1].Error, "not among the tools")
 }

@@ -12,8 +12,6 @@ import (
 
 // Language is how an engine's SQL is written. None of it needs a connection.
 type Language interface {
-	// Engine is the engine's name, for showing and recording. Nothing is decided by it.
-	Engine() string
 	// Hints tell the agent which database this is, and its traps.
 	Hints() string
 	// Tokens splits SQL as this database would.

@@ -11,8 +11,7 @@ import (
 const invitation = "When the user corrects what a word means, answer with their meaning, and end with a line of its own that offers to keep it: " +
 	protocol.RememberCommand + " Active means an order in the last 90 days. Put no reference or value from the data in that line."
 
-// WithNotes is all that the agent is told of an environment's words. Definitions travel
-// in the notes, which a hosted agent of any release passes on, so that none is ever lost.
+// WithNotes is all that the agent is told of an environment's words.
 func WithNotes(notes string, definitions []protocol.Definition) string {
 	return withDefinitions([]string{cmp.Or(notes, "(none)"), "", "# The team's words", "", invitation}, definitions)
 }

@@ -55,13 +55,13 @@ func TestNotesFromDataStayWithTheUserWhenSealed(t *testing.T) {
 	release, local := ofOrders.Query(QueryCall{Delivered: true}, noted)
 	require.Equal(t, []string{"Of the schema.", "Of the rows."}, release.Notes)
 	require.Contains(t, release.Receipt.String(), `"notes":["Of the schema.","Of the rows."]`)
-	require.NotContains(t, string(local), "notes")
+	require.Empty(t, local.Notes)
 
 	release, local = sealed.Query(QueryCall{}, noted)
 	require.Equal(t, []string{"Of the schema."}, release.Notes)
 	require.Contains(t, release.Receipt.String(), "Of the schema.")
 	require.NotContains(t, kept(t, release), "Of the rows.")
-	require.Contains(t, string(local), `"notes":["Of the rows."]`)
+	require.Equal(t, []string{"Of the rows."}, local.Notes)
 }
 
 func TestRowsReleased(t *testing.T) {
@@ -97,7 +97,7 @@ func TestDirectRowsAreBoundedInBytes(t *testing.T) {
 
 func TestTheUserKeepsWhatIsWithheld(t *testing.T) {
 	release, local := sealed.Query(QueryCall{}, result(12))
-	require.Equal(t, 12, strings.Count(string(local), "marker-"))
+	require.Equal(t, 12, strings.Count(string(local.Value), "marker-"))
 	require.Equal(t, []string{"rows"}, release.WithheldKeys)
 	require.JSONEq(t, `{"row_count":12}`, string(release.Value))
 	require.NotContains(t, release.Receipt.String(), "nulls")

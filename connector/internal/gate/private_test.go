@@ -21,7 +21,7 @@ func TestTheUserKeepsPrivateCellsAndNoBlankIsStored(t *testing.T) {
 	require.Contains(t, release.Receipt.String(), `{"id":4,"note":"[private]"}`)
 	require.JSONEq(t, `{"row_count":9}`, string(release.Value))
 	require.Equal(t, []string{"sample", "rows"}, release.WithheldKeys)
-	require.Contains(t, string(local), "marker-8")
+	require.Contains(t, string(local.Value), "marker-8")
 }
 
 func TestAPlanThatMayQuoteAPrivateCellIsWithheld(t *testing.T) {

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,8 +21,8 @@ type QueryCall struct {
 	FromFile bool
 }
 
-// Query releases a result's summary. It also returns the value as the user may see it.
-func (g Gate) Query(call QueryCall, result *database.Result) (Release, json.RawMessage) {
+// Query releases a result's summary. It also returns the result as the user may see it.
+func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.Local) {
 	receipt := g.receipt().set("row_count", result.Rows)
 	value := new(object).set("row_count", result.Rows)
 	private := g.Private.of(g.SQL, result)
@@ -82,14 +81,7 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, json.RawM
 	if string(encode(local)) != string(release.Value) {
 		release.Withheld, release.WithheldKeys = true, slices.Compact(append(unstored, localKey))
 	}
-	// The first release's extension takes no new field beside the value, in a row stream's trailer.
-	if len(withheld.warnings) > 0 {
-		local.set("notes", withheld.warnings)
-	}
-	if len(withheld.asides) > 0 {
-		local.set("asides", withheld.asides)
-	}
-	return release, encode(local)
+	return release, protocol.Local{Step: g.Step, Value: encode(local), Notes: withheld.warnings, Asides: withheld.asides}
 }
 
 type noteTexts struct{ warnings, asides []string }

@@ -15,7 +15,7 @@ import (
 const maxListedReferences = 10
 
 // brokenReferences asks the agent to mend an answer, or is empty if it needs no mending.
-func brokenReferences(answer string, steps []store.Step, driver protocol.Driver) string {
+func brokenReferences(answer string, steps []store.Step) string {
 	byID := make(map[string]store.Step, len(steps))
 	for _, step := range steps {
 		byID[step.ID] = step
@@ -25,7 +25,7 @@ func brokenReferences(answer string, steps []store.Step, driver protocol.Driver)
 	}
 	var faults []string
 	for _, cited := range reference.Find(answer) {
-		if err := checkReference(cited, byID[cited.Step], driver); err != nil && len(faults) < maxListedReferences {
+		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
 			faults = append(faults, fmt.Sprintf("- %s: %v", cited.Text, err))
 		}
 	}
@@ -38,7 +38,7 @@ func brokenReferences(answer string, steps []store.Step, driver protocol.Driver)
 
 // checkReference reads only released values. A path into a withheld one is let
 // through, because saying whether it exists would tell the agent about the data.
-func checkReference(cited reference.Reference, step store.Step, driver protocol.Driver) error {
+func checkReference(cited reference.Reference, step store.Step) error {
 	switch {
 	case cited.Err != nil:
 		return cited.Err
@@ -46,14 +46,13 @@ func checkReference(cited reference.Reference, step store.Step, driver protocol.
 		return errors.New("there is no such step")
 	case step.Outcome != protocol.OutcomeOK:
 		return errors.New("that step did not succeed")
-	case replay.Draws(step.Tool) && driver.CanRun(protocol.ToolRenderTable):
-		// The extension that brought tables is the first that can place a step's display.
+	case replay.Draws(step.Tool):
 		if len(cited.Path) > 0 || cited.Format != "" {
 			return fmt.Errorf("a table or chart has no values to cite; place it with {{%s}} on a line of its own", cited.Step)
 		}
 		return nil
 	case step.Tool.Declaration().Yields != protocol.YieldsValue:
-		return errors.New("only query and run_js steps have values; a chart is shown by itself")
+		return errors.New("a look-up has no value to cite")
 	case step.Withheld && (len(step.WithheldKeys) == 0 || len(cited.Path) == 0 || slices.Contains(step.WithheldKeys, fmt.Sprint(cited.Path[0]))):
 		return nil
 	case step.Value == nil:

@@ -45,18 +45,12 @@ func (o Outsider) MayUse(sources protocol.Sources) bool {
 	})
 }
 
-// driver says what its steps and answers may use. Choices are left out, since no pick could reach it.
+// driver says what its steps may use. It asks for no choices, since no pick could reach it.
 func (o Outsider) driver() protocol.Driver {
-	driver := protocol.Driver{Features: []protocol.Ability{protocol.AbilityChartFormats, protocol.AbilityEnvironments, protocol.AbilitySelectors}}
-	if o.Sandboxes != nil {
-		driver.Sandbox = "headless"
-		for _, tool := range protocol.Tools() {
-			if !tool.UserOnly {
-				driver.Tools = append(driver.Tools, tool.Name)
-			}
-		}
+	if o.Sandboxes == nil {
+		return protocol.Driver{}
 	}
-	return driver
+	return protocol.Driver{Sandbox: "headless"}
 }
 
 // ChooseSources checks the environments that an outside agent is to use, and gives the key to each catalog among them.

@@ -94,7 +94,7 @@ func (s *Service) SaveAnswer(ctx context.Context, o Outsider, id, title, text st
 			if err != nil {
 				return err
 			}
-			if broken = brokenReferences(text, steps, o.driver()); broken != "" {
+			if broken = brokenReferences(text, steps); broken != "" {
 				return c.Sending(o.recipient(), protocol.SentPart{Kind: protocol.SentNotice, Entry: c.Entries, Text: broken})
 			}
 			c.Title = cmp.Or(oneLine(title), c.Title, "An answer")

@@ -48,7 +48,7 @@ func (s *Service) handOut(ctx context.Context, o Outsider, id string, asked []in
 			refusal = errSpent(c.Investigation)
 			return nil
 		}
-		out = Handout{Today: time.Now().In(s.Config.Environments[c.Environment].Timezone).Format(time.DateOnly)}
+		out = Handout{Today: time.Now().In(s.Config.Environments[c.Sources()[0].Environment].Timezone).Format(time.DateOnly)}
 		out.Notices, c.Outside.Notices = c.Outside.Notices, nil
 		parts, err := takeOwed(c, asked, &out)
 		if err != nil {

@@ -68,7 +68,7 @@ func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier [
 	if err := c.Append(entry, steps...); err != nil || len(steps) > 0 {
 		return err
 	}
-	if correction := brokenReferences(reply.Text, earlier, t.driver); correction != "" && !c.Turn.Corrected {
+	if correction := brokenReferences(reply.Text, earlier); correction != "" && !c.Turn.Corrected {
 		c.Turn.Corrected = true
 		return c.Append(note(protocol.EntryCorrection, correction))
 	}

@@ -78,9 +78,7 @@ func (t *turn) withoutRunning(c *store.Change, step store.Step) *gate.Release {
 	case !t.driver.CanRun(step.Tool) && !t.hasBrowser():
 		return new(g.Invalid(string(step.Tool) + " needs the browser, and this turn has none. Compute in SQL instead."))
 	case !t.driver.CanRun(step.Tool):
-		return new(g.Invalid("This browser's extension cannot run " + string(step.Tool) + ". Update the extension."))
-	case t.driver.Lacks(step.Tool, step.Args):
-		return new(g.Invalid("This browser's extension is too old for all that this step asks. Update the extension."))
+		return new(g.Invalid(string(step.Tool) + " is not among the tools that this driver can run."))
 	case c.Turn.Progress.Diverged != "" && replay.ReadsSandbox(step.Step):
 		return new(g.Diverged(c.Turn.Progress.Diverged))
 	}

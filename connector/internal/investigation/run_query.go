@@ -33,8 +33,8 @@ func runQuery(ctx context.Context, r *stepRun, args protocol.QueryArgs) (gate.Re
 	}
 	now := time.Now().In(r.Config.Environments[r.source.Environment].Timezone)
 	result.Notes = slices.Concat(result.Notes, caveat.EmptyAggregates(tokens, result), caveat.Spans(result, now))
-	release, value := r.gate.Query(gate.QueryCall{Delivered: r.dataset != nil, Rows: args.Rows}, result)
-	r.local = &protocol.Local{Step: r.step.ID, Value: value}
+	release, local := r.gate.Query(gate.QueryCall{Delivered: r.dataset != nil, Rows: args.Rows}, result)
+	r.local = &local
 	return release, nil
 }
 
@@ -44,7 +44,7 @@ func (r *stepRun) fetch(ctx context.Context, query database.Query) (*database.Re
 		query.MaxBytes = protocol.MaxDatasetBytes
 		return r.db.Query(ctx, query, &progress{step: r.step.ID, emit: r.emit, told: time.Now()})
 	}
-	if !slices.Contains(r.driver.Features, protocol.AbilityBatches) {
+	if !r.driver.Has(protocol.AbilityBatches) {
 		return r.db.Query(ctx, query, r.dataset)
 	}
 	batches := values.NewBatcher(r.dataset)

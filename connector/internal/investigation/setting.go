@@ -11,7 +11,7 @@ import (
 // setting is what the agent is told of the investigation. A *protocol.Problem is a database's failure.
 func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
 	setting := protocol.Setting{
-		Features:     t.driver.KnownFeatures(),
+		Choices:      t.driver.Has(protocol.AbilityChoices),
 		Schema:       t.state.Schema.String(),
 		Privacy:      t.state.Privacy,
 		Browser:      t.hasBrowser(),
@@ -39,7 +39,7 @@ func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
 			Timezone: environment.Timezone.String(), Today: time.Now().In(environment.Timezone).Format(time.DateOnly),
 		}
 		if i == 0 {
-			setting.Engine, setting.EngineHints, setting.Currency = db.Engine(), own.EngineHints, own.Currency
+			setting.EngineHints, setting.Currency = own.EngineHints, own.Currency
 			setting.Timezone, setting.Today, setting.Notes = own.Timezone, own.Today, definition.WithNotes(environment.Notes, definitions)
 		} else {
 			own.Notes = definition.OfAnother(environment.Notes, definitions)

@@ -2,7 +2,6 @@ package investigation
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -37,16 +36,11 @@ func unreachable(sources protocol.Sources, failed protocol.Source, err error) *p
 	return protocol.Problemf(protocol.ProblemDatabase, "%v", err)
 }
 
-// takeUpSources brings their conventions up to date. An extension that knows of only one
-// would credit every figure to it, and move an edited query there.
-func (t *turn) takeUpSources(c *store.Change) error {
-	if len(c.Environments) > 0 && t.hasBrowser() && !slices.Contains(t.driver.Features, protocol.AbilityEnvironments) {
-		return protocol.Problemf(protocol.ProblemInvalid, "This uses several environments, and this browser's extension is too old for that. Update the extension.")
-	}
+// takeUpSources brings their conventions up to date, for the steps to come.
+func (t *turn) takeUpSources(c *store.Change) {
 	sources := c.Sources()
 	for i, source := range sources {
 		sources[i].Conventions = t.Config.Environments[source.Environment].Conventions()
 	}
 	c.SetSources(sources)
-	return nil
 }

@@ -43,6 +43,7 @@ func findStep(c *store.Change, id string) (store.Step, error) {
 // startStep moves a step to running. Nothing runs until this, with its audit record, has been committed.
 func startStep(c *store.Change, step *store.Step) error {
 	step.State, step.StartedAt = protocol.StepRunning, new(time.Now().UTC())
+	step.Conventions = c.Sandbox.Fetched.ConventionsOf(step.Step, c.Sources())
 	if err := c.MoveStep(*step, protocol.StepPending); err != nil {
 		return err
 	}
@@ -81,6 +82,9 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	step.Outcome, step.Receipt, step.Error, step.Rows = release.Outcome, release.Receipt, release.Error, release.Rows
 	step.Value, step.Withheld, step.WithheldKeys = release.Value, release.Withheld, release.WithheldKeys
 	step.Ending, step.Header, step.Notes, step.Asides = release.Ending, release.Header, release.Notes, release.Asides
+	if step.Header != nil {
+		step.Conventions = c.Sandbox.Fetched.ConventionsOf(step.Step, c.Sources())
+	}
 	if c.Turn.Replaying {
 		step.Differs = c.Turn.Progress.Note(step.Step)
 	}
@@ -101,6 +105,7 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	case step.Tool == protocol.ToolRunJS && step.StartedAt != nil:
 		c.Sandbox.Private = private.AfterSnippet(step.Args.Code)
 	}
+	c.Sandbox.Fetched.Note(step.Step)
 	trackSandbox(&c.Sandbox, step.Step)
 	return c.Audit(auditRecord(c, store.AuditStepEnd, step))
 }

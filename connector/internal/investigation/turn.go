@@ -65,9 +65,7 @@ func (t *turn) claim(ctx context.Context, apply func(*store.Change) error) (*sto
 		if err := t.takeLease(c); err != nil {
 			return err
 		}
-		if err := t.takeUpSources(c); err != nil {
-			return err
-		}
+		t.takeUpSources(c)
 		return apply(c)
 	})
 }
@@ -189,7 +187,7 @@ func (t *turn) planStep(c *store.Change, step store.Step) (move, error) {
 		Fresh:     c.Sandbox.IsEmpty(),
 		Sealed:    gateFor(c.Investigation, step).Privacy == protocol.PrivacySealed,
 		TimeoutMS: timeout.Milliseconds(),
-		Timezone:  t.Config.Environments[c.Environment].Timezone.String(),
+		Timezone:  step.Conventions.Timezone,
 	}}}, nil
 }
 

@@ -2,7 +2,6 @@ package investigation
 
 import (
 	"encoding/json"
-	"slices"
 
 	"reckon/connector/internal/database"
 	"reckon/protocol"
@@ -12,7 +11,7 @@ import (
 func (r *stepRun) caller() database.Caller {
 	caller := database.Caller{User: r.who.User}
 	switch {
-	case !slices.Contains(r.driver.Features, protocol.AbilityWaiting):
+	case !r.driver.Has(protocol.AbilityWaiting):
 	case r.dataset != nil:
 		// A broken stream fails again at the header, which ends the query.
 		caller.Waiting = func(waiting bool) { _ = json.NewEncoder(r.dataset.out).Encode(protocol.RowsWait{Waiting: waiting}) }

@@ -46,7 +46,7 @@ func draft(thread protocol.Thread) (protocol.Draft, error) {
 	}
 	recipe := protocol.Recipe{Title: thread.Investigation.Title, Blocks: renumber(blocks, ids)}
 	d.made.Recipe = withSources(recipe, thread.Investigation.Sources())
-	d.made.Recipe.Version = versionOf(d.made.Recipe)
+	d.made.Recipe.Version = protocol.RecipeVersion
 	d.made.Notes = append(d.made.Notes, markQuoted(&d.made.Recipe, thread.Steps)...)
 	return d.made, nil
 }

@@ -79,7 +79,6 @@ func TestADraftIsTheReplayWithItsAnswers(t *testing.T) {
 		"There are {{s4.n|number}} late.\n\nOr (no figure).", "Of {{s1.row_count}} orders.",
 	}, outline)
 	require.True(t, made.Recipe.Blocks[2].Step.Expected.Failed)
-	require.Equal(t, 2, made.Recipe.Version, "an older connector would run the failed step as any other")
 	require.Equal(t, "s5", made.Sources["s4"])
 	require.Equal(t, []protocol.Offer{{Before: 7, Text: "Which do you mean?", Typed: []string{}}}, made.Offers)
 	require.Len(t, made.Notes, 1)

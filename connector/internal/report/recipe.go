@@ -38,25 +38,9 @@ func settle(recipe protocol.Recipe) (protocol.Recipe, error) {
 			return recipe, invalid("%s: %v", blockName(i+1), err)
 		}
 	}
-	recipe.Version, recipe.Quoted, recipe.Blocks = versionOf(recipe), stillQuoted(recipe), renumber(recipe.Blocks, ids)
+	recipe.Version, recipe.Quoted, recipe.Blocks = protocol.RecipeVersion, stillQuoted(recipe), renumber(recipe.Blocks, ids)
 	recipe = withSources(recipe, recipe.Sources())
 	return recipe, checkPlaceholders(recipe)
-}
-
-// versionOf is the oldest format that can run a recipe. An older connector
-// would pass over what it does not know, and give other figures.
-func versionOf(recipe protocol.Recipe) int {
-	blocks := recipe.Blocks
-	if len(recipe.Environments) > 0 {
-		return 4
-	}
-	if slices.ContainsFunc(blocks, func(b protocol.Block) bool { return b.Step != nil && b.Step.Tool.Needs(b.Step.Args) != "" }) {
-		return 3
-	}
-	if slices.ContainsFunc(blocks, func(b protocol.Block) bool { return b.Reset || b.Step != nil && expectsFailure(b.Step) }) {
-		return 2
-	}
-	return 1
 }
 
 func expectsFailure(step *protocol.RecipeStep) bool {

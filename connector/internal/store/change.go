@@ -119,8 +119,9 @@ func (c *Change) Audit(record AuditRecord) error {
 		record.Privacy = c.Privacy
 	}
 	if record.Environment == "" {
-		record.Environment, record.Key = c.Environment, c.Key
-		for _, other := range c.Environments {
+		sources := c.Sources()
+		record.Environment, record.Key = sources[0].Environment, sources[0].Key
+		for _, other := range sources[1:] {
 			record.Environments = append(record.Environments, protocol.Source{Environment: other.Environment, Key: other.Key})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"reckon/connector/internal/convention"
 	"reckon/connector/internal/gate"
 	"reckon/connector/internal/investigation/replay"
 	"reckon/protocol"
@@ -66,8 +67,9 @@ type Sandbox struct {
 	Generation string   `json:"generation,omitempty"`
 	Datasets   []string `json:"datasets,omitempty"`
 	// RanCode is set when it may hold variables.
-	RanCode bool              `json:"ran_code,omitempty"`
-	Private gate.PrivateState `json:"private,omitzero"`
+	RanCode bool               `json:"ran_code,omitempty"`
+	Fetched convention.Fetched `json:"fetched,omitzero"`
+	Private gate.PrivateState  `json:"private,omitzero"`
 }
 
 // IsEmpty says that nothing in it could bear on a step.

@@ -58,10 +58,7 @@ func (t *Turn) Show(event protocol.Event) {
 
 // notes has those that privacy kept from the agent too.
 func (t *Turn) notes(step protocol.Step) []string {
-	var withheld struct{ Notes, Asides []string }
-	if step.Tool == protocol.ToolQuery {
-		_ = json.Unmarshal(t.locals[step.ID].Value, &withheld) // a failed query has no value
-	}
+	withheld := t.locals[step.ID]
 	return slices.Concat(step.Notes, withheld.Notes, step.Asides, withheld.Asides)
 }
 

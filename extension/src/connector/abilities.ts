@@ -1,11 +1,4 @@
 import type { Ability } from "./protocol.gen";
 
-/** What this extension can show that an earlier one could not. The agent is taught only these. */
-export const abilities: Ability[] = [
-  "batches",
-  "chart_formats",
-  "choices",
-  "environments",
-  "selectors",
-  "waiting",
-];
+/** The forms of answer that this extension asks for. */
+export const abilities: Ability[] = ["batches", "choices", "waiting"];

@@ -163,8 +163,7 @@ export class Connector {
   async *#stream(path: string, body: unknown, signal: AbortSignal): AsyncGenerator<Uint8Array<ArrayBuffer>> {
     const call = { ...this.connection, method: "POST", path, body };
     const crowded = fetchedStreams >= maxFetchedStreams && call.address.startsWith("http:");
-    if (crowded && (await this.session()).features?.includes("sockets"))
-      return yield* fetchBytes({ ...call, onSocket: true }, signal);
+    if (crowded) return yield* fetchBytes({ ...call, onSocket: true }, signal);
     fetchedStreams++;
     try {
       yield* fetchBytes(call, signal);

@@ -2,22 +2,25 @@
 
 import type { Tagged } from "../values/tagged";
 
-/** Ability names something that an extension can show and some earlier one could not. */
-export type Ability = "choices" | "selectors" | "chart_formats" | "environments" | "waiting" | "batches";
+/** Ability names something that a driver may ask for. The extension asks for all, and a script need not. */
+export type Ability = "choices" | "waiting" | "batches";
 
 /** Args are a step's checked arguments. Each tool uses its own few. */
 export interface Args {
   /** Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers. */
   params?: Record<string, string>;
   numbers?: string[];
-  search?: string;
-  environment?: string;
   table?: string;
   tables?: string[];
+  search?: string;
+  environment?: string;
   sql?: string;
   dataset?: string;
+  period?: Period;
   rows?: boolean;
-  code?: string;
+  file?: string;
+  sheet?: string;
+  readings?: Record<string, Reading>;
   type?: ChartType;
   x?: string;
   y?: string[];
@@ -25,11 +28,9 @@ export interface Args {
   format?: Format;
   y2?: string[];
   y2_format?: Format;
-  file?: string;
-  sheet?: string;
-  readings?: Record<string, Reading>;
   columns?: TableColumn[];
   pivot?: Pivot;
+  code?: string;
 }
 
 /** RowsBatch is a line of a row stream, for a driver with AbilityBatches. It stands for some lines of rows.
@@ -97,10 +98,24 @@ export type Format = string;
 
 /** Conventions are what formats need to know of an environment. */
 export interface Conventions {
-  /** Timezone is an IANA name. The first release recorded none, which reads as UTC. */
+  /** Timezone is an IANA name. */
   timezone?: string;
   /** Currency is the ISO 4217 code that a bare `money` stands for, if the environment has one. */
   currency?: string;
+}
+
+/** StepConventions say how a step's figures read. They follow from what the step could read, and never change. */
+export interface StepConventions {
+  /** Timezone is the zone in which its instants are shown. */
+  timezone: string;
+  /** Currency is absent if the step could read amounts in several. */
+  currency?: string;
+  /** A time with no zone ends in Z as an instant does, and is shown as it is written.
+   * WallClocks names the columns that hold those, and AllWallClocks says that the step could read no instant. */
+  wall_clocks?: string[];
+  all_wall_clocks?: boolean;
+  /** ZoneInDoubt says that it could read times of both kinds, or of several zones. A time then names its zone. */
+  zone_in_doubt?: boolean;
 }
 
 /** CheckStatus is how a health check ended. */
@@ -130,12 +145,12 @@ export interface NewInvestigation {
   /** Environment may be empty when the pairing allows only one. */
   environment?: string;
   key?: string;
-  /** Environments are others to use beside it. It needs FeatureEnvironments. */
+  /** Environments are others to use beside it. */
   environments?: Source[];
   /** Title defaults to the start of the first message. */
   title?: string;
   /** Privacy and Columns are what the user was shown, or chose. The investigation
-   * gets the stricter of them and the configuration. They need FeatureTerms. */
+   * gets the stricter of them and the configuration. */
   privacy?: Privacy;
   columns?: Columns;
 }
@@ -175,7 +190,7 @@ export interface Investigation {
    * number of the last of those steps. Later receipts go with the next request, if there is one. */
   sent_bytes: number;
   sent_steps: number;
-  /** Sent sums all that has gone. It is missing if an earlier release began this, and nothing has gone since. */
+  /** Sent sums all that has gone. It may be missing until something has. */
   sent?: SentTotals;
   /** SchemaBytes is the size of the SentSchema, once that has gone. */
   schema_bytes?: number;
@@ -216,6 +231,8 @@ export interface Entry {
   at: string;
   usage?: Usage;
   code?: ProblemCode;
+  /** PeriodStep is the ID of the step whose period an answer is about, if it is about one. */
+  period_step?: string;
   /** AfterSteps is how many steps had ended when a notice was written. */
   after_steps?: number;
 }
@@ -232,7 +249,7 @@ export interface Usage {
 export interface Export {
   /** Source is a dataset's name or a reference, such as "s3.top". */
   source: string;
-  /** Format is one of ExportFormats. Without FeatureHandOver it is "csv" or "html". */
+  /** Format is one of ExportFormats. */
   format: string;
   rows: number;
 }
@@ -298,7 +315,26 @@ export interface OutlineColumn {
   type: string;
 }
 
-export const Version = 1;
+/** Period is a run of whole days. It may be written as its name alone, or as its first and last day alone. */
+export interface Period {
+  name: PeriodName;
+  /** From and To are its first and last day. A named period has them once it has been placed. */
+  from?: string;
+  to?: string;
+  /** AsOf is the day on which it was placed, if it was still running then. */
+  as_of?: string;
+}
+
+/** PeriodName places a period relative to today in the environment's zone. */
+export type PeriodName = "today" | "yesterday" | "last_7_days" | "last_30_days" | "last_90_days" | "this_week" | "last_week" | "this_month" | "last_month" | "this_quarter" | "last_quarter" | "this_year" | "last_year" | "last_12_months" | "custom";
+
+/** PeriodWords fill {{period}} and {{previous_period}}, as in "March 2025" and "February 2025". */
+export interface PeriodWords {
+  period: string;
+  previous: string;
+}
+
+export const Version = 2;
 
 export const VersionHeader = "Reckon-Protocol";
 
@@ -312,7 +348,7 @@ export interface Problem {
   message: string;
 }
 
-export const RecipeVersion = 4;
+export const RecipeVersion = 5;
 
 /** MaxRecipeBytes bounds a recipe as JSON, stored or in a file. */
 export const MaxRecipeBytes = 500000;
@@ -345,6 +381,8 @@ export interface Recipe {
   written_for?: Period;
   parameters?: Parameter[];
   blocks: Block[];
+  /** LastStep is the highest number that any of its steps has had, so that none is given twice. */
+  last_step?: number;
   /** Quoted are the values from the data that the text or titles spell out. */
   quoted?: string[];
   /** Keep is the Text of each Flag on the title that the owner has said should stay. */
@@ -362,10 +400,11 @@ export interface Block {
 
 /** RecipeStep is a query, a snippet or a chart. */
 export interface RecipeStep {
-  /** ID is what references call the step. Saving renumbers both, to s1, s2, … in order. */
+  /** ID is what references call the step. It never changes. */
   id: string;
   tool: Tool;
   title: string;
+  /** Args have a period only if the step does not follow the report's. */
   args: Args;
   /** Show puts a query's rows or a snippet's value on the page. A chart always shows. */
   show?: boolean;
@@ -385,16 +424,6 @@ export interface Parameter {
 
 /** ParameterType says what a parameter's value must look like. */
 export type ParameterType = "text" | "number" | "date";
-
-/** Period is a run of whole days. From and To are its first and last, when it is custom. */
-export interface Period {
-  name: PeriodName;
-  from?: string;
-  to?: string;
-}
-
-/** PeriodName places a period relative to today in the environment's zone. */
-export type PeriodName = "today" | "yesterday" | "last_7_days" | "last_30_days" | "last_90_days" | "this_week" | "last_week" | "this_month" | "last_month" | "this_quarter" | "last_quarter" | "this_year" | "last_year" | "last_12_months" | "custom";
 
 /** ReportSummary is a report's line in a list. */
 export interface ReportSummary {
@@ -474,6 +503,8 @@ export interface ReportRun {
   /** Recipe is the one being run, with the key, values and period's dates of this run,
    * and its text filled in. A period or parameter that nothing reads is left out. */
   recipe: Recipe;
+  /** Notes tell of each query that does not follow the period. */
+  notes?: string[];
 }
 
 /** StepResult is the body of POST /v1/investigations/{id}/steps/{step}/result.
@@ -543,12 +574,30 @@ export interface Review {
   uses_period: boolean;
   /** WrittenFor is the recipe's, with its days written out. */
   written_for?: Period;
+  /** Notes tell of each query that does not follow the period. */
+  notes?: string[];
+  /** Static says that no query reads a period or the clock, so that its dates never move. */
+  static?: boolean;
+  /** Dates is a way to let the dates in its SQL move, if they all bound one period. */
+  dates?: DateSuggestion;
+  /** Breaks tells of each schedule that could not run this recipe. It comes with a change,
+   * and with a review that names the report: POST /v1/reports/reviews?report=ID. */
+  breaks?: string[];
   /** Fixed says that runs keep to those days, because there is a flag of the kind period. */
   fixed: boolean;
 }
 
+/** DateSuggestion puts the period's names in the place of dates. It is advice: nothing changes until it is taken. */
+export interface DateSuggestion {
+  /** Period and WrittenFor are for the recipe. */
+  period: Period;
+  written_for: Period;
+  /** SQL has the new text of each query that it changes, by the step's ID. */
+  sql: Record<string, string>;
+}
+
 /** FlagKind says why some text may go stale. */
-export type FlagKind = "period" | "typed";
+export type FlagKind = "period" | "key" | "typed";
 
 /** Field is the part of a block that a Flag is about. */
 export type Field = "title" | "text" | "sql" | "code" | "chart";
@@ -593,7 +642,7 @@ export interface RowsWait {
 /** RowsHeader opens a row stream. The names are distinct. */
 export interface RowsHeader {
   columns: string[];
-  /** Kinds has one entry for each of Columns. The first release sends none. */
+  /** Kinds has one entry for each of Columns. */
   kinds?: ColumnKind[];
 }
 
@@ -639,7 +688,7 @@ export interface NewSchedule {
   /** To are email addresses, and Webhooks are names from the connector's configuration. */
   to?: string[];
   webhooks?: string[];
-  /** Choices are each run's. Saving fills in the tenant keys, so that they never change unasked. */
+  /** Choices are each run's. Saving fills in the period and the tenant keys, so that they never change unasked. */
   choices?: NewRun;
 }
 
@@ -652,6 +701,8 @@ export interface Schedule extends NewSchedule {
   timetable: Timetable;
   /** Note is what its owner may not expect of it. */
   note?: string;
+  /** Broken says why its next run would be refused. */
+  broken?: string;
   /** Stopped says why it no longer runs. */
   stopped?: string;
   /** Runs are the latest, newest first. */
@@ -754,7 +805,7 @@ export interface SentTotals {
   rows: number;
   /** LeftOut are the IDs of those of the first SentSteps steps whose receipts have not gone. */
   left_out?: string[];
-  /** Incomplete is set if an earlier release, which kept no such account, may have sent more. */
+  /** Incomplete is set if more may have been sent before the account began. */
   incomplete?: boolean;
 }
 
@@ -783,12 +834,9 @@ export interface Session {
   example?: Example;
   /** DatasetBytes is limits.dataset, to which the browser holds a file's rows. */
   dataset_bytes?: number;
-  /** Features are what this connector can do that some earlier one could not. */
-  features?: Feature[];
+  /** Features name the groups of routes that this connector has, for scripts. */
+  features: string[];
 }
-
-/** Feature names an addition to the protocol, so that an extension uses it only where it is there. */
-export type Feature = "replay" | "hand_over" | "definitions" | "tables" | "sharing" | "environments" | "files" | "sent" | "terms" | "sockets" | "chart_formats" | "schedules";
 
 /** Privacy is how much of an environment's data the agent may read. */
 export type Privacy = "rows" | "summaries" | "sealed";
@@ -845,7 +893,7 @@ export const SignInStartPath = "/v1/sign-in/start";
 
 export const SignInFinishPath = "/v1/sign-in/finish";
 
-/** WaysIn answers GET SignInPath. An earlier connector refuses that, and takes only codes. */
+/** WaysIn answers GET SignInPath. */
 export interface WaysIn {
   codes: boolean;
   /** Provider is the host at which people sign in. It is empty if they cannot. */
@@ -916,7 +964,7 @@ export type Outcome = "ok" | "failed" | "killed" | "crashed" | "skipped" | "inte
 
 /** Step is one tool call and its result. It holds no data but what the gate released. */
 export interface Step {
-  /** ID is s1, s2, … within the investigation. */
+  /** ID is s1, s2, … within the investigation. In a report's run it is the recipe's. */
   id: string;
   /** Entry is the Seq of the entry that asked for the step. */
   entry: number;
@@ -925,6 +973,12 @@ export interface Step {
   args: Args;
   state: StepState;
   outcome?: Outcome;
+  /** TitleTemplate is the title as it was written, if that has {{period}} in it. */
+  title_template?: string;
+  /** PeriodWords are those of Args.Period. */
+  period_words?: PeriodWords;
+  /** Conventions are set once it has started. */
+  conventions?: StepConventions;
   /** Rows is how many rows a successful query fetched. */
   rows?: number;
   /** Header names a successful query's columns in their order, with their types. */
@@ -934,9 +988,9 @@ export interface Step {
   /** Error is the released reason for any outcome but ok. */
   error?: string;
   /** Notes say why a query's result may not be what it seems. The agent reads them too.
-   * Those that privacy keeps from it are under "notes" in the Local value. */
+   * Those that privacy keeps from it are in the Local. */
   notes?: string[];
-  /** Asides are notes that are no warning, such as a time column's first and last value. Withheld ones are under "asides". */
+  /** Asides are notes that are no warning, such as a time column's first and last value. */
   asides?: string[];
   /** Value is the released part of what references to this step read, as tagged JSON.
    * For run_js that is the snippet's value. For a query it is an object with
@@ -975,6 +1029,9 @@ export interface Local {
   step: string;
   value?: Tagged;
   error?: string;
+  /** Notes and Asides are those that privacy keeps from the agent. */
+  notes?: string[];
+  asides?: string[];
 }
 
 export const MaxPrivateColumns = 200;
@@ -1030,6 +1087,7 @@ export interface FindTablesArgs {
 export interface QueryArgs {
   sql: string;
   dataset?: string;
+  period?: Period;
   rows?: boolean;
   environment?: string;
 }
@@ -1127,6 +1185,8 @@ export interface TableResult {
 /** RunJSArgs are its arguments. */
 export interface RunJSArgs {
   code: string;
+  /** Period is what its params tell of. The connector gives it that of the latest query. */
+  period?: Period;
 }
 
 /** Driver is part of every request that moves a turn along. */
@@ -1136,9 +1196,9 @@ export interface Driver {
   /** Sandbox is the generation of the investigation's sandbox: a random name
    * that changes whenever its state is lost. */
   sandbox: string;
-  /** Tools are those that its browser can run. The first release's extension lists none, and runs that release's. */
+  /** Tools, if given, are the only ones that its sandbox can run. */
   tools?: Tool[];
-  /** Features are what else its browser can show. The first release's extension lists none. */
+  /** Features are the forms of answer that it asks for. */
   features?: Ability[];
 }
 
@@ -1215,31 +1275,31 @@ export interface Run {
   sealed?: boolean;
   /** TimeoutMS is limits.run_js or, for a file, how long to wait for one. */
   timeout_ms: number;
-  /** Timezone is the first environment's. */
+  /** Timezone is that of the step's conventions. */
   timezone: string;
 }
 
 export interface ToolArgs {
-  find_tables: FindTablesArgs;
   describe_table: DescribeTableArgs;
+  find_tables: FindTablesArgs;
   query: QueryArgs;
-  run_js: RunJSArgs;
-  render_chart: RenderChartArgs;
   read_file: ReadFileArgs;
+  render_chart: RenderChartArgs;
   render_table: RenderTableArgs;
+  run_js: RunJSArgs;
 }
 
 export type Tool = keyof ToolArgs;
 
-export type BrowserTool = | "run_js" | "render_chart" | "read_file" | "render_table";
+export type BrowserTool = | "read_file" | "render_chart" | "render_table" | "run_js";
 
 /** A step may name a tool that is not here: one that a model made up, or a later release's. */
 export const tools: Partial<Record<string, Declaration>> = {
-  find_tables: {"noun":"Search","runs":"connector","yields":"schema"},
   describe_table: {"noun":"Look-up","runs":"connector","yields":"schema"},
-  query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart."}},
-  run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
-  render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration."}},
+  find_tables: {"noun":"Search","runs":"connector","yields":"schema"},
+  query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [in period] [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until."}},
   read_file: {"noun":"File","runs":"browser","yields":"value"},
+  render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration."}},
   render_table: {"noun":"Table","runs":"browser","yields":"display","command":{"name":"/table","purpose":"Show a table","syntax":"/table dataset [column [format] [sum|mean] [as label], …]","example":"End with pivot ROWS by COLUMNS of VALUE for a pivot."}},
+  run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
 };

@@ -15,14 +15,8 @@ import {
 /** Set once an account has been refused, which the provider would otherwise offer again without asking. */
 let afresh = false;
 
-export async function waysIn(address: string): Promise<WaysIn> {
-  try {
-    return await fetchJSON({ address, method: "GET", path: SignInPath });
-  } catch (error) {
-    // A connector from before sign-in wants a token here.
-    if (failureOf(error).code === "unauthorized") return { codes: true };
-    throw error;
-  }
+export function waysIn(address: string): Promise<WaysIn> {
+  return fetchJSON({ address, method: "GET", path: SignInPath });
 }
 
 /** Signs in with the connector's provider, in a window of Chrome's, and saves the connection. It must follow a click. */

@@ -1,8 +1,5 @@
 import { type Command, type Step, type Tool, tools } from "./protocol.gen";
 
-/** What this extension tells the connector that it can run. */
-export const browserTools = (Object.keys(tools) as Tool[]).filter((name) => tools[name]?.runs === "browser");
-
 export const commands: Command[] = Object.values(tools).flatMap((tool) => tool?.command ?? []);
 
 /** Whether a step's result is always in view, as a chart is. */

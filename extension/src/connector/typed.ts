@@ -2,8 +2,7 @@ import type { Args, Step } from "./protocol.gen";
 
 /** A step as the user would type it. Schema look-ups have no typed form. */
 export function typedForm({ tool, args }: Step): string | undefined {
-  if (tool === "query")
-    return `${addressed("/sql", args.environment)} ${args.dataset ? `${args.dataset} = ` : ""}${args.sql}`;
+  if (tool === "query") return typedQuery(args);
   if (tool === "run_js") return `/js ${args.code}`;
   if (tool === "render_table") return typedTable(args);
   return tool === "render_chart" ? typedChart(args) : undefined;
@@ -17,6 +16,11 @@ export function addressed(command: string, environment?: string): string {
 /** Quotes a name that is no plain word, or is one of the commands' own. */
 function name(text: string): string {
   return /^\w+$/.test(text) && !/^(as|by|with|pivot)$/i.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
+}
+
+function typedQuery({ environment, period, dataset, sql }: Args): string {
+  const days = period && `in ${period.from ? `${period.from}..${period.to}` : period.name}`;
+  return [addressed("/sql", environment), days, dataset && `${dataset} =`, sql].filter(Boolean).join(" ");
 }
 
 function typedChart({ dataset, type, x = "", y = [], series, format, y2 = [], y2_format }: Args): string {

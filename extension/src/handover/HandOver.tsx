@@ -1,6 +1,5 @@
 import { useSignal } from "@preact/signals";
 import type { Connector } from "../connector/client";
-import type { Session } from "../connector/protocol.gen";
 import { Button, CopyButton } from "../ui/Button";
 import { download } from "../ui/download";
 import { boundTo, CheckField } from "../ui/fields";
@@ -16,16 +15,15 @@ interface Props {
   /** Makes a new one for each press. */
   handout: () => Promise<Handout>;
   connector: Connector;
-  session: Session;
   disabled?: boolean;
 }
 
 /** The ways in which an answer or a report leaves. */
-export function HandOver({ handout, connector, session, disabled }: Props) {
+export function HandOver({ handout, connector, disabled }: Props) {
   const task = useTask();
   const withCode = useSignal(false);
   const working = useSignal("");
-  const outlet = new Outlet(handout, connector, session);
+  const outlet = new Outlet(handout, connector);
 
   function copy(): Promise<void> {
     const flavours = outlet.completed("clipboard").then(flavoursOf);

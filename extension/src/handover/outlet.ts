@@ -1,5 +1,5 @@
 import type { Connector } from "../connector/client";
-import { MaxTitleLength, type Session } from "../connector/protocol.gen";
+import { MaxTitleLength } from "../connector/protocol.gen";
 import { checkFits, workbookOf } from "./excel/workbook";
 import { fileNameOf, type Handout } from "./handout";
 import { complete, pageOf } from "./page";
@@ -16,7 +16,6 @@ export class Outlet {
     /** Makes a new one each time. */
     private readonly handout: () => Promise<Handout>,
     private readonly connector: Connector,
-    private readonly session: Session,
   ) {}
 
   /** A handout that stands alone, with each table's rows. */
@@ -51,10 +50,9 @@ export class Outlet {
 
   #audit({ link, title }: Handout, format: string, rows: number): Promise<void> {
     const source = [...title.replace(/\p{Cc}/gu, " ")].slice(0, MaxTitleLength).join("");
-    const known = this.session.features?.includes("hand_over");
     return this.connector.export(link.thread.peek().investigation.id, {
       source,
-      format: known ? format : "html",
+      format,
       rows,
     });
   }

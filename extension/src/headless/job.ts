@@ -128,9 +128,9 @@ export class Job {
   }
 
   async #outlet(): Promise<Outlet> {
-    const { connector, session } = await this.#open();
+    const { connector } = await this.#open();
     if (!this.#handout)
       throw new ConnectorError("invalid", "Only an answer or a report can be saved as a file.");
-    return new Outlet(this.#handout, connector, session);
+    return new Outlet(this.#handout, connector);
   }
 }

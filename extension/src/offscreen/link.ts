@@ -11,6 +11,9 @@ export interface LiveResult {
   /** Whole up to 1 MB. Past that, each large part is a `$large`, and is read by `page`. */
   value?: Tagged;
   logs?: string[];
+  /** A query's, which privacy kept from the model. */
+  notes?: string[];
+  asides?: string[];
   error?: string;
   chart?: DrawnChart;
   /** A table's, whose rows are the value. */

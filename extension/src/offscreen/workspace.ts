@@ -1,7 +1,7 @@
 import { abilities } from "../connector/abilities";
 import type { Connector } from "../connector/client";
 import type { Driver, Event, Step, Thread } from "../connector/protocol.gen";
-import { browserTools, fetches } from "../connector/tools";
+import { fetches } from "../connector/tools";
 import { Sandbox } from "../sandbox/sandbox";
 import { Files } from "./files";
 import { KeptRows } from "./kept-rows";
@@ -35,7 +35,7 @@ export class Workspace {
   }
 
   get driver(): Driver {
-    return { id: this.driverId, sandbox: this.sandbox.generation, tools: browserTools, features: abilities };
+    return { id: this.driverId, sandbox: this.sandbox.generation, features: abilities };
   }
 
   /** Sends the whole thread once, and then each change, until the function that it returns is called. */
@@ -57,7 +57,11 @@ export class Workspace {
     if (entry) this.update({ entry });
     if (step) this.update({ step });
     if (run) this.update({ step: run.step });
-    if (local) this.update({ of: local.step, result: { value: local.value, error: local.error } });
+    if (local)
+      this.update({
+        of: local.step,
+        result: { value: local.value, error: local.error, notes: local.notes, asides: local.asides },
+      });
     if (text) this.update({ text });
     if (restart) this.update({ set: { streaming: "" } });
     if (wait) this.update({ set: { wait: { reason: wait.reason, until: Date.now() + wait.ms } } });

@@ -31,7 +31,7 @@ export function ReportList({ connector }: { connector: Connector }) {
 
   if (loaded.error) return <Notice tone="danger">{loaded.error}</Notice>;
   if (!loaded.value) return <p class="caption">Loading reports…</p>;
-  const [{ user, environments, features }, { reports }] = loaded.value;
+  const [{ user, environments }, { reports }] = loaded.value;
 
   return (
     <div class="report-list stack">
@@ -57,7 +57,7 @@ export function ReportList({ connector }: { connector: Connector }) {
           ))}
         </ul>
       )}
-      {features?.includes("schedules") && <ScheduleList connector={connector} reports={reports} />}
+      <ScheduleList connector={connector} reports={reports} />
     </div>
   );
 }

@@ -80,7 +80,13 @@ export const replies = {
       rows: count,
       revive: v.optional(texts),
       local: v.optional(
-        shaped({ step: v.string(), value: v.optional(tagged), error: v.optional(v.string()) }),
+        shaped({
+          step: v.string(),
+          value: v.optional(tagged),
+          error: v.optional(v.string()),
+          notes: v.optional(texts),
+          asides: v.optional(texts),
+        }),
       ),
     }),
   ),

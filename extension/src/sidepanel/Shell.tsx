@@ -24,7 +24,6 @@ export function Shell({ panel }: { panel: Panel }) {
   const failure = panel.failure.value;
   const screen = screens.find((candidate) => candidate.view === view);
   const title = screen?.label ?? (tab.link.value ? tab.title.value : "Reckon");
-  const hasDefinitions = tab.can("definitions");
   const heading = useRef<HTMLHeadingElement>(null);
 
   useEffect(() => {
@@ -47,16 +46,14 @@ export function Shell({ panel }: { panel: Panel }) {
             {title}
           </h1>
           <nav aria-label="Screens">
-            {screens
-              .filter(({ view }) => view !== "definitions" || hasDefinitions)
-              .map((item) => (
-                <IconButton
-                  icon={item.icon}
-                  label={item.label}
-                  aria-current={item === screen && "page"}
-                  onClick={() => panel.show(item.view)}
-                />
-              ))}
+            {screens.map((item) => (
+              <IconButton
+                icon={item.icon}
+                label={item.label}
+                aria-current={item === screen && "page"}
+                onClick={() => panel.show(item.view)}
+              />
+            ))}
           </nav>
           <IconButton icon="plus" label="New investigation" onClick={() => panel.startNew()} />
         </div>

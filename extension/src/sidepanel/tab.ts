@@ -3,7 +3,6 @@ import type { Connector } from "../connector/client";
 import { type Failure, failureOf } from "../connector/error";
 import type {
   Example,
-  Feature,
   Investigation,
   ReadFileArgs,
   SentAccount,
@@ -17,7 +16,7 @@ import type { Link } from "../offscreen/link";
 import { openLink } from "../offscreen/port-link";
 import { Draft } from "./draft";
 import type { Choice, Memory } from "./memory";
-import { isStricter, type Terms, termsOf } from "./terms";
+import { type Terms, termsOf } from "./terms";
 
 /** What all of a panel's tabs share. */
 export interface Home {
@@ -72,7 +71,7 @@ export class Tab {
   });
   /** The sources that the user has picked beside the first, as far as they may still use them. */
   readonly others = computed((): Source[] => {
-    const picked = this.can("environments") ? (this.#choice.value.others ?? []) : [];
+    const picked = this.#choice.value.others ?? [];
     return picked.flatMap((source) => {
       const environment = environmentOf(this.home.session.value.environments, source);
       if (!environment || environment === this.environment.value) return [];
@@ -93,18 +92,14 @@ export class Tab {
     this.sources.value.flatMap((source) => environmentOf(this.home.session.value.environments, source) ?? []),
   );
   readonly terms = computed((): Terms | undefined => {
-    const offered = termsOf(this.environments.value, this.can("terms") && this.#choice.value.sealed);
     const started = this.investigation.value;
-    if (!started) return offered;
-    // An older connector fixes no columns.
-    return { privacy: started.privacy, columns: (this.can("terms") ? started : offered)?.columns ?? {} };
+    if (started) return { privacy: started.privacy, columns: started.columns ?? {} };
+    return termsOf(this.environments.value, this.#choice.value.sealed);
   });
   /** The names that may follow a command's @. With one environment there is no need for any. */
   readonly addresses = computed(() =>
     this.sources.value.length > 1 ? this.sources.value.map(({ environment }) => environment) : [],
   );
-  readonly replaces = computed(() => (this.can("replay") ? this.draft.replaces.value : undefined));
-
   constructor(
     private readonly home: Home,
     link?: Link,
@@ -120,10 +115,6 @@ export class Tab {
     return this.shared.value?.original ?? this.investigation.value?.id ?? "";
   }
 
-  can(feature: Feature): boolean {
-    return this.home.session.value.features?.includes(feature) ?? false;
-  }
-
   choose(choice: Choice): void {
     this.#choice.value = { ...this.#choice.value, ...choice };
     this.home.memory.keep({ choice: this.#choice.value });
@@ -133,7 +124,7 @@ export class Tab {
   send(): Promise<void> {
     const text = this.draft.text.value;
     return this.#ask(async () => {
-      const replaces = this.replaces.value;
+      const replaces = this.draft.replaces.value;
       await (replaces
         ? this.link.value?.send(text.trim(), replaces)
         : this.#post((link) => link.send(text.trim())));
@@ -254,21 +245,15 @@ export class Tab {
   async #begin(send: Send, title?: string): Promise<Link> {
     const { connector, memory } = this.home;
     const environment = this.environment.value?.name;
-    const seen = this.terms.value;
-    const { id, privacy } = await connector.createInvestigation({
+    const { id } = await connector.createInvestigation({
       environment,
       key: this.key.value.trim(),
       environments: this.sources.value.slice(1),
       title,
-      ...seen,
+      ...this.terms.value,
     });
     let link: Link | undefined;
     try {
-      // An older connector ignores what was seen.
-      if (seen && isStricter(seen.privacy, privacy))
-        throw new Error(
-          `The privacy level is now ${privacy}, so nothing was sent. Reopen the panel to go on.`,
-        );
       link = await openLink(connector.connection, id);
       await send(link);
     } catch (error) {

@@ -8,10 +8,6 @@ export interface Terms {
 
 const strictestFirst: Privacy[] = ["sealed", "summaries", "rows"];
 
-export function isStricter(one: Privacy, than: Privacy): boolean {
-  return strictestFirst.indexOf(one) < strictestFirst.indexOf(than);
-}
-
 /** The terms of an investigation that would use these environments, if there are any. */
 export function termsOf(environments: Environment[], sealed = false): Terms | undefined {
   const privacy = strictestFirst.find((level) => environments.some((one) => one.privacy === level));

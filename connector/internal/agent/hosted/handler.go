@@ -1,7 +1,6 @@
 package hosted
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -111,7 +110,6 @@ func (h *handler) reply(w http.ResponseWriter, r *http.Request) (protocol.Usage,
 		return protocol.Usage{}, refuse(w, http.StatusRequestEntityTooLarge, protocol.Problemf(protocol.ProblemTooLarge,
 			"A request to the hosted agent may be at most 16 MB. Start a new investigation."))
 	}
-	request.Setting.EngineHints = cmp.Or(request.Setting.EngineHints, firstReleaseHints[request.Setting.Engine])
 	if err != nil || !wellFormed(request) {
 		return protocol.Usage{}, refuse(w, http.StatusBadRequest, protocol.Problemf(protocol.ProblemInvalid,
 			"The hosted agent needs JSON with a setting that names the engine and privacy, and a transcript that starts and ends with the user. Check that the connector is up to date."))

@@ -27,7 +27,7 @@ var allowed = map[string]config.Connector{"london": {Token: londonToken, Rate: 1
 
 func question(more ...protocol.AgentMessage) protocol.AgentRequest {
 	return protocol.AgentRequest{
-		Setting:    protocol.Setting{Engine: "sqlite", Privacy: protocol.PrivacySummaries},
+		Setting:    protocol.Setting{EngineHints: "The database is a novel one.", Privacy: protocol.PrivacySummaries},
 		Transcript: append([]protocol.AgentMessage{{Role: protocol.RoleUser, Text: "A private question", StartsTurn: true}}, more...),
 	}
 }
@@ -88,19 +88,11 @@ func TestReplicasShareATurnAndLogNoneOfIt(t *testing.T) {
 	require.NotRegexp(t, "private|"+londonToken+"|"+modeltest.Key, logs.String())
 }
 
-func TestHintsComeFromTheConnectorUnlessItIsOfTheFirstRelease(t *testing.T) {
-	server, model := scripted(t, modeltest.Say("One."), modeltest.Say("Two."))
-	client := connect(t, start(t, replica(model, io.Discard)).URL, londonToken)
-	for want, setting := range map[string]protocol.Setting{
-		"The database is SQLite.":      {Engine: "sqlite"},
-		"The database is a novel one.": {Engine: "novel", EngineHints: "The database is a novel one."},
-	} {
-		request := question()
-		request.Setting.Engine, request.Setting.EngineHints = setting.Engine, setting.EngineHints
-		_, err := client.Reply(t.Context(), request, ignore)
-		require.NoError(t, err)
-		require.Contains(t, server.Last().System, want)
-	}
+func TestHintsComeFromTheConnector(t *testing.T) {
+	server, model := scripted(t, modeltest.Say("One."))
+	_, err := connect(t, start(t, replica(model, io.Discard)).URL, londonToken).Reply(t.Context(), question(), ignore)
+	require.NoError(t, err)
+	require.Contains(t, server.Last().System, "The database is a novel one.")
 }
 
 func TestAReplicaThatDiesMidReplyLeavesNoRepeatedText(t *testing.T) {

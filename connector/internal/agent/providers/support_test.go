@@ -24,7 +24,8 @@ type chat struct {
 
 func newChat(t *testing.T, cfg config.Agent) *chat {
 	c := &chat{t: t, request: protocol.AgentRequest{Setting: protocol.Setting{
-		Engine: "postgres", Privacy: protocol.PrivacySummaries, Timezone: "UTC", Today: "2025-03-01", Browser: true,
+		Privacy: protocol.PrivacySummaries, Timezone: "UTC", Today: "2025-03-01", Browser: true,
+		Tools: []protocol.Tool{protocol.ToolFindTables, protocol.ToolDescribeTable, protocol.ToolQuery, protocol.ToolRunJS, protocol.ToolRenderChart},
 	}}}
 	c.use(cfg)
 	return c.ask("How many?")

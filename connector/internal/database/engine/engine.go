@@ -70,8 +70,6 @@ func (d *Descriptor) Open(target dsn.Target, options Options) database.Database 
 	return &opened{d, target, options}
 }
 
-func (db *opened) Engine() string { return db.engine.Name }
-
 func (db *opened) Hints() string { return db.engine.Hints }
 
 func (db *opened) Tokens(sql string) ([]guard.Token, error) { return db.engine.Dialect.Tokens(sql) }

@@ -1,9 +1,7 @@
-import { createContext } from "preact";
-import { useContext } from "preact/hooks";
-import type { Args, ChartType, Feature } from "../../connector/protocol.gen";
+import type { Args, ChartType } from "../../connector/protocol.gen";
 import { SelectField, TextField } from "../../ui/fields";
 
-const FIRST_TYPES: Record<Exclude<ChartType, "funnel">, string> = {
+const TYPES: Record<ChartType, string> = {
   bar: "Bar",
   stacked_bar: "Stacked bar",
   line: "Line",
@@ -12,15 +10,12 @@ const FIRST_TYPES: Record<Exclude<ChartType, "funnel">, string> = {
   pie: "Pie",
   histogram: "Histogram",
   heatmap: "Heatmap",
+  funnel: "Funnel",
 };
 
 const FORMATS = ["money", "percent", "percent:0", "change", "number", "number:2", "duration"];
 
-/** The connector's. An older one would drop a field that it does not know. */
-export const Features = createContext<Feature[] | undefined>(undefined);
-
 export function ChartFields({ args, onChange }: { args: Args; onChange: (change: Args) => void }) {
-  const formats = useContext(Features)?.includes("chart_formats");
   const text = (label: string, name: "x" | "series" | "format" | "y2_format", suggestions?: string[]) => (
     <TextField
       label={label}
@@ -47,20 +42,19 @@ export function ChartFields({ args, onChange }: { args: Args; onChange: (change:
         <SelectField<ChartType>
           label="Type"
           value={args.type ?? "bar"}
-          options={formats ? { ...FIRST_TYPES, funnel: "Funnel" } : FIRST_TYPES}
+          options={TYPES}
           onValue={(type) => onChange({ type })}
         />
         {text("X", "x")}
         {list("Y, with commas between", "y")}
         {text("Series", "series")}
       </div>
-      {formats && (
-        <div class="fields">
-          {text("Format", "format", FORMATS)}
-          {list("Lines on a second axis", "y2")}
-          {text("Their format", "y2_format", FORMATS)}
-        </div>
-      )}
+
+      <div class="fields">
+        {text("Format", "format", FORMATS)}
+        {list("Lines on a second axis", "y2")}
+        {text("Their format", "y2_format", FORMATS)}
+      </div>
     </>
   );
 }

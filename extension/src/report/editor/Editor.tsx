@@ -14,7 +14,6 @@ import { ProofNotice } from "../proof/ProofNotice";
 import { holds, openAnswer, openTrial, type Proof } from "../proof/prove";
 import { substanceOf, useProof } from "../proof/useProof";
 import { Blocks } from "./Blocks";
-import { Features } from "./ChartFields";
 import { DateChanges, FlagQuestions } from "./Questions";
 import {
   type Editing,
@@ -46,7 +45,6 @@ export function Editor({ client, session, draft, investigation, keyWithheld, onS
   const editing = state.value;
   const recipe = recipeOf(editing);
   const { review, current } = useReview(client, recipe);
-  const canProve = session.features?.includes("replay");
   const wantsFile = useSignal<Link>();
   const ask = (trial: Link) => {
     wantsFile.value = trial;
@@ -60,7 +58,7 @@ export function Editor({ client, session, draft, investigation, keyWithheld, onS
 
   useEffect(() => {
     document.title = "Edit report – Reckon";
-    if (canProve && investigation) void prover.check(recipe);
+    if (investigation) void prover.check(recipe);
     const warn = (event: Event) => state.peek().edited && event.preventDefault();
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
@@ -68,13 +66,13 @@ export function Editor({ client, session, draft, investigation, keyWithheld, onS
 
   function update(change: Partial<Editing>, checkNow = false) {
     state.value = { ...editing, ...change, edited: true };
-    if (checkNow && canProve) void prover.check(recipeOf(state.value));
+    if (checkNow) void prover.check(recipeOf(state.value));
   }
 
   /** A new report is proved first. A difference that the user has yet to see stops this one press. */
   async function save(asCopy: boolean) {
     let proof = check?.proof;
-    if (canProve && investigation && !proof) {
+    if (investigation && !proof) {
       proof = (await prover.check(recipe)).proof;
       if (proof && !holds(proof))
         throw new Error(
@@ -125,20 +123,18 @@ export function Editor({ client, session, draft, investigation, keyWithheld, onS
             <h1>Edit report</h1>
             <p class="muted">A report keeps these steps and this text, and none of their results.</p>
           </div>
-          {canProve && (
-            <ProofNotice
-              check={check}
-              against={investigation ? "the answer" : "the saved report"}
-              onCheck={() => prover.check(recipe)}
-            />
-          )}
+
+          <ProofNotice
+            check={check}
+            against={investigation ? "the answer" : "the saved report"}
+            onCheck={() => prover.check(recipe)}
+          />
           {draft.notes.length > 0 && <Notice tone="warning">{draft.notes.join("\n")}</Notice>}
           <Settings
             recipe={recipe}
             environments={session.environments}
-            usesPeriod={review?.uses_period ?? (!canProve || Boolean(recipe.period))}
+            usesPeriod={review?.uses_period ?? Boolean(recipe.period)}
             keyWithheld={keyWithheld && recipe.environment === draft.recipe.environment}
-            several={session.features?.includes("environments")}
             onChange={(change, moved) => update(withSettings(editing, change, moved))}
           />
           <DateChanges editing={editing} onUndo={() => update(withDatesAsAnswered(editing), true)} />
@@ -152,13 +148,11 @@ export function Editor({ client, session, draft, investigation, keyWithheld, onS
             />
           )}
           <h2>Content</h2>
-          <Features value={session.features}>
-            <Blocks
-              sources={sourcesOf(recipe)}
-              items={editing.items}
-              onChange={(items, rearranged) => update({ items }, rearranged)}
-            />
-          </Features>
+          <Blocks
+            sources={sourcesOf(recipe)}
+            items={editing.items}
+            onChange={(items, rearranged) => update({ items }, rearranged)}
+          />
         </form>
       </main>
       {wantsFile.value && <FileRequest link={wantsFile.value} datasetBytes={session.dataset_bytes} />}

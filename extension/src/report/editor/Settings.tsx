@@ -10,13 +10,11 @@ interface Props {
   /** Whether some step reads the period. With none, there is nothing for one to move. */
   usesPeriod: boolean;
   keyWithheld?: boolean;
-  /** Whether the connector takes several environments. */
-  several?: boolean;
   onChange: (change: Partial<Recipe>, moved?: { from: string; to: string }) => void;
 }
 
 /** A recipe's title, and what its runs start with. */
-export function Settings({ recipe, environments, usesPeriod, keyWithheld, several, onChange }: Props) {
+export function Settings({ recipe, environments, usesPeriod, keyWithheld, onChange }: Props) {
   const { title, environment, key = "", environments: others = [], period, parameters = [] } = recipe;
   const setParameters = (parameters: Parameter[]) => onChange({ parameters });
   return (
@@ -40,13 +38,12 @@ export function Settings({ recipe, environments, usesPeriod, keyWithheld, severa
         />
         {usesPeriod && <PeriodFields optional value={period} onValue={(period) => onChange({ period })} />}
       </div>
-      {several && (
-        <OtherSources
-          environments={environments.filter(({ name }) => name !== environment)}
-          value={others}
-          onValue={(environments, moved) => onChange({ environments }, moved)}
-        />
-      )}
+
+      <OtherSources
+        environments={environments.filter(({ name }) => name !== environment)}
+        value={others}
+        onValue={(environments, moved) => onChange({ environments }, moved)}
+      />
       <p class="caption">
         {usesPeriod ? "A query reads the period" : "To give it a period, have a query read one"} as{" "}
         <code>:from</code> (its first day), <code>:to</code> (its last) and <code>:until</code> (the day

@@ -9,8 +9,7 @@ import type { ScheduleClient } from "../schedule/client";
 
 interface Props {
   client: ReportClient;
-  /** Absent if the connector has none. */
-  schedules?: ScheduleClient;
+  schedules: ScheduleClient;
   report: Report;
   onChange: (report: Report) => void;
   onEdit: () => void;
@@ -29,7 +28,7 @@ export function OwnerActions({ client, schedules, report, onChange, onEdit }: Pr
 
   async function remove() {
     await client.delete(id);
-    for (const own of (await schedules?.list(id))?.schedules ?? []) await schedules?.remove(own.id);
+    for (const own of (await schedules.list(id)).schedules) await schedules.remove(own.id);
     window.close();
   }
 
@@ -58,12 +57,12 @@ export function OwnerActions({ client, schedules, report, onChange, onEdit }: Pr
           onClose={ask()}
         >
           {sharing}
-          {shared && schedules && " If you stop sharing it, their schedules of it stop too."}
+          {shared && " If you stop sharing it, their schedules of it stop too."}
         </Confirm>
       )}
       {asking.value === "delete" && (
         <Confirm title="Delete this report?" verb="Delete report" action={remove} onClose={ask()}>
-          “{unfilled(title)}” will be gone for everyone{schedules && ", and its schedules will stop"}.
+          “{unfilled(title)}” will be gone for everyone, and its schedules will stop.
         </Confirm>
       )}
     </>

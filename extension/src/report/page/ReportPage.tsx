@@ -44,9 +44,7 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
   const title = run?.recipe.title ?? unfilled(summary.title);
   const action = useTask();
   const results = useRef<HTMLDivElement>(null);
-  const schedules = session.features?.includes("schedules")
-    ? new ScheduleClient(client.connector)
-    : undefined;
+  const schedules = new ScheduleClient(client.connector);
   const owned = summary.owner === session.user;
 
   useEffect(() => {
@@ -72,15 +70,14 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
         ) : (
           <span class="caption">Shared by {summary.owner}</span>
         )}
-        {schedules && (
-          <ScheduleButton
-            client={schedules}
-            report={report}
-            shown={run?.recipe ?? recipe}
-            environments={session.environments}
-          />
-        )}
-        {summary.shared && session.features?.includes("sharing") && (
+
+        <ScheduleButton
+          client={schedules}
+          report={report}
+          shown={run?.recipe ?? recipe}
+          environments={session.environments}
+        />
+        {summary.shared && (
           <CopyButton
             look="quiet"
             label="Copy link"
@@ -118,14 +115,7 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
           )}
           {proof && <p class="caption">Checked on saving: {verdictOf(proof)}.</p>}
         </Controls>
-        {canExport && (
-          <HandOver
-            handout={handout}
-            connector={client.connector}
-            session={session}
-            disabled={!run || running}
-          />
-        )}
+        {canExport && <HandOver handout={handout} connector={client.connector} disabled={!run || running} />}
         {run && (
           <Results
             key={run.investigation.id}

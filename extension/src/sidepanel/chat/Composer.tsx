@@ -21,16 +21,14 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
   const offers = useSignal<Offer[]>([]);
   const draft = tab.draft.text.value;
   const command = commandOf(draft);
-  const replaces = tab.replaces.value;
+  const replaces = tab.draft.replaces.value;
   const schema = useSchema(tab, panel, addressOf(draft), command?.name === "/sql")?.value;
 
-  const commands = completions(draft, tab.can("definitions"), tab.addresses.value).map(
-    ({ name, purpose }) => ({
-      name,
-      detail: purpose,
-      choose: () => write(`${name} `),
-    }),
-  );
+  const commands = completions(draft, tab.addresses.value).map(({ name, purpose }) => ({
+    name,
+    detail: purpose,
+    choose: () => write(`${name} `),
+  }));
   const options = schema && typed.value?.text === draft ? namesAt(typed.value.caret, schema) : commands;
   const current = (((moved.value ?? 0) % options.length) + options.length) % options.length;
   const option = options[current];
@@ -56,7 +54,7 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
 
   function paste(event: ClipboardEvent) {
     // Code is often indented with tabs.
-    if (command || !tab.can("files")) return;
+    if (command) return;
     offers.value = offersIn(event.clipboardData, (text) => {
       box.current?.setRangeText(text, box.current.selectionStart, box.current.selectionEnd, "end");
       write(box.current?.value ?? text);
@@ -139,9 +137,8 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
         >
           /
         </Button>
-        {tab.can("files") && (
-          <Attach tab={tab} offers={offers} datasetBytes={panel.session.value.dataset_bytes} />
-        )}
+
+        <Attach tab={tab} offers={offers} datasetBytes={panel.session.value.dataset_bytes} />
         <PrivacyButton tab={tab} />
         {tab.unfinished.value ? (
           <Button key="stop" look="small" icon="stop" onClick={once(() => tab.stop())}>

@@ -40,13 +40,12 @@ export function Destination({ tab, environments }: { tab: Tab; environments: Env
           />
         )}
       </div>
-      {tab.can("environments") && (
-        <OtherSources
-          environments={environments.filter((other) => other !== environment)}
-          value={tab.others.value}
-          onValue={(others) => tab.choose({ environment: environment?.name, key: tab.key.value, others })}
-        />
-      )}
+
+      <OtherSources
+        environments={environments.filter((other) => other !== environment)}
+        value={tab.others.value}
+        onValue={(others) => tab.choose({ environment: environment?.name, key: tab.key.value, others })}
+      />
     </div>
   );
 }

@@ -95,7 +95,7 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
               </div>
             )}
           </dl>
-          {!investigation && allowed !== "sealed" && tab.can("terms") && (
+          {!investigation && allowed !== "sealed" && (
             <div>
               <CheckField
                 label="Seal this investigation"

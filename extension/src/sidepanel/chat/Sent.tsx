@@ -30,13 +30,9 @@ export function Total({ tab }: { tab: Tab }) {
   return (
     <>
       <p class="total caption" data-total>
-        {tab.can("sent") ? (
-          <button type="button" title="What went to the model" aria-haspopup="dialog" onClick={show(true)}>
-            {total(investigation)}
-          </button>
-        ) : (
-          total(investigation)
-        )}
+        <button type="button" title="What went to the model" aria-haspopup="dialog" onClick={show(true)}>
+          {total(investigation)}
+        </button>
       </p>
       {open.value && (
         <Dialog title="What went to the model" full onClose={show(false)}>

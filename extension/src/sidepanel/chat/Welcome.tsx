@@ -48,7 +48,7 @@ export function Welcome({ tab, panel }: { tab: Tab; panel: Panel }) {
       )}
       {!model && <AddKey />}
       <Latest panel={panel} shared={false} />
-      {tab.can("sharing") && <Latest panel={panel} shared />}
+      <Latest panel={panel} shared />
       {model && starters.length > 0 && (
         <section>
           <h3>Try asking</h3>

@@ -10,8 +10,8 @@ const remember: Command = {
 };
 
 /** The commands that a draft could still become. */
-export function completions(draft: string, canRemember: boolean, environments: string[] = []): Command[] {
-  const all = canRemember ? [...commands, remember] : commands;
+export function completions(draft: string, environments: string[] = []): Command[] {
+  const all = [...commands, remember];
   const forEach = (command: Command) =>
     takesEnvironment(command) && environments.length > 0
       ? environments.map((environment) => ({ ...command, name: addressed(command.name, environment) }))

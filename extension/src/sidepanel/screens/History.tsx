@@ -69,21 +69,20 @@ export function History({ panel }: { panel: Panel }) {
           }}
         />
       </search>
-      {panel.active.value.can("sharing") && (
-        <div class="row history-whose">
-          {[false, true].map((theirs) => (
-            <Button
-              look="quiet small"
-              aria-pressed={shared.value === theirs}
-              onClick={() => {
-                shared.value = theirs;
-              }}
-            >
-              {theirs ? "Shared with you" : "Yours"}
-            </Button>
-          ))}
-        </div>
-      )}
+
+      <div class="row history-whose">
+        {[false, true].map((theirs) => (
+          <Button
+            look="quiet small"
+            aria-pressed={shared.value === theirs}
+            onClick={() => {
+              shared.value = theirs;
+            }}
+          >
+            {theirs ? "Shared with you" : "Yours"}
+          </Button>
+        ))}
+      </div>
       {failure.value && <Trouble failure={failure.value} panel={panel} onBack={() => load()} />}
       <p class="visually-hidden" role="status">
         {shown && `${counted(shown.investigations.length, "investigation")} listed`}

@@ -19,7 +19,7 @@ export function useSchema(
   const key = source?.key ?? "";
   const chosen =
     environment && !tab.typingKey.value && (key || environment.default_key || !environment.catalog);
-  const name = wanted && chosen && tab.can("tables") ? environment.name : undefined;
+  const name = wanted && chosen ? environment.name : undefined;
   const loaded = useLoaded(async () => (name ? panel.schemas.of(name, key) : undefined), [name, key]);
   if (!name) return undefined;
   // The last value would be another database's.

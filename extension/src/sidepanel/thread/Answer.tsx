@@ -69,9 +69,7 @@ export function Answer({
       )}
       {final && (
         <div class="turn-footer">
-          {canExport && (
-            <HandOver handout={handout} connector={panel.connector} session={panel.session.value} />
-          )}
+          {canExport && <HandOver handout={handout} connector={panel.connector} />}
           {children}
         </div>
       )}

@@ -32,7 +32,7 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
   );
   const outline = useMemo(() => outlineOf(entries, steps), [entries, steps]);
   const reportable = !tab.unfinished.value && steps.some((step) => step.outcome === "ok" && !isLookUp(step));
-  const shareable = !tab.busy.value && !tab.shared.value && tab.can("sharing");
+  const shareable = !tab.busy.value && !tab.shared.value;
 
   return (
     <>

@@ -77,7 +77,7 @@ function Retry({ question, scope: { tab } }: { question: Entry; scope: Scope }) 
 }
 
 function Tokens({ usage }: { usage?: Usage }) {
-  // The first release stored zeros for a server that counts nothing.
+  // Some servers count nothing.
   if (!usage?.input && !usage?.output) return null;
   const { input, cached, output } = usage;
   return (
