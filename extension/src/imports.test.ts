@@ -9,6 +9,7 @@ const layers = [
   ["charts"],
   ["sandbox"],
   ["offscreen"],
+  ["document"],
   ["ui"],
   ["answer", "files"],
   ["handover"],

@@ -50,7 +50,9 @@ test("two databases are joined in the sandbox, and each step keeps its source", 
   );
   await panel.send("Does billing agree with the app?");
   await expect(panel.references.first()).toHaveText("1");
-  await expect(panel.log.getByRole("row").nth(1)).toContainText(/0?7:00.*(21|9):00/);
+  // The same instant from both, in the one zone that the table names.
+  await expect(panel.log.getByRole("row").nth(1)).toContainText(/07:00.*07:00/);
+  await expect(panel.references.last()).toContainText("times in America/New_York");
   await expect(panel.step("s1")).toContainText("Done · app · 3 rows");
   await expect(panel.step("s2")).toContainText("Done · billing, tenant acme · 2 rows");
 
@@ -71,5 +73,5 @@ test("two databases are joined in the sandbox, and each step keeps its source", 
   await runAgain(report);
   const text = await copied(button(report, "Copy answer"));
   expect(text).toContain("Database: app · Database: billing · Tenant: bolt");
-  expect(text).toContain("America/New_York (Placed) and Asia/Tokyo (Paid)");
+  expect(text).toContain("3 rows · times in America/New_York");
 });

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,15 +99,21 @@ func (q question) ask(cmd *cobra.Command, connector *app.App, who access.Identit
 	}
 	if shown != nil {
 		// The browser has the tables and charts that the answer places.
-		answer.Text = cmp.Or(reference.Harmless(shown.Text, "\n\t"), answer.Text)
+		if shown.Text != "" {
+			answer.Text, answer.Failed = reference.Harmless(shown.Text, "\n\t"), len(shown.Faults) > 0
+		}
 		if err := q.outputs.write(cmd, shown); err != nil {
 			return err
 		}
 	}
 	if q.asJSON {
-		return printJSON(cmd.OutOrStdout(), answer)
+		err = printJSON(cmd.OutOrStdout(), answer)
+	} else {
+		fmt.Fprintln(cmd.OutOrStdout(), answer.Text)
+		cmd.PrintErrln(answer.Totals())
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), answer.Text)
-	cmd.PrintErrln(answer.Totals())
-	return nil
+	if err == nil && answer.Failed {
+		return errors.New("the answer lacks a figure; ask again")
+	}
+	return err
 }

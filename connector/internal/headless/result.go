@@ -16,6 +16,8 @@ type Result struct {
 	Text          string                 `json:"text"`
 	Steps         []Step                 `json:"steps"`
 	Investigation protocol.Investigation `json:"investigation"`
+	// Faults are the verdict. A run with none has succeeded.
+	Faults []Fault `json:"faults"`
 
 	job  *job
 	done func()
@@ -34,6 +36,16 @@ type Step struct {
 	// Value is what references read, as tagged JSON. Past 1 MB, its large parts are only described.
 	Value  json.RawMessage      `json:"value,omitempty"`
 	Header *protocol.RowsHeader `json:"header,omitempty"`
+	// Conventions say how its figures read.
+	Conventions protocol.StepConventions `json:"conventions,omitzero"`
+}
+
+// Fault is a step that failed, or a figure that cannot be filled.
+type Fault struct {
+	Step string `json:"step"`
+	// Reference is set for a figure, and its Reason then holds no cell.
+	Reference string `json:"reference,omitempty"`
+	Reason    string `json:"reason"`
 }
 
 // Mail is Copy answer's rich text, for the body of a message.
@@ -52,9 +64,9 @@ func (r *Result) Failed() []Step {
 
 // StepValue is what a reference reads.
 func (r *Result) StepValue(cited reference.Reference) reference.StepValue {
-	source := reference.StepValue{Conventions: r.Investigation.Conventions}
+	source := reference.StepValue{}
 	if at := slices.IndexFunc(r.Steps, func(step Step) bool { return step.ID == cited.Step }); at >= 0 {
-		source.Value, source.Header = r.Steps[at].Value, r.Steps[at].Header
+		source.Value, source.Header, source.Conventions = r.Steps[at].Value, r.Steps[at].Header, r.Steps[at].Conventions
 	}
 	return source
 }

@@ -26,7 +26,8 @@ func TestARun(t *testing.T) {
 		require.NoError(t, err)
 		require.Empty(t, result.Failed())
 		require.Contains(t, result.Text, "The ids add up to 820.")
-		require.Equal(t, "820 of 40", reference.Fill("{{s2.sum}} of {{s1.row_count}}", result.StepValue))
+		filled, _ := reference.Fill("{{s2.sum}} of {{s1.row_count}}", nil, result.StepValue)
+		require.Equal(t, "820 of 40", filled)
 		require.Empty(t, s.audit(store.AuditExport))
 
 		mail, err := result.Mail(ctx)

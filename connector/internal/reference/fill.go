@@ -2,24 +2,42 @@ package reference
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"unicode"
 	"unicode/utf8"
+
+	"reckon/protocol"
 )
 
-// Fill returns text for a terminal, with each reference replaced by its value
-// or by the reason that it has none.
-func Fill(text string, sourceOf func(Reference) StepValue) string {
+var periodPattern = regexp.MustCompile(`\{\{ *(period|previous_period) *\}\}`)
+
+// Fill returns text for a terminal, with each reference replaced by its value or by the reason that it has none,
+// and the references that have none. The period's words may be nil.
+func Fill(text string, period *protocol.PeriodWords, sourceOf func(Reference) StepValue) (filled string, unfilled []Reference) {
 	var out strings.Builder
+	prose := func(text string) {
+		out.WriteString(Harmless(periodPattern.ReplaceAllStringFunc(text, func(written string) string {
+			switch {
+			case period == nil:
+				unfilled = append(unfilled, Reference{Text: written})
+				return "[" + written + ": no step was given a period]"
+			case strings.Contains(written, "previous"):
+				return period.Previous
+			}
+			return period.Period
+		}), "\n\t"))
+	}
 	end := 0
 	for _, r := range Find(text) {
-		out.WriteString(Harmless(text[end:r.Start], "\n\t"))
+		prose(text[end:r.Start])
 		end = r.End
 		shown, rows, err := r.show(sourceOf(r))
 		switch {
 		case err != nil:
+			unfilled = append(unfilled, r)
 			out.WriteString(Harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))
 		case rows == nil:
 			out.WriteString(Harmless(shown, ""))
@@ -33,8 +51,8 @@ func Fill(text string, sourceOf func(Reference) StepValue) string {
 			}
 		}
 	}
-	out.WriteString(Harmless(text[end:], "\n\t"))
-	return out.String()
+	prose(text[end:])
+	return out.String(), unfilled
 }
 
 // aligned has no final newline.

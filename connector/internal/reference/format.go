@@ -30,17 +30,17 @@ var numberFormats = map[string]func(size *big.Rat, argument string) string{
 }
 
 // format returns what v looks like in a format that has been checked, or else what v should have been.
-func format(v value, spec string, conventions protocol.Conventions) (shown, wanted string) {
+func format(v value, spec, column string, conventions protocol.StepConventions) (shown, wanted string) {
 	name, argument, _ := strings.Cut(spec, ":")
-	layout, isTime := timeFormats[name]
+	_, isTime := timeFormats[name]
 	switch {
 	case v.kind == kindBlank:
 		return v.text, ""
 	case isTime:
-		if shown = formatTime(v.text, layout, conventions.Timezone); shown == "" {
-			return "", "a date"
+		if read, ok := clockOf(v, column, conventions); ok {
+			return read.text(name), ""
 		}
-		return shown, ""
+		return "", "a date"
 	case v.isNumber():
 		if name == "money" {
 			argument = cmp.Or(argument, conventions.Currency)

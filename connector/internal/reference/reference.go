@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -133,6 +134,17 @@ func (r Reference) Resolve(stepValue json.RawMessage) (json.RawMessage, error) {
 }
 
 func (r Reference) resolve(stepValue json.RawMessage) (value, error) {
+	part, err := r.walk(stepValue)
+	if err != nil {
+		return value{}, err
+	}
+	return r.suit(part)
+}
+
+// throughNothing is a path through an empty list, null or undefined. Its writer is told, and its reader sees none.
+type throughNothing struct{ error }
+
+func (r Reference) walk(stepValue json.RawMessage) (value, error) {
 	if r.Err != nil {
 		return value{}, r.Err
 	}
@@ -140,21 +152,36 @@ func (r Reference) resolve(stepValue json.RawMessage) (value, error) {
 		return value{}, fmt.Errorf("%s has no value", r.Step)
 	}
 	part := decode(stepValue)
-	for i, segment := range r.Path {
-		var found bool
-		if part, found = part.child(fmt.Sprint(segment)); !found {
-			part, found = r.sampleFor(stepValue)
-		}
-		if !found {
-			return value{}, fmt.Errorf("%s has no %#v", r.prefix(i), segment)
+	if count, isResult := part.child("row_count"); isResult && slices.Equal(r.Path, []any{"rows", "length"}) {
+		if _, isCut := part.child("sample"); isCut {
+			return count, nil
 		}
 	}
+	for i, segment := range r.Path {
+		next, found := part.child(fmt.Sprint(segment))
+		if !found && i == 0 {
+			next, found = r.sampleFor(part)
+		}
+		if !found {
+			err := fmt.Errorf("%s has no %#v", r.prefix(i), segment)
+			if _, isIndex := segment.(int); part.isAbsent() || isIndex && part.kind == kindList && len(part.items) == 0 {
+				err = throughNothing{err}
+			}
+			return value{}, err
+		}
+		part = next
+	}
+	return part, nil
+}
+
+// suit checks that r's format suits a value, and applies it if it is a selector.
+func (r Reference) suit(part value) (value, error) {
 	var wanted string
 	name, argument, _ := strings.Cut(r.Format, ":")
 	if known, isSelector := selectors[name]; isSelector {
 		part, wanted = known.pick(part, argument)
 	} else if r.Format != "" {
-		_, wanted = format(part, r.Format, protocol.Conventions{})
+		_, wanted = format(part, r.Format, "", protocol.StepConventions{})
 	}
 	if wanted != "" {
 		return value{}, fmt.Errorf("%s is not %s, so it cannot take the format %s", r.prefix(len(r.Path)), wanted, r.Format)

@@ -31,7 +31,7 @@ type sharedCases struct {
 		Value           json.RawMessage
 		Table           *table
 		Error           bool
-		Conventions     protocol.Conventions
+		Conventions     protocol.StepConventions
 	}
 }
 
@@ -105,9 +105,10 @@ func TestResolveKeepsTagsAndQuotesNoData(t *testing.T) {
 }
 
 func fillFrom(text, value string) string {
-	return Fill(text, func(cited Reference) StepValue {
+	filled, _ := Fill(text, nil, func(cited Reference) StepValue {
 		return StepValue{Value: map[string]json.RawMessage{"s1": json.RawMessage(value)}[cited.Step]}
 	})
+	return filled
 }
 
 func TestFillLaysOutTablesAndNamesWhatIsMissing(t *testing.T) {
@@ -118,12 +119,13 @@ func TestFillLaysOutTablesAndNamesWhatIsMissing(t *testing.T) {
 func TestAQuerysColumnsKeepTheirPlacesAndTheirClocks(t *testing.T) {
 	source := StepValue{
 		Value:       json.RawMessage(`{"rows":[{"price":2.5,"wall":"2025-03-01T00:00:00.000000Z","at":"2025-03-01T00:00:00.000000Z"}]}`),
-		Conventions: protocol.Conventions{Timezone: "America/New_York"},
+		Conventions: protocol.StepConventions{Timezone: "America/New_York", WallClocks: []string{"wall"}},
 		Header: &protocol.RowsHeader{Columns: []string{"price", "wall", "at"}, Kinds: []protocol.ColumnKind{
 			{Type: protocol.ColumnDecimal, Scale: new(2)}, {Type: protocol.ColumnTimestamp}, {Type: protocol.ColumnInstant},
 		}},
 	}
-	got := Fill("{{s1.rows[0].price}}; {{s1.rows[0].wall|month}}; {{s1.rows[0].at|month}}{{s1.rows}}", func(Reference) StepValue { return source })
+	const text = "{{s1.rows[0].price}}; {{s1.rows[0].wall|month}}; {{s1.rows[0].at|month}}{{s1.rows}}"
+	got, _ := Fill(text, nil, func(Reference) StepValue { return source })
 	require.Regexp(t, `^2\.50; Mar 2025; Feb 2025\n.*\n.*\n2\.50 `, got)
 }
 
@@ -169,4 +171,16 @@ func TestTheFirstRowsOfALargeResultComeFromItsSample(t *testing.T) {
 	const large = `{"row_count":900,"sample":[{"n":1},{"n":2},{"n":3}]}`
 	require.Equal(t, "n\n-\n1\n2", fillFrom("{{s1.rows|first:2}}", large))
 	require.Contains(t, fillFrom("{{s1.rows|first:4}}", large), `s1 has no "rows"`)
+	require.Equal(t, "3 of 900", fillFrom("{{s1.rows[2].n}} of {{s1.rows.length}}", large))
+	require.Contains(t, fillFrom("{{s1.rows[3].n}}", large), `s1 has no "rows"`)
+}
+
+func TestThePeriodsWordsAreFiguresAndNoCellIsOne(t *testing.T) {
+	const text = "{{ period }} against {{previous_period}}: {{s1}}"
+	cell := func(Reference) StepValue { return StepValue{Value: json.RawMessage(`"{{period}}"`)} }
+	filled, unfilled := Fill(text, &protocol.PeriodWords{Period: "May 2025", Previous: "April 2025"}, cell)
+	require.Equal(t, "May 2025 against April 2025: {{period}}", filled)
+	require.Empty(t, unfilled)
+	_, unfilled = Fill(text, nil, cell)
+	require.Len(t, unfilled, 2)
 }

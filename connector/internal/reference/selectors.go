@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -107,12 +106,17 @@ func asWord(v value, argument string, n int) value {
 }
 
 // sampleFor stands in for the rows of a result too large to have them, when r asks for no more than its sample has.
-func (r Reference) sampleFor(stepValue json.RawMessage) (value, bool) {
-	var count int
-	if _, err := fmt.Sscanf(r.Format, "first:%d", &count); err != nil || len(r.Path) != 1 || r.Path[0] != "rows" {
+func (r Reference) sampleFor(result value) (value, bool) {
+	_, isResult := result.child("row_count")
+	sample, hasSample := result.child("sample")
+	if !isResult || !hasSample || r.Path[0] != "rows" {
 		return value{}, false
 	}
-	_, isResult := decode(stepValue).child("row_count")
-	sample, _ := decode(stepValue).child("sample")
-	return sample, isResult && len(sample.items) >= count
+	if len(r.Path) > 1 {
+		index, isIndex := r.Path[1].(int)
+		return sample, isIndex && index < len(sample.items)
+	}
+	var count int
+	_, err := fmt.Sscanf(r.Format, "first:%d", &count)
+	return sample, err == nil && len(sample.items) >= count
 }

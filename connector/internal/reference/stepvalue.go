@@ -2,6 +2,7 @@ package reference
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,13 +13,13 @@ import (
 type StepValue struct {
 	// Value is nil for an unknown step.
 	Value       json.RawMessage
-	Conventions protocol.Conventions
+	Conventions protocol.StepConventions
 	// Header is a query's.
 	Header *protocol.RowsHeader
 }
 
-func (s StepValue) kindOf(column any) protocol.ColumnKind {
-	if name, isName := column.(string); isName && s.Header != nil {
+func (s StepValue) kindOf(name string) protocol.ColumnKind {
+	if s.Header != nil {
 		if at := slices.Index(s.Header.Columns, name); at >= 0 && at < len(s.Header.Kinds) {
 			return s.Header.Kinds[at]
 		}
@@ -26,17 +27,32 @@ func (s StepValue) kindOf(column any) protocol.ColumnKind {
 	return protocol.ColumnKind{}
 }
 
-// conventionsFor leaves a column with no zone on its own clock, though its text ends in Z.
-func (s StepValue) conventionsFor(column any) protocol.Conventions {
-	if s.kindOf(column).Type == protocol.ColumnTimestamp {
-		s.Conventions.Timezone = "UTC"
+// column writes the values under one name. Its times of day read as in the panel, since their own text may name another day.
+func (s StepValue) column(name string, cells []value) []string {
+	texts := make([]string, len(cells))
+	times := map[int]clock{}
+	for i, cell := range cells {
+		texts[i] = s.cell(cell, name)
+		if read, ok := clockOf(cell, name, s.Conventions); ok && recentPattern.MatchString(cell.text) {
+			times[i] = read
+		}
 	}
-	return s.Conventions
+	format := coarsestFormat(name, slices.Collect(maps.Values(times)))
+	for i, read := range times {
+		if read.grain == "datetime" {
+			texts[i] = read.text(format)
+		}
+	}
+	return texts
+}
+
+func (s StepValue) single(name string, v value) string {
+	return s.column(name, []value{v})[0]
 }
 
 // cell writes a decimal with the places that its column was declared to have, as the database's own client does.
-func (s StepValue) cell(v value, column any) string {
-	text, scale := v.inline(), s.kindOf(column).Scale
+func (s StepValue) cell(v value, name string) string {
+	text, scale := v.inline(), s.kindOf(name).Scale
 	if scale == nil || v.kind != kindNumber || !digitsPattern.MatchString(text) {
 		return text
 	}

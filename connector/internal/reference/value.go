@@ -161,6 +161,11 @@ func (v value) child(name string) (value, bool) {
 	return value{}, false
 }
 
+// isAbsent is true of null, undefined and NaN: what a query or a calculation gives for a period with no rows.
+func (v value) isAbsent() bool {
+	return v.kind == kindBlank && (v.text == "null" || v.text == "NaN") || v.kind == kindOther && v.text == "undefined"
+}
+
 // inline is the value on one line, as in a table's cell.
 func (v value) inline() string {
 	switch v.kind {

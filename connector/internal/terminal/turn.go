@@ -82,6 +82,8 @@ type Answer struct {
 	Text          string                 `json:"answer"`
 	Investigation protocol.Investigation `json:"investigation"`
 	Steps         []protocol.Step        `json:"steps"`
+	// Failed says that a figure could not be filled. Text then says so too.
+	Failed bool `json:"failed,omitempty"`
 }
 
 // Answer returns the finished turn's answer, or why it has none.
@@ -103,31 +105,62 @@ func (t *Turn) Answer() (Answer, error) {
 			text = "The first of {{s1.row_count}} rows:\n{{s1.sample}}"
 		}
 	}
-	return Answer{reference.Fill(text, t.sourceOf), t.investigation, t.steps}, nil
+	filled, unfilled := reference.Fill(text, t.step(t.last.PeriodStep).PeriodWords, t.sourceOf)
+	if len(unfilled) > 0 {
+		filled = t.verdict(reference.Find(text), unfilled) + "\n\n" + filled
+	}
+	return Answer{Text: filled, Investigation: t.investigation, Steps: t.steps, Failed: len(unfilled) > 0}, nil
+}
+
+// verdict is in the words of the panel's document/verdict.ts.
+func (t *Turn) verdict(cited, unfilled []reference.Reference) string {
+	needed, failed, figures := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, r := range cited {
+		if step := t.step(r.Step); step.ID != "" {
+			needed[r.Step] = true
+			if step.Outcome != protocol.OutcomeOK {
+				failed[r.Step] = true
+			}
+		}
+	}
+	for _, r := range unfilled {
+		if !failed[r.Step] {
+			figures[r.Text] = true
+		}
+	}
+	words := "This run failed."
+	if len(failed) > 0 {
+		words += fmt.Sprintf(" %d of %s did not succeed, so figures that build on %s are missing.",
+			len(failed), english.Plural(len(needed), "step", ""), english.PluralWord(len(failed), "it", "them"))
+	}
+	if len(figures) > 0 {
+		words += fmt.Sprintf(" %s could not be filled.", english.Plural(len(figures), "figure", ""))
+	}
+	return words
+}
+
+// step is the zero Step for an unknown ID.
+func (t *Turn) step(id string) protocol.Step {
+	if at := slices.IndexFunc(t.steps, func(step protocol.Step) bool { return step.ID == id }); at >= 0 {
+		return t.steps[at]
+	}
+	return protocol.Step{}
 }
 
 func (t *Turn) sourceOf(cited reference.Reference) reference.StepValue {
-	source := reference.StepValue{Value: t.valueOf(cited), Conventions: t.investigation.Conventions}
-	if at := slices.IndexFunc(t.steps, func(step protocol.Step) bool { return step.ID == cited.Step }); at >= 0 {
-		source.Header = t.steps[at].Header
-	}
-	return source
+	step := t.step(cited.Step)
+	return reference.StepValue{Value: t.valueOf(cited), Conventions: step.Conventions, Header: step.Header}
 }
 
 // valueOf prefers the user's value to the released one, which is not always a
 // part of it: what the agent read as a sample, the user may have as rows.
 func (t *Turn) valueOf(cited reference.Reference) json.RawMessage {
-	local := t.locals[cited.Step].Value
+	local, released := t.locals[cited.Step].Value, t.step(cited.Step).Value
 	if _, err := cited.Resolve(local); err == nil {
 		return local
 	}
-	for _, step := range t.steps {
-		if step.ID != cited.Step {
-			continue
-		}
-		if _, err := cited.Resolve(step.Value); err == nil {
-			return step.Value
-		}
+	if _, err := cited.Resolve(released); err == nil || local == nil {
+		return released
 	}
 	return local
 }

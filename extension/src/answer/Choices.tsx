@@ -1,21 +1,25 @@
 import { useSignal } from "@preact/signals";
+import type { Presented } from "../document/present";
 import { Button } from "../ui/Button";
-import type { Page } from "../values/table";
+import { cellText } from "../values/looks";
 import { decode, type Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
 import { counted } from "../values/words";
 import "./choices.css";
 
 interface Props {
-  page: Page;
+  table: Presented;
   /** Sends a message in the user's name. */
   onPick(message: string): void;
 }
 
 /** Offers the values of a table's first column. The model may never have read them, and learns only those that are picked. */
-export function Choices({ page: { columns, rows, total }, onPick }: Props) {
+export function Choices({ table: { columns, rows, total, looks, zone }, onPick }: Props) {
   const picked = useSignal<number[]>([]);
   const [column = ""] = columns;
+  // A time reads as in a table. Anything else is shown just as it will be sent.
+  const shown = (cell: Tagged, at: number) =>
+    cell !== null && looks[at]?.holds === "times" ? cellText(cell, looks[at]) : plainText(cell);
   const toggle = (at: number) => {
     picked.value = picked.value.includes(at)
       ? picked.value.filter((other) => other !== at)
@@ -32,9 +36,9 @@ export function Choices({ page: { columns, rows, total }, onPick }: Props) {
         {rows.map(([value = null, ...rest], at) => (
           <label>
             <input type="checkbox" checked={picked.value.includes(at)} onChange={() => toggle(at)} />
-            <span class="choice-value">{visible(plainText(value)) || <i>(empty)</i>}</span>
+            <span class="choice-value">{visible(shown(value, 0)) || <i>(empty)</i>}</span>
             <span class="caption">
-              {rest.map((cell, n) => `${columns[n + 1]} ${plainText(cell)}`).join(" · ")}
+              {rest.map((cell, n) => `${columns[n + 1]} ${shown(cell, n + 1)}`).join(" · ")}
             </span>
           </label>
         ))}
@@ -42,6 +46,7 @@ export function Choices({ page: { columns, rows, total }, onPick }: Props) {
       <div class="choice-footer">
         <span class="caption">
           {rows.length < total && `First ${rows.length} of ${counted(total, "value")}. `}
+          {zone && `Times are in ${zone}. `}
           Only the values that you pick go to the model.
         </span>
         <Button look="small" disabled={picked.value.length === 0} onClick={send}>

@@ -1,16 +1,17 @@
+import type { Presented } from "../document/present";
+import { isNumbers, recordOf, totalAt } from "../document/wording";
 import { Icon } from "../ui/icons";
 import { Scroller } from "../ui/Scroller";
-import { cellText, type Look, totalLook, totalsName } from "../values/looks";
+import { cellText, type Look, totalLook } from "../values/looks";
 import type { Sort } from "../values/selection";
 import type { Tagged } from "../values/tagged";
 import { Cell } from "./Cell";
-import type { Presented } from "./present";
 import "./table.css";
 
 /** A table that scrolls sideways in its place. One record reads better as a card, down the page. */
 export function Table({ table }: { table: Presented }) {
-  const { rows, looks, total, totals } = table;
-  const record = total === 1 && looks.length > 1 && !totals ? rows[0] : undefined;
+  const { looks } = table;
+  const record = recordOf(table);
   if (!record) {
     return (
       <Scroller look="table">
@@ -106,20 +107,14 @@ export function Rows({ table: { rows, looks, totals }, sort, onSort }: Props) {
 }
 
 function Total({ value, at, looks }: { value: Tagged; at: number; looks: Look[] }) {
-  const look = looks[at];
-  const name = totalsName(looks);
-  if (!look?.total) return at === 0 ? <span>{name}</span> : null;
-  const own = look.total === "sum" ? "Total" : "Mean";
+  const { name, look } = totalAt(at, looks);
+  if (!look) return name ? <span>{name}</span> : null;
   return (
     <>
-      {(at === 0 || own !== name) && <small class="muted">{own} </small>}
-      <Cell value={value} look={totalLook(look)} />
+      {name && <small class="muted">{name} </small>}
+      <Cell value={value} look={look} />
     </>
   );
-}
-
-function isNumbers({ holds }: Look): boolean {
-  return holds === "amounts" || holds === "serials";
 }
 
 /** The length of a number's point and decimals. One too long for a line is not lined up with the rest. */

@@ -72,6 +72,9 @@ export interface Columns {
   values: Record<string, Tagged[]>;
 }
 
+/** Ends the making of a chart that has no rows, or only nulls. That is no mistake. */
+export class NothingToDraw extends Error {}
+
 /** Why a chart cannot be drawn, and the fix: as the agent would call it, and as a person would type it. */
 export class Fault extends Error {
   readonly typed: string;

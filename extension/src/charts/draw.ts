@@ -1,5 +1,14 @@
-import type { Args, ChartResult, Conventions } from "../connector/protocol.gen";
-import { type ChartModel, type Columns, type DrawnChart, Fault, type Picture, type Theme } from "./chart";
+import type { Args, ChartResult } from "../connector/protocol.gen";
+import type { Conventions } from "../values/conventions";
+import {
+  type ChartModel,
+  type Columns,
+  type DrawnChart,
+  Fault,
+  NothingToDraw,
+  type Picture,
+  type Theme,
+} from "./chart";
 import { altText } from "./describe";
 import { layOut } from "./layout";
 import { MAX_PICTURE_POINTS, MAX_POINTS } from "./limits";
@@ -21,7 +30,7 @@ interface Asked {
   typed: boolean;
 }
 
-/** Runs a render_chart step. A mistake in its arguments is a result, not an exception. */
+/** Runs a render_chart step. A mistake in its arguments is a result, not an exception, and having no rows is no mistake. */
 export async function drawChart(
   { args, title, conventions, typed }: Asked,
   read: (names: string[]) => Promise<Columns | undefined>,
@@ -34,6 +43,7 @@ export async function drawChart(
     const wide = await picture(pictured, WIDE);
     return { result: { points: model.points }, chart: { model, alt: altText(model), narrow, wide } };
   } catch (error) {
+    if (error instanceof NothingToDraw) return { result: { points: 0 } };
     if (!(error instanceof Fault)) throw error;
     return { result: { points: 0, fault: error.fault, message: typed ? error.typed : error.message } };
   }

@@ -1,4 +1,5 @@
-import { type Conventions, currencyPrefix, formatFigure } from "../values/formats";
+import type { Conventions } from "../values/conventions";
+import { currencyPrefix, formatFigure } from "../values/formats";
 import type { Point } from "./chart";
 import { fullNumber, shortNumber, tickNumber } from "./numbers";
 

@@ -235,8 +235,6 @@ describe("thinning", () => {
 });
 
 test.each([
-  ["empty", "bar", [], {}, "has no rows"],
-  ["empty", "line", [[1, null]], {}, 'No row has a value for "y"'],
   ["no_column", "bar", [["a", 1]], { y: ["total"] }, 'no column "total". Use one of: x, y, s.'],
   ["no_column", "bar", [["a", 1]], { x: "constructor" }, 'no column "constructor"'],
   ["not_numeric", "bar", [["a", "1,200"]], {}, 'holds "1,200"'],
@@ -338,8 +336,8 @@ const textsOf = (model) => [...svgOf(model).matchAll(/>([^<]+)<\/text>/g)].map((
 
 test.each([
   [["2021-12-31T17:00:00.000000Z", "2022-12-31T17:00:00.000000Z"], "Asia/Jakarta", ["2022", "2023"]],
-  [["2022-01-01T00:00:00.000000Z", "2023-01-01T00:00:00.000000Z"], "Asia/Jakarta", ["2022", "2023"]],
-  [["2022-01-01 00:00:00+07", "2023-01-01T00:00:00+07:00"], "UTC", ["2022", "2023"]],
+  [["2022-01-01T00:00:00.000000Z", "2023-01-01T00:00:00.000000Z"], "UTC", ["2022", "2023"]],
+  [["2022-01-01 00:00:00+07", "2023-01-01T00:00:00+07:00"], "Asia/Jakarta", ["2022", "2023"]],
   [["2025-03-01T05:00:00Z", "2025-04-01T04:00:00Z"], "America/New_York", ["Mar 2025", "Apr 2025"]],
   [["2025-03-02T15:00:00Z", "2025-03-09T15:00:00Z"], "Asia/Tokyo", ["Mar 3, 2025", "Mar 10, 2025"]],
   [["2021-12-31T17:00:00Z", "2022-12-31T17:00:00Z"], "UTC", ["Dec 31, 2021 17:00", "Dec 31, 2022 17:00"]],
@@ -349,6 +347,19 @@ test.each([
   const model = modelOf("line", ones(xs), {}, zone);
   expect(said(model).Y).toEqual(labels.map((label) => `${label}: 1`));
   expect(textsOf(model)).toEqual(expect.arrayContaining(labels.map((label) => /\d{4}\S*/.exec(label)[0])));
+});
+
+test("a time is placed where a table shows it: an instant in the zone, and a wall clock as written", () => {
+  const read = (cell, conventions) => {
+    const request = readRequest(argsOf("bar"), columnsOf(rowsOf([[cell, 1]])));
+    const model = buildModel(request, "A title", { timezone: "America/New_York", ...conventions });
+    return [...said(model).Y, ...model.notes];
+  };
+  const moved = ["Feb 28, 2025 19:00: 1", "Times are in America/New_York."];
+  expect(read("2025-03-01T00:00:00Z")).toEqual(moved);
+  expect(read("2025-03-01T02:00:00Z", { wall_clocks: ["x"] })).toEqual(["Mar 1, 2025 02:00: 1"]);
+  expect(read({ $date: "2025-03-01T00:00:00Z" }, { all_wall_clocks: true })).toEqual(moved);
+  expect(read("2025-03-01T05:00:00Z", { zone_in_doubt: true })).toEqual(["Mar 2025: 1", moved[1]]);
 });
 
 test.each([
@@ -451,4 +462,13 @@ test("the second axis has its own ticks when the first one's series is hidden", 
 test("months kept as numbers are evenly spaced across a new year", () => {
   const { points } = modelOf("line", ones([202501, 202411, 202412])).series[0];
   expect(points.map(([x]) => x)).toEqual([0, 1, 2]);
+});
+
+test.each([
+  ["bar", []],
+  ["line", [[1, null]]],
+  ["pie", [[null, null]]],
+])("a %s of no rows, or only nulls, has no points and is no fault", async (type, cells) => {
+  const asked = { args: argsOf(type), title: "A title", conventions: {}, typed: false };
+  expect(await drawChart(asked, async () => columnsOf(rowsOf(cells)))).toEqual({ result: { points: 0 } });
 });

@@ -1,7 +1,7 @@
-import type { Conventions } from "../connector/protocol.gen";
+import { type Conventions, clockIn, conventionsUnder, doubtedZone, withoutZ } from "../values/conventions";
 import { counted, spoken } from "../values/words";
-import { cellText, label, numbers } from "./cells";
-import { type ChartModel, Fault, isBar, type Point, type Series } from "./chart";
+import { cellText, isMissing, label, numbers } from "./cells";
+import { type ChartModel, Fault, isBar, NothingToDraw, type Point, type Series } from "./chart";
 import { settled } from "./figures";
 import { aligned, lineBreaker } from "./gaps";
 import { chooseBins, countInBins } from "./histogram";
@@ -18,7 +18,12 @@ interface Group {
 }
 
 /** Turns rows into points, or throws the Fault that says what to change. */
-export function buildModel(request: Request, title: string, conventions: Conventions): ChartModel {
+export function buildModel(asked: Request, title: string, conventions: Conventions): ChartModel {
+  const request = {
+    ...asked,
+    x: asWritten(asked.x, conventions),
+    series: asked.series && asWritten(asked.series, conventions),
+  };
   const { type, x, y, y2, series } = request;
   const { timezone = "UTC" } = conventions;
   const placed = placeX(request, timezone);
@@ -28,13 +33,14 @@ export function buildModel(request: Request, title: string, conventions: Convent
       ? histogram(groups, settled(request.format, conventions))
       : plot(request, placed, groups, conventions);
   const points = drawnPoints(plotted.series);
-  if (points === 0) throw nothingToDraw(y.map(({ name }) => name));
+  if (points === 0) throw new NothingToDraw();
   if (type === "pie" || type === "funnel") checkShares(type, plotted.series);
 
   const notes = [...plotted.notes];
   const unplaced = placed.positions.filter((position) => position === null).length;
   if (unplaced > 0) notes.push(`Left out: ${counted(unplaced, "row")} with no ${label(x.name)}.`);
-  if (placed.zone) notes.push(`Times are in ${placed.zone}.`);
+  const zone = placed.zone ?? zoneInDoubt([x, series], conventions);
+  if (zone) notes.push(`Times are in ${zone}.`);
   if (type === "funnel") notes.push("Shares are of the first stage.");
   const [xName, split] = [label(x.name), series && label(series.name)];
   const yName = label([...y, ...y2].map(({ name }) => name).join(", ") || "count");
@@ -42,15 +48,21 @@ export function buildModel(request: Request, title: string, conventions: Convent
   return { type, title, subject, xName, split, ...plotted, points, notes };
 }
 
-type Plotted = Pick<ChartModel, "scale" | "series" | "notes">;
-
-function nothingToDraw(names: string[]): Fault {
-  return new Fault(
-    "empty",
-    `No row has a value for "${names.join('" or "')}".`,
-    "Check the column and the filter.",
-  );
+/** Takes the Z off a wall clock's readings, so that nothing moves them. */
+function asWritten({ name, cells }: Column, conventions: Conventions): Column {
+  if (!conventionsUnder(name, conventions).all_wall_clocks) return { name, cells };
+  return { name, cells: cells.map((cell) => (typeof cell === "string" ? withoutZ(cell) : cell)) };
 }
+
+function zoneInDoubt(columns: (Column | undefined)[], conventions: Conventions): string | undefined {
+  const firsts = columns.map((column) => column?.cells.find((cell) => !isMissing(cell)) ?? null);
+  const instant = firsts
+    .map((cell) => clockIn(cell, { timezone: conventions.timezone }))
+    .find((clock) => clock?.zoned);
+  return doubtedZone(instant, conventions);
+}
+
+type Plotted = Pick<ChartModel, "scale" | "series" | "notes">;
 
 function placeX(request: Request, timezone: string): Placed {
   const { type, x } = request;
@@ -85,7 +97,7 @@ function tooMany({ name }: Column, size: number, limit: number, fix: string): Fa
   );
 }
 
-function groupRows({ type, x, y, y2, series }: Request, { positions }: Placed, timezone: string): Group[] {
+function groupRows({ type, y, y2, series }: Request, { positions }: Placed, timezone: string): Group[] {
   const split = series && placeCategories(series.cells, true, timezone);
   const names = split?.scale.labels ?? [""];
   const limit = type === "heatmap" ? MAX_HEATMAP_ROWS : MAX_SERIES;
@@ -101,7 +113,7 @@ function groupRows({ type, x, y, y2, series }: Request, { positions }: Placed, t
   for (const [row, position] of positions.entries()) {
     if (position !== null) groups[split?.positions[row] ?? 0]?.rows.push({ row, x: position });
   }
-  if (groups.every(({ rows }) => rows.length === 0)) throw nothingToDraw([x.name]);
+  if (groups.every(({ rows }) => rows.length === 0)) throw new NothingToDraw();
   for (const { rows } of groups) rows.sort((a, b) => a.x - b.x);
   return groups;
 }

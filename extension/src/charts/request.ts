@@ -1,7 +1,7 @@
 import type { Args, ChartType } from "../connector/protocol.gen";
 import type { Tagged } from "../values/tagged";
 import { label } from "./cells";
-import { type Columns, Fault } from "./chart";
+import { type Columns, Fault, NothingToDraw } from "./chart";
 import { MAX_ROWS } from "./limits";
 import { fullNumber } from "./numbers";
 
@@ -37,9 +37,7 @@ export function readRequest(args: Args, columns: Columns | undefined): Request {
       `Make it with /sql ${dataset} = SELECT …, or with /js ${dataset} = …`,
     );
   }
-  if (columns.length === 0) {
-    throw new Fault("empty", `"${dataset}" has no rows, so there is nothing to draw.`, "Check its filter.");
-  }
+  if (columns.length === 0) throw new NothingToDraw();
   if (columns.length > MAX_ROWS) {
     throw new Fault(
       "too_many",

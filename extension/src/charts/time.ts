@@ -10,39 +10,26 @@ export function parseTime(text: string, timezone = "UTC"): number | undefined {
 }
 
 /**
- * Reads a column of times, or gives undefined if it is not one. A period is stored as its first midnight, by the
- * text's own offset or in the business's zone. When all are such midnights they are those dates. Other times
- * are on the business's clock, unless that would merge two of them, and then `zone` says which clock they are on.
+ * Reads a column of times, or gives undefined if it is not one. Instants are on the business's clock, unless that
+ * would merge two of them. Where they have times of day, `zone` says which clock they are on.
  */
 export function readTimes(
   texts: (string | null)[],
   timezone: string,
 ): { times: (number | null)[]; zone?: string } | undefined {
-  const read = (one: (text: string) => number | undefined, fits: (time: number) => boolean) => {
+  const read = (zone: string) => {
     const times: (number | null)[] = [];
     for (const text of texts) {
-      const time = text === null ? null : one(text);
-      if (time === undefined || (time !== null && !fits(time))) return undefined;
+      const time = text === null ? null : parseTime(text, zone);
+      if (time === undefined) return undefined;
       times.push(time);
     }
     return times;
   };
-  const midnight = (time: number) => time % DAY === 0;
-  const dates = read(
-    (text) => parseTime(text.replace(/(?<=:\d\d(?:\.\d+)?)(?:Z|[+-][\d:]+)$/, "")),
-    midnight,
-  );
-  if (dates) return { times: dates };
-  const utc = read(parseTime, () => true);
-  const local =
-    utc &&
-    timezone !== "UTC" &&
-    read(
-      (text) => parseTime(text, timezone),
-      () => true,
-    );
+  const utc = read("UTC");
+  const local = utc && timezone !== "UTC" && read(timezone);
   if (!local || local.every((time, at) => time === utc[at])) return utc && { times: utc };
-  if (local.every((time) => time === null || midnight(time))) return { times: local };
+  if (local.every((time) => time === null || time % DAY === 0)) return { times: local };
   return new Set(local).size === new Set(utc).size
     ? { times: local, zone: timezone }
     : { times: utc, zone: "UTC" };

@@ -1,47 +1,45 @@
 import { useSignal } from "@preact/signals";
-import type { Connector } from "../connector/client";
+import { textOf } from "../document/text";
 import { Button, CopyButton } from "../ui/Button";
 import { download } from "../ui/download";
 import { boundTo, CheckField } from "../ui/fields";
 import { Notice } from "../ui/Notice";
 import { useTask } from "../ui/task";
-import { flavoursOf } from "./clipboard";
-import type { Handout } from "./handout";
-import { type NamedFile, Outlet } from "./outlet";
+import { richTextOf } from "./clipboard";
+import type { NamedFile, Outlet } from "./outlet";
 import { printPage } from "./page";
 import "./hand-over.css";
 
 interface Props {
-  /** Makes a new one for each press. */
-  handout: () => Promise<Handout>;
-  connector: Connector;
-  disabled?: boolean;
+  /** Absent until there is something to hand over. */
+  outlet?: Outlet;
 }
 
 /** The ways in which an answer or a report leaves. */
-export function HandOver({ handout, connector, disabled }: Props) {
+export function HandOver({ outlet }: Props) {
   const task = useTask();
   const withCode = useSignal(false);
   const working = useSignal("");
-  const outlet = new Outlet(handout, connector);
+  const disabled = !outlet;
 
-  function copy(): Promise<void> {
-    const flavours = outlet.completed("clipboard").then(flavoursOf);
-    void task.run(() => flavours);
+  async function copy(): Promise<void> {
+    if (!outlet) return;
+    const doc = outlet.completed("clipboard");
+    void task.run(() => doc);
     // The clipboard is claimed while the press still counts, and is filled when the rows have come.
     const item = new ClipboardItem({
-      "text/html": flavours.then(({ html }) => new Blob([html], { type: "text/html" })),
-      "text/plain": flavours.then(({ text }) => new Blob([text], { type: "text/plain" })),
+      "text/html": doc.then((doc) => new Blob([richTextOf(doc)], { type: "text/html" })),
+      "text/plain": doc.then((doc) => new Blob([textOf(doc)], { type: "text/plain" })),
     });
     return navigator.clipboard.write([item]);
   }
 
   const save = ({ name, content }: NamedFile) => download(name, content);
-  const saveWorkbook = async () => save(await outlet.workbook(withCode.value));
-  const savePage = async () => save(await outlet.page("html", withCode.value));
-  const print = async () => printPage((await outlet.page("print", withCode.value)).content);
+  const saveWorkbook = async (outlet: Outlet) => save(await outlet.workbook(withCode.value));
+  const savePage = async (outlet: Outlet) => save(await outlet.page("html", withCode.value));
+  const print = async (outlet: Outlet) => printPage((await outlet.page("print", withCode.value)).content);
 
-  const button = (label: string, icon: "download" | "print", work: () => Promise<void>) => (
+  const button = (label: string, icon: "download" | "print", work: (outlet: Outlet) => Promise<void>) => (
     <Button
       look="quiet small"
       icon={task.busy && working.value === label ? "spinner" : icon}
@@ -50,9 +48,10 @@ export function HandOver({ handout, connector, disabled }: Props) {
       disabled={disabled}
       aria-disabled={task.busy}
       onClick={() =>
+        outlet &&
         task.run(() => {
           working.value = label;
-          return work().finally(() => {
+          return work(outlet).finally(() => {
             working.value = "";
           });
         })

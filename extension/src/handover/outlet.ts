@@ -1,9 +1,14 @@
 import type { Connector } from "../connector/client";
 import { MaxTitleLength } from "../connector/protocol.gen";
+import { fileNameOf } from "../document/byline";
+import { withRows } from "../document/complete";
+import { figuresOf, type RunDocument, tablesIn } from "../document/document";
+import type { Filler } from "../document/filler";
 import { checkFits, workbookOf } from "./excel/workbook";
-import { fileNameOf, type Handout } from "./handout";
-import { complete, pageOf } from "./page";
-import { tablesOf } from "./tables";
+import { pageOf } from "./page";
+
+/** A table in a page, in print, in text or on the clipboard stops here, and says so. */
+export const maxShownRows = 1000;
 
 export interface NamedFile {
   name: string;
@@ -13,47 +18,49 @@ export interface NamedFile {
 /** Makes the forms in which an answer or a report leaves. None is made until the connector has audited it. */
 export class Outlet {
   constructor(
-    /** Makes a new one each time. */
-    private readonly handout: () => Promise<Handout>,
+    private readonly build: (filler: Filler) => RunDocument,
+    private readonly filler: Filler,
     private readonly connector: Connector,
   ) {}
 
-  /** A handout that stands alone, with each table's rows. */
-  async completed(format: string): Promise<Handout> {
-    const made = await this.#gathered(format);
-    await this.#audit(made, format, await complete(made));
-    return made;
+  /** A document that stands alone, with each table's rows. */
+  async completed(format: string): Promise<RunDocument> {
+    const doc = await withRows(await this.#gathered(format), this.filler.link, maxShownRows);
+    await this.#audit(
+      doc,
+      format,
+      tablesIn(doc).reduce((sum, { table }) => sum + table.rows.length, 0),
+    );
+    return doc;
   }
 
   async workbook(withCode: boolean): Promise<NamedFile> {
-    const made = await this.#gathered("xlsx");
-    const tables = await tablesOf(made);
-    checkFits(tables);
-    const rows = tables.reduce((rows, { start }) => rows + start.total, 0);
-    await this.#audit(made, "xlsx", rows);
-    return { name: fileNameOf(made, "xlsx"), content: await workbookOf(made, tables, withCode) };
+    const doc = await this.#gathered("xlsx");
+    checkFits(doc);
+    await this.#audit(
+      doc,
+      "xlsx",
+      tablesIn(doc).reduce((sum, { table }) => sum + table.total, 0),
+    );
+    return { name: fileNameOf(doc, "xlsx"), content: await workbookOf(doc, this.filler.link, withCode) };
   }
 
   /** One HTML page, which is to be kept as it is or printed. */
   async page(format: "html" | "print" | "pdf", withCode: boolean): Promise<NamedFile> {
-    const made = await this.completed(format);
-    return { name: fileNameOf(made, format), content: await pageOf(made, withCode) };
+    const doc = await this.completed(format);
+    return { name: fileNameOf(doc, format), content: await pageOf(doc, withCode) };
   }
 
   /** On the clipboard a gap is seen at once. A file with one would be sent on as if it were whole. */
-  async #gathered(format: string): Promise<Handout> {
-    const made = await this.handout();
-    if (format !== "clipboard" && made.body.querySelector(".gone-figure"))
+  async #gathered(format: string): Promise<RunDocument> {
+    const doc = await this.filler.whole(this.build);
+    if (format !== "clipboard" && figuresOf(doc).some(({ kind }) => kind === "gone"))
       throw new Error("Some of this answer was not stored. Press Recompute first.");
-    return made;
+    return doc;
   }
 
-  #audit({ link, title }: Handout, format: string, rows: number): Promise<void> {
+  #audit({ investigation, title }: RunDocument, format: string, rows: number): Promise<void> {
     const source = [...title.replace(/\p{Cc}/gu, " ")].slice(0, MaxTitleLength).join("");
-    return this.connector.export(link.thread.peek().investigation.id, {
-      source,
-      format,
-      rows,
-    });
+    return this.connector.export(investigation.id, { source, format, rows });
   }
 }

@@ -1,18 +1,19 @@
 import { type Connection, Connector } from "../connector/client";
 import { ConnectorError, failureOf } from "../connector/error";
 import type { Event, ReportRun, Session } from "../connector/protocol.gen";
-import { handoutOfAnswer } from "../handover/answer";
-import { flavoursOf } from "../handover/clipboard";
-import type { Handout } from "../handover/handout";
+import { answerDocument } from "../document/answer";
+import type { Fault, RunDocument } from "../document/document";
+import { Filler } from "../document/filler";
+import { readValue } from "../document/read";
+import { reportDocument } from "../document/report";
+import { textOf } from "../document/text";
 import { Outlet } from "../handover/outlet";
 import type { Link } from "../offscreen/link";
 import { openLink } from "../offscreen/port-link";
-import { stepsAmiss } from "../report/page/Results";
-import { blankCharts } from "../report/page/useRun";
+import type { Path } from "../values/path";
 import { eventsOf } from "./events";
 import { giveFiles, type Input } from "./files";
 import { type Mail, mailOf } from "./mail";
-import { drawnReport } from "./report";
 import { type Result, resultOf } from "./result";
 import { base64Of, type WireFile, wireFileOf } from "./wire";
 
@@ -26,7 +27,8 @@ interface Opened {
 export class Job {
   #opened?: Promise<Opened>;
   #events?: AsyncGenerator<Event[], undefined>;
-  #handout?: () => Promise<Handout>;
+  /** Set once there is an answer or a report. */
+  #outlet?: Outlet;
 
   /** Gives false if the browser is at fault: it cannot reach its own connector, or start a sandbox. */
   async open(connection: Connection, investigation: string): Promise<boolean> {
@@ -46,9 +48,18 @@ export class Job {
     const { link, session } = await this.#open();
     await giveFiles(link, files ?? {}, session.dataset_bytes ?? 0);
     await this.#resume();
-    const run = { ...prepared, link, blank: await blankCharts(link) };
-    this.#handout = () => drawnReport(run, session);
-    return resultOf(link, stepsAmiss(run), await this.#handout());
+    return this.#finish((filler) => reportDocument(prepared, filler));
+  }
+
+  /** The faults of a run whose steps have already ended in this sandbox. */
+  async judge(run: ReportRun): Promise<Fault[]> {
+    const filler = new Filler((await this.#open()).link);
+    return (await filler.whole((filler) => reportDocument(run, filler))).verdict.faults;
+  }
+
+  /** The value that a reference to this path would show, or why there is none. */
+  async read(step: string, path: Path | null): ReturnType<typeof readValue> {
+    return readValue({ step, path: path ?? [] }, (await this.#open()).link);
   }
 
   /** Runs the steps that the connector has added since. */
@@ -70,14 +81,10 @@ export class Job {
 
   async answer(): Promise<Result> {
     const link = await this.#settled();
-    const { entries, steps } = link.thread.peek();
-    const answer = entries.at(-1);
-    if (answer?.kind === "reply") {
-      const edition = { entry: answer, steps: Object.fromEntries(steps.map(({ id }) => [id, id])) };
-      this.#handout = () => handoutOfAnswer({ answer, prose: answer.text, edition, superseded: false }, link);
-    }
-    const failed = steps.filter(({ outcome }) => outcome !== "ok");
-    return resultOf(link, failed, await this.#handout?.());
+    const answer = link.thread.peek().entries.at(-1);
+    return answer?.kind === "reply"
+      ? this.#finish((filler) => answerDocument({ answer }, filler))
+      : resultOf(link);
   }
 
   async chart(step: string): Promise<string> {
@@ -86,19 +93,19 @@ export class Job {
   }
 
   async mail(): Promise<Mail> {
-    return mailOf(await (await this.#outlet()).completed("email"));
+    return mailOf(await this.#forms().completed("email"));
   }
 
   async message(): Promise<string> {
-    return flavoursOf(await (await this.#outlet()).completed("webhook")).text;
+    return textOf(await this.#forms().completed("webhook"));
   }
 
   async workbook(): Promise<WireFile> {
-    return wireFileOf(await (await this.#outlet()).workbook(false));
+    return wireFileOf(await this.#forms().workbook(false));
   }
 
   async page(format: "html" | "pdf"): Promise<WireFile> {
-    return wireFileOf(await (await this.#outlet()).page(format, false));
+    return wireFileOf(await this.#forms().page(format, false));
   }
 
   async stop(): Promise<void> {
@@ -127,10 +134,16 @@ export class Job {
     return link;
   }
 
-  async #outlet(): Promise<Outlet> {
-    const { connector } = await this.#open();
-    if (!this.#handout)
+  async #finish(build: (filler: Filler) => RunDocument): Promise<Result> {
+    const { link, connector } = await this.#open();
+    const filler = new Filler(link);
+    this.#outlet = new Outlet(build, filler, connector);
+    return resultOf(link, await filler.whole(build));
+  }
+
+  #forms(): Outlet {
+    if (!this.#outlet)
       throw new ConnectorError("invalid", "Only an answer or a report can be saved as a file.");
-    return new Outlet(this.#handout, connector);
+    return this.#outlet;
   }
 }

@@ -1,5 +1,6 @@
-import { flavoursOf } from "../handover/clipboard";
-import type { Handout } from "../handover/handout";
+import { figuresOf, type RunDocument } from "../document/document";
+import { textOf } from "../document/text";
+import { richTextOf } from "../handover/clipboard";
 import { base64Of, type WireFile } from "./wire";
 
 export interface Mail {
@@ -8,14 +9,15 @@ export interface Mail {
   charts: WireFile[];
 }
 
-/** A completed handout as the clipboard has it, but with its pictures apart: mail programs drop a data: address. */
-export function mailOf(handout: Handout): Mail {
-  const { html, text } = flavoursOf(handout);
-  const { body } = new DOMParser().parseFromString(html, "text/html");
-  const charts = Array.from(body.querySelectorAll("img"), (image, at) => {
-    const chart = { name: `chart-${at + 1}.png`, content: base64Of(image.src) };
-    image.src = `cid:${chart.name}`;
-    return chart;
-  });
-  return { html: body.innerHTML, text, charts };
+/** A completed document as the clipboard has it, but with its pictures apart: mail programs drop a data: address. */
+export function mailOf(doc: RunDocument): Mail {
+  const drawn = [
+    ...new Set(figuresOf(doc).flatMap((figure) => (figure.kind === "chart" ? figure.chart : []))),
+  ];
+  const nameOf = (at: number) => `chart-${at + 1}.png`;
+  return {
+    html: richTextOf(doc, (chart) => `cid:${nameOf(drawn.indexOf(chart))}`),
+    text: textOf(doc),
+    charts: drawn.map(({ wide }, at) => ({ name: nameOf(at), content: base64Of(wide.light) })),
+  };
 }

@@ -1,11 +1,13 @@
 import type { Investigation, Step } from "../connector/protocol.gen";
-import { flavoursOf } from "../handover/clipboard";
-import type { Handout } from "../handover/handout";
-import { complete } from "../handover/page";
+import { withRows } from "../document/complete";
+import type { Fault, RunDocument } from "../document/document";
+import { textOf } from "../document/text";
+import { reasonOf, verdictOf } from "../document/verdict";
+import { maxShownRows } from "../handover/outlet";
 import type { Link } from "../offscreen/link";
 import type { Tagged } from "../values/tagged";
 
-type Ended = Pick<Step, "id" | "title" | "tool" | "outcome" | "error" | "rows" | "header"> & {
+type Ended = Pick<Step, "id" | "title" | "tool" | "outcome" | "error" | "rows" | "header" | "conventions"> & {
   failed: boolean;
   value?: Tagged;
 };
@@ -14,22 +16,29 @@ export interface Result {
   title?: string;
   text?: string;
   steps: Ended[];
+  /** The verdict. A run with none has succeeded. */
+  faults: Fault[];
   investigation: Investigation;
 }
 
-/** What the user would see of a finished turn, before the gate. */
-export async function resultOf(link: Link, failed: Step[], handout?: Handout): Promise<Result> {
-  const { investigation, steps, results } = link.thread.peek();
-  if (handout) await complete(handout);
+/** What the user would see of a finished turn, before the gate. A typed step has no document, and is judged alone. */
+export async function resultOf(link: Link, doc?: RunDocument): Promise<Result> {
+  const thread = link.thread.peek();
+  const { investigation, steps, results } = thread;
+  const { faults } = doc?.verdict ?? verdictOf(steps, [], thread);
   return {
-    title: handout?.title,
-    text: handout && flavoursOf(handout).text,
+    title: doc?.title,
+    text: doc && textOf(await withRows(doc, link, maxShownRows)),
     investigation,
-    steps: steps.map(({ id, title, tool, outcome, rows, header, error, differs, value }) => ({
-      ...{ id, title, tool, outcome, rows, header },
-      failed: failed.some((step) => step.id === id),
-      error: results[id]?.error ?? error ?? differs,
-      value: results[id]?.value === undefined ? value : results[id].value,
-    })),
+    faults,
+    steps: steps.map((step) => {
+      const { id, title, tool, outcome, rows, header, conventions, value } = step;
+      return {
+        ...{ id, title, tool, outcome, rows, header, conventions },
+        failed: faults.some((fault) => fault.step === id && !fault.reference),
+        error: reasonOf(step, thread),
+        value: results[id]?.value === undefined ? value : results[id].value,
+      };
+    }),
   };
 }

@@ -16,6 +16,8 @@ export interface LiveResult {
   asides?: string[];
   error?: string;
   chart?: DrawnChart;
+  /** Set on a chart that had no rows to draw, or only nulls. */
+  blank?: boolean;
   /** A table's, whose rows are the value. */
   layout?: Layout;
 }
@@ -32,6 +34,8 @@ export interface WantedFile {
 
 /** An investigation as a page shows it. Unchanged entries and steps keep their identity. */
 export interface LiveThread extends Thread {
+  /** How many entries it had when this browser opened it. */
+  openedWith: number;
   /** The reply that is streaming now. */
   streaming: string;
   /** Why the model is not being asked, and until when, by `Date.now()`. */

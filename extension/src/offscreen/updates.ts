@@ -15,6 +15,7 @@ export function liveThread(stored: Thread): LiveThread {
   const loss = stored.steps.some(builtState) ? ({ cause: "reopened" } as const) : null;
   return {
     ...stored,
+    openedWith: stored.entries.length,
     streaming: "",
     driving: false,
     results: {},

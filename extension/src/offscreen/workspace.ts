@@ -57,11 +57,10 @@ export class Workspace {
     if (entry) this.update({ entry });
     if (step) this.update({ step });
     if (run) this.update({ step: run.step });
-    if (local)
-      this.update({
-        of: local.step,
-        result: { value: local.value, error: local.error, notes: local.notes, asides: local.asides },
-      });
+    if (local) {
+      const { step, ...result } = local;
+      this.update({ of: step, result });
+    }
     if (text) this.update({ text });
     if (restart) this.update({ set: { streaming: "" } });
     if (wait) this.update({ set: { wait: { reason: wait.reason, until: Date.now() + wait.ms } } });

@@ -1,27 +1,30 @@
+import { clockIn, doubtedZone } from "./conventions";
 import { formatFigure, isTimeFormat } from "./formats";
-import { type Known, withPlaces } from "./looks";
+import { cellText, type Known, lookOf, withPlaces } from "./looks";
 import type { Reference } from "./references";
 import { maxPickedRows, selectorOf } from "./selectors";
 import type { Page } from "./table";
-import { isNumeric, type Tagged } from "./tagged";
-import { layOut, plainText } from "./text";
+import { isAbsent, isNumeric, type Tagged } from "./tagged";
+import { layOut, none, plainText } from "./text";
 
 /** What stands in a reference's place. */
 export type Filling = { text: string } | { table: Page } | { error: string };
 
 export function fill(
-  { format }: Reference,
+  { format }: Pick<Reference, "format">,
   value: Tagged,
-  { conventions, declared }: Omit<Known, "column">,
+  known: Known,
   rowLimit?: number,
 ): Filling {
-  if (!format && isNumeric(value)) return { text: withPlaces(plainText(value), declared?.scale) };
+  if (isAbsent(value)) return { text: none };
   const selector = selectorOf(format);
   const shown = selector
-    ? layOutPicked(selector.pick(value))
+    ? layOutPicked(selector.pick(value), known)
     : format
-      ? formatFigure(value, format, conventions)
-      : layOut(value, rowLimit);
+      ? withZone(formatFigure(value, format, known.conventions), value, known)
+      : isNumeric(value)
+        ? withPlaces(plainText(value), known.declared?.scale)
+        : layOut(value, rowLimit, (one) => bareText(one, known));
   if (shown === undefined) {
     const wants = selector?.wants ?? (isTimeFormat(format ?? "") ? "a date" : "a number");
     return { error: `the format ${format} needs ${wants}` };
@@ -30,6 +33,19 @@ export function fill(
 }
 
 /** Rows that were asked for by number, or are to be chosen from, are not cut to a preview. */
-function layOutPicked(picked: Tagged | undefined): Page | string | undefined {
-  return picked === undefined ? undefined : layOut(picked, maxPickedRows);
+function layOutPicked(picked: Tagged | undefined, known: Known): Page | string | undefined {
+  return picked === undefined ? undefined : layOut(picked, maxPickedRows, (one) => bareText(one, known));
+}
+
+/** A value with no format. One with a time of day reads as a table shows it, since its own text may name another day. */
+function bareText(value: Tagged, known: Known): string {
+  const text = plainText(value);
+  if (clockIn(value, known.conventions)?.grain !== "datetime") return text;
+  const shown = cellText(value, lookOf(known, [value]));
+  return shown === text ? text : (withZone(shown, value, known) ?? text);
+}
+
+function withZone(text: string | undefined, value: Tagged, { conventions }: Known): string | undefined {
+  const zone = doubtedZone(clockIn(value, conventions), conventions);
+  return text && zone ? `${text} (${zone})` : text;
 }

@@ -1,7 +1,8 @@
 import Decimal from "decimal.js";
+import { type Conventions, clockIn } from "./conventions";
 import type { Tagged } from "./tagged";
 import { decode } from "./tagged";
-import { type Clock, clockOf, clockText } from "./times";
+import { type Clock, clockText } from "./times";
 
 // Nothing here divides inexactly, so the greatest precision costs nothing and loses no digit.
 const Exact = Decimal.clone({ precision: 1e9, rounding: Decimal.ROUND_HALF_UP });
@@ -19,12 +20,6 @@ export const currencyPlaces: Record<string, number> = {
   OMR: 3,
   TND: 3,
 };
-
-/** What formats need to know of an environment, as in the protocol. */
-export interface Conventions {
-  timezone?: string;
-  currency?: string;
-}
 
 /** `suffix` matches what may follow the name. `write` formats a number that has no sign. */
 type Format = { suffix: RegExp } & (
@@ -70,7 +65,7 @@ export function formatFigure(
   const known = formats.get(name);
   if (!known || !("text" in decoded)) return undefined;
   if ("grain" in known) {
-    const clock = clockOf(decoded.text, conventions.timezone);
+    const clock = clockIn(value, conventions);
     return clock && clockText(clock, known.grain);
   }
   if (!isFigure(decoded)) return undefined;

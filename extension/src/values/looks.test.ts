@@ -35,3 +35,14 @@ test("a look from the first rows hides nothing of a later one", () => {
     { seed: 5, numRuns: 500 },
   );
 });
+
+test("a column whose first rows are null keeps the look of its declared type", () => {
+  const later = (type, cell) =>
+    cellText(
+      cell,
+      lookOf({ column: "c", declared: { type }, conventions: { timezone: "Asia/Tokyo" } }, [null]),
+    );
+  expect(later("integer", 12000)).toBe("12,000");
+  expect(later("instant", "2024-07-12T15:30:00.000000Z")).toBe("Jul 13, 2024 00:30");
+  expect(later("date", "2024-07-12")).toBe("Jul 12, 2024");
+});

@@ -1,7 +1,8 @@
-import { type Conventions, formatFigure, isTimeFormat } from "./formats";
+import { type Conventions, clockIn } from "./conventions";
+import { formatFigure, isTimeFormat } from "./formats";
 import { decode, isNumeric, type Tagged } from "./tagged";
 import { plainText } from "./text";
-import { type Clock, clockOf, clockText } from "./times";
+import { type Clock, clockText } from "./times";
 import { spoken } from "./words";
 
 /** What is known of a column before its cells are looked at. */
@@ -12,6 +13,7 @@ export interface Known {
   total?: "sum" | "mean";
   /** The protocol's ColumnKind, if the column is a query's own. */
   declared?: { type: string; scale?: number };
+  /** See `conventionsUnder`. */
   conventions: Conventions;
 }
 
@@ -30,8 +32,11 @@ const serialName = /\b(id|year|yr|zip|postcode|code|no|number|phone|sku|ref)$/i;
 const monthName = /month|cohort/i;
 const plainDigits = /^(-?)(\d+)(?:\.(\d+))?$/;
 const msPerDay = 86_400_000;
+/** Of the protocol's column types. */
+const numberTypes = ["integer", "decimal", "float"];
+const timeTypes = ["date", "timestamp", "instant"];
 
-/** Chooses a column's look from some of its cells. The rest lose nothing by it, whatever they hold. */
+/** Chooses a column's look from its declared type and some of its cells. The rest lose nothing by it, whatever they hold. */
 export function lookOf(known: Known, cells: Tagged[]): Look {
   const { column, format, declared, conventions } = known;
   const label = known.label || spoken(column).replace(/\bid\b/gi, "ID");
@@ -39,9 +44,11 @@ export function lookOf(known: Known, cells: Tagged[]): Look {
   if (format) return { ...look, holds: isTimeFormat(format) ? "times" : "amounts" };
 
   const filled = cells.filter((cell) => cell !== "" && decode(cell).kind !== "blank");
-  if (filled.some(isNumeric)) {
+  const type = declared?.type ?? "";
+  // SQLite does not hold a cell to its column's type, nor does a snippet.
+  if (filled.length > 0 ? filled.some(isNumeric) : numberTypes.includes(type)) {
     const texts = filled.filter(isNumeric).map(plainText);
-    const places = Math.max(...texts.map((text) => plainDigits.exec(text)?.[3]?.length ?? 0));
+    const places = Math.max(0, ...texts.map((text) => plainDigits.exec(text)?.[3]?.length ?? 0));
     const serial = places === 0 && !known.total && serialName.test(spoken(column));
     // Cents are filled up, as in 53,781.30. Zeros after a longer fraction would claim a precision.
     return {
@@ -50,8 +57,11 @@ export function lookOf(known: Known, cells: Tagged[]): Look {
       places: declared?.scale ?? (places <= 2 ? places : 0),
     };
   }
-  const clocks = filled.map((cell) => recentClock(cell, conventions));
-  if (clocks.length === 0 || !clocks.every((clock) => clock !== undefined)) return { ...look, holds: "text" };
+  if (filled.length === 0 && timeTypes.includes(type))
+    return { ...look, holds: "times", grain: type === "date" ? "date" : "datetime" };
+  const clocks = filled.flatMap((cell) => recentClock(cell, conventions) ?? []);
+  if (clocks.length === 0 || (clocks.length < filled.length && !timeTypes.includes(type)))
+    return { ...look, holds: "text" };
   if (monthName.test(column) && clocks.every((clock) => fits(clock, "month")))
     return { ...look, holds: "times", grain: "month" };
   // With no word of months, 2011-12 may be a financial year.
@@ -64,9 +74,8 @@ export function lookOf(known: Known, cells: Tagged[]): Look {
 }
 
 /** Outside these centuries, what looks like a date may as well be a part number. */
-function recentClock(cell: Tagged, { timezone }: Conventions): Clock | undefined {
-  const text = plainText(cell);
-  return /^(19|2[01])/.test(text) ? clockOf(text, timezone) : undefined;
+function recentClock(cell: Tagged, conventions: Conventions): Clock | undefined {
+  return /^(19|2[01])/.test(plainText(cell)) ? clockIn(cell, conventions) : undefined;
 }
 
 function fits({ ms }: Clock, grain: Clock["grain"]): boolean {
@@ -79,7 +88,7 @@ function fits({ ms }: Clock, grain: Clock["grain"]): boolean {
 export function timeOf(cell: Tagged, look: Look): { clock: Clock; shown: Clock["grain"] } | undefined {
   const { format = "", grain, conventions } = look;
   if (isTimeFormat(format)) {
-    const clock = clockOf(plainText(cell), conventions.timezone);
+    const clock = clockIn(cell, conventions);
     return clock && { clock, shown: format };
   }
   const clock = grain && recentClock(cell, conventions);

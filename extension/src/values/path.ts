@@ -1,4 +1,4 @@
-import { decode, type Tagged } from "./tagged";
+import { decode, isAbsent, type Tagged } from "./tagged";
 import { plainText } from "./text";
 
 export type Path = (string | number)[];
@@ -14,6 +14,20 @@ export function walk(whole: Tagged, path: Path): Tagged | undefined {
   for (const segment of path) {
     if (value === undefined || decode(value).kind === "large") break;
     value = child(value, String(segment));
+  }
+  return value;
+}
+
+/** As `walk`, but a path through an empty list, null or undefined leads to null: a period may have no rows. */
+export function follow(whole: Tagged, path: Path): Tagged | undefined {
+  let value = whole;
+  for (const segment of path) {
+    const next = walk(value, [segment]);
+    if (next === undefined) {
+      const hasNoItem = /^\d+$/.test(String(segment)) && walk(value, ["length"]) === 0;
+      return hasNoItem || isAbsent(value) ? null : undefined;
+    }
+    value = next;
   }
   return value;
 }

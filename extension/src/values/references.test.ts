@@ -1,9 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import cases from "../../../protocol/testdata/references.json?raw";
+import { conventionsUnder } from "./conventions";
 import { fill } from "./fill";
 import { currencyPlaces, currencySymbols, formatFigure, formats } from "./formats";
-import { walk } from "./path";
+import { cellText, lookOf } from "./looks";
+import { follow } from "./path";
 import { findReferences, withoutUnfinished } from "./references";
 import { selectors } from "./selectors";
 import { plainText } from "./text";
@@ -13,12 +15,22 @@ const seeded = { seed: 7, numRuns: 300 };
 
 function shown(text, whole, conventions) {
   const [reference] = findReferences(text);
-  const value = walk(whole, reference.path);
-  const filling = value === undefined ? { error: true } : fill(reference, value, { conventions });
+  const value = follow(whole, reference.path);
+  const known = (column = "") => ({ column, conventions: conventionsUnder(column, conventions) });
+  const name = reference.path.findLast((key) => typeof key === "string");
+  const filling = value === undefined ? { error: true } : fill(reference, value, known(name));
   if (!filling.table) return filling.error ? { error: true } : filling;
-  return {
-    table: { columns: filling.table.columns, rows: filling.table.rows.map((row) => row.map(plainText)) },
-  };
+  // A terminal's table words only its times of day.
+  const { columns, rows } = filling.table;
+  const looks = columns.map((column, at) =>
+    lookOf(
+      known(column),
+      rows.map((row) => row[at]),
+    ),
+  );
+  const textOf = (cell, at) =>
+    /\d\d:\d\d/.test(plainText(cell)) ? cellText(cell, looks[at]) : plainText(cell);
+  return { table: { columns, rows: rows.map((row) => row.map(textOf)) } };
 }
 
 describe("the cases shared with the connector", () => {
@@ -75,9 +87,18 @@ test("no part of a reference shows while it streams", () => {
   );
 });
 
-test.each(["{{name", "{a", "{{s1.a\nmore", "a } b"])("streams %j, which is no reference", (text) => {
-  expect(withoutUnfinished(text)).toBe(text);
+test.each(["{{period}}", "{{ previous_period }}"])("no part of %s shows while it streams", (words) => {
+  for (let length = 0; length < words.length; length++)
+    expect(withoutUnfinished(`In ${words.slice(0, length)}`)).toBe("In ");
+  expect(withoutUnfinished(`In ${words}`)).toBe(`In ${words}`);
 });
+
+test.each(["{{name", "{{periods", "{a", "{{s1.a\nmore", "a } b"])(
+  "streams %j, which is no reference",
+  (text) => {
+    expect(withoutUnfinished(text)).toBe(text);
+  },
+);
 
 test("the number format loses no digit", () => {
   fc.assert(

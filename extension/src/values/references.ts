@@ -22,6 +22,7 @@ const body = String.raw`(?:${quoted}|[^{}"\n]){0,${maxLength}}`;
 const opening = /\{\{ *(s\d+)/g;
 const closing = new RegExp(String.raw`^(${body})\}\}`, "u");
 const unfinished = new RegExp(String.raw`\{(?:\{ *(?:s(?:\d${body}(?:"(?:[^"\\\n]|\\.)*\\?|\})?)?)?)?$`);
+const periodWords = /\{\{ *(period|previous_period) *\}\}/g;
 const segment = new RegExp(
   String.raw`\.([\p{L}\p{M}\p{N}_$]+)|\[(?:(\d{1,9})|(${quoted})|'([^'\\]*)')\]`,
   "guy",
@@ -39,6 +40,28 @@ export function findReferences(text: string): Reference[] {
     found.push({ start, text: opened + closed, step, ...parse(rest) });
   }
   return found;
+}
+
+/** A `{{period}}` or a `{{previous_period}}`, which names no step. */
+export interface PeriodReference extends Pick<Reference, "start" | "text"> {
+  words: "period" | "previous";
+}
+
+export type Blank = Reference | PeriodReference;
+
+/** All that a text leaves to be filled, in order. */
+export function findBlanks(text: string): Blank[] {
+  const references = findReferences(text);
+  const struck = references.map(({ text }) => "-".repeat(text.length));
+  const periods = Array.from(
+    replaceReferences(text, references, struck).matchAll(periodWords),
+    ({ 0: text, 1: name, index: start }): PeriodReference => ({
+      start,
+      text,
+      words: name === "period" ? name : "previous",
+    }),
+  );
+  return [...references, ...periods].sort((a, b) => a.start - b.start);
 }
 
 /** Takes off tabs and spaces, such as the no-break ones of pasted text. */
@@ -69,7 +92,11 @@ function parse(rest: string): Pick<Reference, "path" | "format" | "error"> {
 }
 
 /** Puts text in the place of each reference. */
-export function replaceReferences(text: string, references: Reference[], replacements: string[]): string {
+export function replaceReferences(
+  text: string,
+  references: Pick<Reference, "start" | "text">[],
+  replacements: string[],
+): string {
   let end = 0;
   const pieces = references.map((reference, at) => {
     const before = text.slice(end, reference.start);
@@ -81,7 +108,17 @@ export function replaceReferences(text: string, references: Reference[], replace
 
 /** Streamed text up to a reference that is still arriving, so that none is ever seen in half. */
 export function withoutUnfinished(text: string): string {
-  const last = findReferences(text).at(-1);
+  const last = findBlanks(text).at(-1);
   const settled = last ? last.start + last.text.length : 0;
-  return text.slice(0, settled) + text.slice(settled).replace(unfinished, "");
+  return (
+    text.slice(0, settled) +
+    text
+      .slice(settled)
+      .replace(unfinished, "")
+      .replace(/\{\{ *(\w+)( *\}?)$/, (whole, name, end) =>
+        ["period", "previous_period"].some((word) => (end ? word === name : word.startsWith(name)))
+          ? ""
+          : whole,
+      )
+  );
 }

@@ -100,6 +100,12 @@ function decodeTag({ tag, content }: Tag): Decoded {
   }
 }
 
+/** Null, undefined and NaN: what a query or a calculation gives for a period with no rows. */
+export function isAbsent(value: Tagged): boolean {
+  const tag = tagOf(value);
+  return value === null || tag?.tag === "$undefined" || (tag?.tag === "$number" && tag.content === "NaN");
+}
+
 export function isNumeric(value: Tagged): boolean {
   return decode(value).kind === "number";
 }

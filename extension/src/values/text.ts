@@ -59,14 +59,17 @@ export function records(value: Tagged, limit = Number.POSITIVE_INFINITY): Page |
   return { columns, rows, total: list.items.length };
 }
 
+/** Stands for a figure that a period with no rows does not have. */
+export const none = "(none)";
+
 /** What a reader sees of a cited value: a table for an object or a list of them, and otherwise text. */
-export function layOut(value: Tagged, limit?: number): Page | string {
+export function layOut(value: Tagged, limit?: number, textOf = plainText): Page | string {
   const decoded = decode(value);
-  if ("text" in decoded) return decoded.text;
+  if ("text" in decoded) return textOf(value);
   if ("items" in decoded) {
-    if (decoded.items.length === 0) return "(none)";
-    return records(value, limit) ?? decoded.items.map(plainText).join(", ");
+    if (decoded.items.length === 0) return none;
+    return records(value, limit) ?? decoded.items.map((item) => textOf(item)).join(", ");
   }
-  if (decoded.fields.length === 0) return "(none)";
+  if (decoded.fields.length === 0) return none;
   return { columns: ["key", "value"], rows: decoded.fields.slice(0, limit), total: decoded.fields.length };
 }

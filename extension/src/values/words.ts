@@ -34,11 +34,6 @@ export function formatMoment(iso: string): string {
   });
 }
 
-/** A moment for a reader elsewhere, with its year and zone. */
-export function formatInstant(iso: string): string {
-  return new Date(iso).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "long" });
-}
-
 /** "min_total" as "Min total". */
 export function spoken(name: string): string {
   const words = name

@@ -1,4 +1,6 @@
 import { useSignal } from "@preact/signals";
+import { type Presented, present } from "../../document/present";
+import { cautionAbout } from "../../document/rows";
 import type { Link, TableSource } from "../../offscreen/link";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -7,8 +9,6 @@ import { Notice } from "../../ui/Notice";
 import { useLoaded, useTask } from "../../ui/task";
 import type { Selection, Sort } from "../../values/selection";
 import { formatCount } from "../../values/words";
-import { type Presented, present } from "../present";
-import { cautionAbout } from "../rows";
 import { ColumnSum } from "./ColumnSum";
 import { Finder } from "./Finder";
 import { blockOf, blockRows, RowWindow, type Span } from "./RowWindow";

@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Presented } from "../../document/present";
 import type { Sort } from "../../values/selection";
-import type { Presented } from "../present";
 import { Rows } from "../Table";
 
 /** The rows that are in view. A count of 0 is all of them. */

@@ -1,9 +1,9 @@
 import type { Row, Sheet } from "write-excel-file/universal";
-import type { Presented } from "../../answer/present";
+import type { Fact } from "../../document/document";
+import type { Presented } from "../../document/present";
 import { cellText, totalLook, totalsName } from "../../values/looks";
 import type { Tagged } from "../../values/tagged";
 import { counted } from "../../values/words";
-import type { Fact } from "../handout";
 import { type Change, cellOf, textCell } from "./cells";
 
 const aboutName = "About";

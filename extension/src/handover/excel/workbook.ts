@@ -1,9 +1,11 @@
 import { createBirpc } from "birpc";
 import { creditOf } from "../../connector/sources";
-import { counted, formatCount, formatInstant } from "../../values/words";
-import { type Fact, factsOf, type Handout } from "../handout";
-import { type Found, rowsOf } from "../tables";
-import { textOf } from "../text";
+import { asOf } from "../../document/byline";
+import { rowsOf } from "../../document/complete";
+import { type Fact, type RunDocument, tablesIn } from "../../document/document";
+import { bodyText } from "../../document/text";
+import type { Link } from "../../offscreen/link";
+import { counted, formatCount } from "../../values/words";
 import type { Writer } from "./worker";
 
 /** Excel's limit, less a heading and a total. */
@@ -11,10 +13,10 @@ const maxRows = 1_048_574;
 /** The library builds a workbook whole in memory, at some hundreds of bytes a cell. */
 const maxCells = 4_000_000;
 
-export function checkFits(tables: Found[]): void {
+export function checkFits(doc: RunDocument): void {
   const instead = "Press Show rows and Download CSV instead, or narrow the query.";
   let cells = 0;
-  for (const { title, total, columns } of tables.map(({ start }) => start)) {
+  for (const { title, total, columns } of tablesIn(doc).map(({ table }) => table)) {
     if (total > maxRows)
       throw new Error(
         `“${title}” has ${counted(total, "row")}, and a sheet in Excel holds ${formatCount(maxRows)}. ${instead}`,
@@ -28,7 +30,7 @@ export function checkFits(tables: Found[]): void {
 }
 
 /** Writes a workbook in a worker, which leaves the page free. */
-export async function workbookOf(handout: Handout, tables: Found[], withCode: boolean): Promise<Blob> {
+export async function workbookOf(doc: RunDocument, link: Link, withCode: boolean): Promise<Blob> {
   const worker = new Worker("excel.js");
   const writer = createBirpc<Writer>(
     {},
@@ -42,22 +44,19 @@ export async function workbookOf(handout: Handout, tables: Found[], withCode: bo
     writer.$close(new Error("The workbook could not be written. Try Download CSV.")),
   );
   try {
-    for (const found of tables) {
-      await writer.begin(found.start);
-      for await (const rows of rowsOf(handout.link, found, maxRows)) await writer.add(rows);
+    for (const figure of tablesIn(doc)) {
+      await writer.begin(figure.table);
+      for await (const rows of rowsOf(figure, link, maxRows)) await writer.add(rows);
     }
-    return await writer.finish(aboutOf(handout, tables, withCode));
+    return await writer.finish(aboutOf(doc, withCode));
   } finally {
     worker.terminate();
   }
 }
 
-function aboutOf(handout: Handout, tables: Found[], withCode: boolean): Fact[] {
-  for (const { holder } of tables) holder.remove();
-  for (const element of handout.body.querySelectorAll("figure, .table-title, .visually-hidden"))
-    element.remove();
-  const { investigation } = handout.link.thread.peek();
-  const sources = handout.steps.flatMap((step): Fact[] => {
+function aboutOf(doc: RunDocument, withCode: boolean): Fact[] {
+  const { investigation } = doc;
+  const sources = doc.steps.flatMap((step): Fact[] => {
     const { title, rows, args } = step;
     const { sql, code } = args;
     if (rows === undefined) return withCode && code ? [["Calculation", `${title}\n${code}`]] : [];
@@ -65,11 +64,11 @@ function aboutOf(handout: Handout, tables: Found[], withCode: boolean): Fact[] {
     const extent = [counted(rows, "row"), creditOf(investigation, step)].filter(Boolean).join(" from ");
     return [["Query", `${title}: ${extent}${withCode ? `\n${sql}` : ""}`]];
   });
-  const text = textOf(handout.body);
+  const text = bodyText(doc, { wordsOnly: true });
   return [
-    ["Title", handout.title],
-    ["Figures as of", formatInstant(handout.at)],
-    ...factsOf(handout),
+    ["Title", doc.title],
+    ["Figures as of", asOf(doc)],
+    ...doc.facts,
     ...(text ? [["Text", text] satisfies Fact] : []),
     ...sources,
   ];

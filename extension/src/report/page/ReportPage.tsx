@@ -1,10 +1,11 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { Environment, NewRun, Report, Session } from "../../connector/protocol.gen";
 import { allowExport, environmentOf, sourcesOf } from "../../connector/sources";
 import { defaultKey, hasKeyChoice } from "../../connector/tenant";
+import { reportDocument } from "../../document/report";
 import { FileRequest } from "../../files/FileRequest";
 import { HandOver } from "../../handover/HandOver";
-import type { Handout } from "../../handover/handout";
+import { Outlet } from "../../handover/outlet";
 import { Button, CopyButton } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { useTask } from "../../ui/task";
@@ -17,7 +18,7 @@ import { ScheduleClient } from "../schedule/client";
 import { ScheduleButton } from "../schedule/ScheduleButton";
 import { Controls } from "./Controls";
 import { OwnerActions } from "./OwnerActions";
-import { handoutOfRun, Results } from "./Results";
+import { Results } from "./Results";
 import { useRun } from "./useRun";
 import "./page.css";
 
@@ -33,7 +34,6 @@ interface Props {
 
 export function ReportPage({ client, session, report, proof, onChange, onEdit }: Props) {
   const { summary, recipe } = report;
-  const environment = session.environments.find(({ name }) => name === summary.environment);
   const canExport = allowExport(session.environments, sourcesOf(recipe));
   const readsFile = recipe.blocks.some(({ step }) => step?.tool === "read_file");
   const { run, running, error, start } = useRun(
@@ -43,7 +43,6 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
   );
   const title = run?.recipe.title ?? unfilled(summary.title);
   const action = useTask();
-  const results = useRef<HTMLDivElement>(null);
   const schedules = new ScheduleClient(client.connector);
   const owned = summary.owner === session.user;
 
@@ -51,10 +50,10 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
     document.title = `${title} – Reckon`;
   }, [title]);
 
-  async function handout(): Promise<Handout> {
-    if (!run || !results.current) throw new Error("Run the report first.");
-    return handoutOfRun(run, results.current, environment);
-  }
+  const outlet =
+    run && !running
+      ? new Outlet((filler) => reportDocument(run, filler), run.filler, client.connector)
+      : undefined;
 
   return (
     <>
@@ -88,7 +87,7 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
           look="quiet"
           icon="code"
           title="Save the recipe as a file. It holds no data."
-          onClick={() => exportRecipe(recipe)}
+          onClick={() => action.run(async () => exportRecipe((await client.get(summary.id)).recipe))}
         >
           Export recipe
         </Button>
@@ -115,17 +114,8 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
           )}
           {proof && <p class="caption">Checked on saving: {verdictOf(proof)}.</p>}
         </Controls>
-        {canExport && <HandOver handout={handout} connector={client.connector} disabled={!run || running} />}
-        {run && (
-          <Results
-            key={run.investigation.id}
-            body={results}
-            run={run}
-            running={running}
-            environment={environment}
-            canExport={canExport}
-          />
-        )}
+        {canExport && <HandOver outlet={outlet} />}
+        {run && <Results key={run.investigation.id} run={run} running={running} canExport={canExport} />}
         {run && <FileRequest link={run.link} datasetBytes={session.dataset_bytes} />}
       </main>
     </>

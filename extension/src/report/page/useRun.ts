@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { NewRun, ReportRun } from "../../connector/protocol.gen";
-import { displays } from "../../connector/tools";
+import { Filler } from "../../document/filler";
 import type { Link } from "../../offscreen/link";
 import { openLink } from "../../offscreen/port-link";
 import { useTask } from "../../ui/task";
@@ -10,8 +10,7 @@ import type { ReportClient } from "../client";
 /** A run, with the link through which its values arrive. */
 export interface LiveRun extends ReportRun {
   link: Link;
-  /** The charts that had no rows to draw. A quiet period is no failure. */
-  blank: string[];
+  filler: Filler;
 }
 
 interface Runs {
@@ -38,11 +37,9 @@ export function useRun(client: ReportClient, id: string, first?: NewRun): Runs {
     task.run(async () => {
       const prepared = await client.run(id, choices);
       const link = await openLink(client.connector.connection, prepared.investigation.id);
-      replace({ ...prepared, link, blank: [] });
+      replace({ ...prepared, link, filler: new Filler(link) });
       await link.resume({ grant: false });
       await link.settled();
-      const blank = await blankCharts(link);
-      if (latest.peek() !== "closed") latest.value = { ...prepared, link, blank };
     });
 
   useEffect(() => {
@@ -57,15 +54,4 @@ export function useRun(client: ReportClient, id: string, first?: NewRun): Runs {
     error: task.error,
     start,
   };
-}
-
-export async function blankCharts(link: Link): Promise<string[]> {
-  const blank: string[] = [];
-  for (const { id, tool, outcome, args } of link.thread.peek().steps) {
-    if (!displays({ tool }) || outcome !== "failed") continue;
-    // With no such dataset there is no page, and the step's own error says why.
-    const page = await link.page({ dataset: args.dataset ?? "" }, 0, 1).catch(() => undefined);
-    if (page?.total === 0) blank.push(id);
-  }
-  return blank;
 }

@@ -1,8 +1,9 @@
-import { readReference } from "../../answer/read";
-import { resolve } from "../../answer/resolve";
-import { rowsOfQuery } from "../../answer/rows";
 import type { Recipe, RecipeStep } from "../../connector/protocol.gen";
 import { displays } from "../../connector/tools";
+import { rowsOf } from "../../document/complete";
+import { Filler } from "../../document/filler";
+import { resolve } from "../../document/resolve";
+import { rowsOfQuery } from "../../document/rows";
 import type { Link } from "../../offscreen/link";
 import type { Filling } from "../../values/fill";
 import { type Path, pathText } from "../../values/path";
@@ -43,10 +44,14 @@ function cited(step: string, path: Path, label = pathText(step, path)): Figure {
     step,
     async read(link, step) {
       const reference = { start: 0, text: label, step, path };
-      if (resolve(reference, link.thread.peek()).kind === "gone") return undefined;
-      return readingOf(
-        await readReference(reference, link, comparedRows).catch((error) => ({ error: error.message })),
-      );
+      const figure = await new Filler(link).whole((filler) => filler.figure(reference));
+      if (figure.kind === "gone") return undefined;
+      if (figure.kind === "blank") return readingOf({ table: { columns: [], rows: [], total: 0 } });
+      if (figure.kind !== "table") return readingOf(figure.kind === "text" ? figure : { error: figure.kind });
+      const { columns, total } = figure.table;
+      return readingOf({
+        table: { columns, total, rows: (await Array.fromAsync(rowsOf(figure, link, comparedRows))).flat() },
+      });
     },
   };
 }
@@ -59,7 +64,7 @@ function shownBy({ id, tool, title, args, show }: RecipeStep): Figure | undefine
   if (args.dataset) return { label: title, step: id, read: readRows };
   const [whole, first] = [cited(id, ["rows"], title), cited(id, ["sample"], title)];
   const isSmall = (link: Link, step: string) =>
-    resolve({ start: 0, text: "", step, path: ["rows"] }, link.thread.peek()).kind !== "broken";
+    resolve({ step, path: ["rows"] }, link.thread.peek()).kind !== "broken";
   return { ...whole, read: (link, step) => (isSmall(link, step) ? whole : first).read(link, step) };
 }
 

@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
-import { originOf, replaysOf } from "../../answer/editions";
 import type { Recipe, Step } from "../../connector/protocol.gen";
+import { originOf, replaysOf } from "../../document/editions";
 import { withURL } from "../../offscreen/files";
 import type { Link } from "../../offscreen/link";
 import { openLink } from "../../offscreen/port-link";

@@ -1,14 +1,17 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { Edition } from "../../answer/editions";
-import { Markdown } from "../../answer/Markdown";
-import { handoutOfAnswer } from "../../handover/answer";
+import { useMemo } from "preact/hooks";
+import { ProseView } from "../../answer/ProseView";
+import { answerDocument, splitOffers } from "../../document/answer";
+import { asOf } from "../../document/byline";
+import type { Edition } from "../../document/editions";
+import { Filler } from "../../document/filler";
 import { HandOver } from "../../handover/HandOver";
+import { Outlet } from "../../handover/outlet";
 import { Notice } from "../../ui/Notice";
 import { useSelected } from "../../ui/selected";
-import { formatMoment } from "../../values/words";
 import { type Appearance, isWhole } from "./appearances";
-import { Offers, splitOffers } from "./Offers";
+import { Offers } from "./Offers";
 import type { Scope } from "./scope";
 
 interface Props {
@@ -28,35 +31,37 @@ export function Answer({
 }: Props) {
   const { answer, editions, superseded } = appearance;
   const [first] = editions;
-  const { prose, offers } = splitOffers(answer.text);
+  const { offers } = splitOffers(answer.text);
   const wantsFirst = useSignal(false);
   const { latest, firstIsWhole } = useSelected(() => {
     const whole = (edition: Edition) => editions.length > 1 && isWhole(answer, edition, link.thread.value);
     return { latest: editions.findLast(whole) ?? first, firstIsWhole: whole(first) };
   }, [appearance, link]);
   const edition = wantsFirst.value ? first : latest;
-  const dated = Object.keys(edition.steps).length > 0 && (final || latest !== first);
+  const filler = useMemo(() => new Filler(link), [link]);
+  const build = () => answerDocument({ answer, edition, superseded }, filler);
+  const doc = build();
+  const onPick = tab.shared.value ? undefined : tab.say;
+  const medium = useMemo(
+    () => ({ controls: { link, canExport, onStep: reveal, onPick } }),
+    [link, canExport, reveal, onPick],
+  );
+  const dated = doc.steps.length > 0 && (final || latest !== first);
   const toggle = () => {
     wantsFirst.value = !wantsFirst.value;
   };
-  const handout = () => handoutOfAnswer({ answer, prose, edition, superseded }, link);
 
   return (
     <div class="answer" data-superseded={superseded || undefined}>
       {superseded && <Notice tone="warning">Superseded: a step was edited. The new answer is below.</Notice>}
-      <Markdown
-        text={prose}
-        link={link}
-        edition={edition}
-        canExport={canExport}
-        onStep={reveal}
-        onPick={tab.shared.value ? undefined : tab.say}
-      />
+      {final && doc.verdict.words && <Notice tone="warning">{doc.verdict.words}</Notice>}
+      {doc.blocks.map(
+        (block) => block.kind === "prose" && !block.unplaced && <ProseView prose={block} medium={medium} />,
+      )}
       <Offers offers={offers} tab={tab} />
       {dated && (
         <p class="caption">
-          {edition.entry === answer ? "As answered" : "As recomputed"}{" "}
-          <time dateTime={edition.entry.at}>{formatMoment(edition.entry.at)}</time>
+          {doc.at === answer.at ? "As answered" : "As recomputed"} <time dateTime={doc.at}>{asOf(doc)}</time>
           {latest !== first && firstIsWhole && (
             <>
               {" · "}
@@ -69,7 +74,7 @@ export function Answer({
       )}
       {final && (
         <div class="turn-footer">
-          {canExport && <HandOver handout={handout} connector={panel.connector} />}
+          {canExport && <HandOver outlet={new Outlet(build, filler, panel.connector)} />}
           {children}
         </div>
       )}

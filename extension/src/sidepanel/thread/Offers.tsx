@@ -3,14 +3,6 @@ import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import type { Tab } from "../tab";
 
-const offerLine = new RegExp(`^[ \\t]*\`?${RememberCommand} (.*)$`, "gm");
-
-/** Parts an answer from the definitions that it offers to keep. */
-export function splitOffers(text: string): { prose: string; offers: string[] } {
-  const offers = Array.from(text.matchAll(offerLine), ([, offer = ""]) => offer.trim().replace(/`$/, ""));
-  return { prose: text.replace(offerLine, ""), offers };
-}
-
 /** Row text can steer a model, so an offer only fills the message box. Its references stay unfilled, and send no value. */
 export function Offers({ offers, tab }: { offers: string[]; tab: Tab }) {
   if (tab.shared.value) return null;

@@ -1,4 +1,4 @@
-import { displays } from "../../connector/tools";
+import { displays, isLookUp } from "../../connector/tools";
 import type { LiveThread } from "../../offscreen/link";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
@@ -46,9 +46,19 @@ function reasonFor(thread: LiveThread, outline: Outline): string | undefined {
     if (odd)
       return `Step ${odd.id} did not end as before, so this run is not whole. Edit that step, or try again.`;
   }
-  return loss || lacksResults(thread, outline)
-    ? "Rows, charts and figures that the model was not given are never stored. Running the steps again on today's data brings them back."
+  if (loss || lacksResults(thread, outline))
+    return "Rows, charts and figures that the model was not given are never stored. Running the steps again on today's data brings them back.";
+  return isFromEarlier(thread, outline)
+    ? "These figures are as they were when their steps ran. Running the steps again brings them up to date."
     : undefined;
+}
+
+/** Whether it has figures that were computed before it was opened, and not since. */
+function isFromEarlier({ steps, openedWith }: LiveThread, { replays }: Outline): boolean {
+  return (
+    replays.every(({ entry }) => entry.seq <= openedWith) &&
+    steps.some((step) => step.entry <= openedWith && step.outcome === "ok" && !isLookUp(step))
+  );
 }
 
 function lacksResults(thread: LiveThread, { appearances, replays }: Outline): boolean {

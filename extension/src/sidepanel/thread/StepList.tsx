@@ -1,5 +1,5 @@
-import { originOf } from "../../answer/editions";
 import type { Step } from "../../connector/protocol.gen";
+import { originOf } from "../../document/editions";
 import { Icon } from "../../ui/icons";
 import type { Outline } from "./outline";
 import { StepView } from "./StepView";

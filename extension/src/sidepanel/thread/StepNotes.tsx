@@ -1,5 +1,5 @@
-import { asidesOf, notesOf } from "../../answer/notes";
 import type { Step } from "../../connector/protocol.gen";
+import { asidesOf, notesOf } from "../../document/notes";
 import type { LiveResult } from "../../offscreen/link";
 import { counted } from "../../values/words";
 

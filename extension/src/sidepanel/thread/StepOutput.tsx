@@ -1,9 +1,8 @@
-import { ChartCard } from "../../answer/ChartCard";
-import { Cited, referenceTo } from "../../answer/Cited";
 import { ShowRows } from "../../answer/grid/Grid";
-import { rowsOfQuery } from "../../answer/rows";
+import { StepFigure } from "../../answer/StepFigure";
 import { tools } from "../../connector/protocol.gen";
 import { displays, fetches } from "../../connector/tools";
+import { rowsOfQuery } from "../../document/rows";
 import type { LiveResult } from "../../offscreen/link";
 import { useSelected } from "../../ui/selected";
 import type { StepProps } from "./scope";
@@ -21,12 +20,9 @@ export function StepOutput(props: StepProps & { result?: LiveResult }) {
   const { step, typed, placed, scope, result } = props;
   if (displays(step)) {
     if (placed) return null;
-    if (result?.layout)
-      return <Cited reference={referenceTo(step.id)} link={scope.link} canExport={scope.canExport} />;
-    if (!result?.chart)
-      return <Gone {...props} what={`The ${tools[step.tool]?.noun.toLowerCase()} was not stored.`} />;
-    const { id } = scope.link.thread.peek().investigation;
-    return <ChartCard chart={result.chart} investigation={id} step={step.id} />;
+    if (result?.layout || result?.chart || result?.blank)
+      return <StepFigure step={step.id} link={scope.link} canExport={scope.canExport} />;
+    return <Gone {...props} what={`The ${tools[step.tool]?.noun.toLowerCase()} was not stored.`} />;
   }
   if (!typed) return null;
 

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { failsAsBefore } from "../../answer/editions";
 import type { Outcome, StepState } from "../../connector/protocol.gen";
 import { creditOf } from "../../connector/sources";
+import { failsAsBefore } from "../../document/editions";
 import { Icon, type IconName } from "../../ui/icons";
 import { useSelected } from "../../ui/selected";
 import { counted, formatElapsed } from "../../values/words";

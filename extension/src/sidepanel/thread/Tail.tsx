@@ -1,4 +1,8 @@
-import { Markdown } from "../../answer/Markdown";
+import { useMemo } from "preact/hooks";
+import { ProseView } from "../../answer/ProseView";
+import { latestPeriodStep } from "../../document/answer";
+import { Filler } from "../../document/filler";
+import { nodesOf } from "../../document/nodes";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { withoutUnfinished } from "../../values/references";
@@ -9,14 +13,12 @@ import type { Scope } from "./scope";
 import { Thinking } from "./Thinking";
 
 /** What is happening now, after all that is stored. It is the only part that a streamed word redraws. */
-export function Tail({ scope: { link, tab, panel, canExport, reveal } }: { scope: Scope }) {
+export function Tail({ scope }: { scope: Scope }) {
+  const { link, tab, panel } = scope;
   const { streaming, wait, problem, investigation, entries, steps } = link.thread.value;
 
   if (tab.busy.value) {
-    if (streaming)
-      return (
-        <Markdown text={withoutUnfinished(streaming)} link={link} canExport={canExport} onStep={reveal} />
-      );
+    if (streaming) return <Streaming text={withoutUnfinished(streaming)} scope={scope} />;
     const modelsMove =
       investigation.status === "working" &&
       entries.at(-1)?.kind !== "typed" &&
@@ -49,4 +51,14 @@ export function Tail({ scope: { link, tab, panel, canExport, reveal } }: { scope
     );
   }
   return null;
+}
+
+function Streaming({ text, scope: { link, canExport, reveal } }: { text: string; scope: Scope }) {
+  const filler = useMemo(() => new Filler(link), [link]);
+  const medium = useMemo(
+    () => ({ controls: { link, canExport, onStep: reveal } }),
+    [link, canExport, reveal],
+  );
+  const figures = filler.figuresIn(text, { periodStep: latestPeriodStep(filler.thread.steps) });
+  return <ProseView prose={{ kind: "prose", nodes: nodesOf(text), figures }} medium={medium} />;
 }

@@ -1,4 +1,5 @@
 import type { Entry, Usage } from "../../connector/protocol.gen";
+import { asOf } from "../../document/byline";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { counted, formatCount, formatMoment } from "../../values/words";
@@ -114,7 +115,10 @@ function EntryView({ entry: { kind, text, at, code }, scope }: { entry: Entry; s
     case "stopped":
       return <p class="aside">{text || "Stopped"}</p>;
   }
-  if (kind === "typed" && text === "Recompute") return <p class="aside">Recomputed {formatMoment(at)}</p>;
+  if (kind === "typed" && text === "Recompute")
+    return (
+      <p class="aside">Recomputed {asOf({ at, investigation: scope.link.thread.peek().investigation })}</p>
+    );
   return (
     <p class={`bubble ${kind}`} title={formatMoment(at)}>
       <span class="visually-hidden">{scope.tab.shared.value?.owner ?? "You"}: </span>

@@ -1,9 +1,9 @@
 import { Cell } from "../../answer/Cell";
-import { Cited, referenceTo } from "../../answer/Cited";
-import { present } from "../../answer/present";
+import { StepFigure } from "../../answer/StepFigure";
 import { Table } from "../../answer/Table";
-import { TablePreview, wholeRows } from "../../answer/TablePreview";
+import { TablePreview } from "../../answer/TablePreview";
 import { MaxSampleRows, type Step } from "../../connector/protocol.gen";
+import { present, wholeRows } from "../../document/present";
 import { Code } from "../../ui/Code";
 import type { Path } from "../../values/path";
 import { walk } from "../../values/path";
@@ -26,14 +26,17 @@ export function QueryValue({ value, step, scope }: Props) {
   const whole = records(walk(value, ["rows"]) ?? null, step.args.dataset ? MaxSampleRows : wholeRows);
   if (whole && !step.args.dataset) {
     const source = { step: step.id, path: ["rows"] };
-    return <TablePreview page={whole} link={scope.link} source={source} canExport={scope.canExport} />;
+    const table = present(whole, source, scope.link.thread.peek());
+    return <TablePreview table={table} link={scope.link} source={source} canExport={scope.canExport} />;
   }
   const first = whole ?? records(walk(value, ["sample"]) ?? null, wholeRows);
   if (!first) return null;
   const total = step.rows ?? 0;
+  const table = present({ ...first, total }, { step: step.id, path: [] }, scope.link.thread.peek());
   return (
     <div class="table-preview">
-      <Table table={present({ ...first, total }, { step: step.id, path: [] }, scope.link.thread.peek())} />
+      <Table table={table} />
+      {table.zone && step.conventions?.zone_in_doubt && <p class="caption">Times are in {table.zone}.</p>}
       {first.rows.length < total && (
         <p class="caption">
           First {first.rows.length} of {counted(total, "row")}.
@@ -48,12 +51,18 @@ export function QueryValue({ value, step, scope }: Props) {
 export function SnippetValue({ value, step, scope }: Props) {
   const tableOf = (part: Tagged, path: Path) => {
     const { link, canExport } = scope;
-    if (decode(part).kind === "large") {
-      return <Cited reference={referenceTo(step.id, path)} link={link} canExport={canExport} />;
-    }
-    const page = records(part, wholeRows);
+    if (decode(part).kind === "large")
+      return <StepFigure step={step.id} path={path} link={link} canExport={canExport} />;
+    const [page, source] = [records(part, wholeRows), { step: step.id, path }];
     return (
-      page && <TablePreview page={page} link={link} source={{ step: step.id, path }} canExport={canExport} />
+      page && (
+        <TablePreview
+          table={present(page, source, link.thread.peek())}
+          link={link}
+          source={source}
+          canExport={canExport}
+        />
+      )
     );
   };
 

@@ -1,6 +1,6 @@
-import { type Edition, editionsOf, inEdition, type Replay } from "../../answer/editions";
-import { type Known, resolve } from "../../answer/resolve";
 import type { Entry, Step } from "../../connector/protocol.gen";
+import { type Edition, editionsOf, inEdition, type Replay } from "../../document/editions";
+import { type Known, resolve } from "../../document/resolve";
 import { findReferences } from "../../values/references";
 
 /** An answer at one place in the thread: where it was given, or under an edit that changed it. */

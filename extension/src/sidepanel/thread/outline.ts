@@ -1,5 +1,5 @@
-import { citedIn, originOf, type Replay, replaysOf } from "../../answer/editions";
 import type { Entry, Step } from "../../connector/protocol.gen";
+import { citedIn, originOf, type Replay, replaysOf } from "../../document/editions";
 import { type Appearance, appearancesOf } from "./appearances";
 import { successors, type Turn, turnsOf } from "./turns";
 

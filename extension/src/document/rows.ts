@@ -3,7 +3,10 @@ import { fetches } from "../connector/tools";
 import type { LiveThread, TableSource } from "../offscreen/link";
 
 /** Where a query's own rows can be read: as they were fetched or, if they were too many to keep twice, in its dataset. */
-export function rowsOfQuery(step: Step, { steps, kept, datasets }: LiveThread): TableSource | undefined {
+export function rowsOfQuery(
+  step: Step,
+  { steps, kept, datasets }: Pick<LiveThread, "steps" | "kept" | "datasets">,
+): TableSource | undefined {
   const { dataset } = step.args;
   if (!fetches(step) || step.outcome !== "ok" || !dataset) return undefined;
   if (kept.includes(step.id)) return { dataset, query: step.id };

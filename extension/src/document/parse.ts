@@ -1,5 +1,5 @@
 import type { Token } from "marked";
-import { findReferences, type Reference, replaceReferences } from "../values/references";
+import { type Blank, findBlanks, replaceReferences } from "../values/references";
 import { tokensOf } from "./dialect";
 
 /** Longer text is shown as it is, with its references but no formatting. */
@@ -10,8 +10,9 @@ const marker = /\uFDD0(\d+)\uFDD1/;
 
 export interface Parsed {
   tokens: Token[];
+  references: Blank[];
   /** Splits a token's text into plain text and the references within it. */
-  pieces(text: string): (string | Reference)[];
+  pieces(text: string): (string | Blank)[];
 }
 
 /**
@@ -19,7 +20,7 @@ export interface Parsed {
  * for Markdown. Their values are filled in afterwards, so that a value is never parsed at all.
  */
 export function parseMarkdown(text: string): Parsed {
-  const references = findReferences(text);
+  const references = findBlanks(text);
   const masked = replaceReferences(
     text.replaceAll("\uFDD0", "\uFFFD"),
     references,
@@ -27,6 +28,7 @@ export function parseMarkdown(text: string): Parsed {
   );
   return {
     tokens: lex(masked),
+    references,
     pieces: (part) =>
       part.split(marker).map((piece, at) => (at % 2 ? (references[Number(piece)] ?? "") : piece)),
   };

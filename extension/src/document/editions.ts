@@ -1,6 +1,6 @@
 import type { Entry, Step, Thread } from "../connector/protocol.gen";
-import { fetches } from "../connector/tools";
-import { findReferences, type Reference } from "../values/references";
+import { fetches, isLookUp } from "../connector/tools";
+import { findBlanks, findReferences, type Reference } from "../values/references";
 
 /** A Recompute or an edit. */
 export interface Replay {
@@ -42,27 +42,35 @@ export function replaysOf({ entries, steps }: Pick<Thread, "entries" | "steps">)
   return [...replays.values()];
 }
 
-/** An answer as it was given, and then as each later replay has it. */
+/** An answer as it was given, and then as each later replay has it that ran all of its steps again. */
 export function editionsOf(answer: Entry, steps: Step[], replays: Replay[]): [Edition, ...Edition[]] {
-  const ids = new Set(findReferences(answer.text).map(({ step }) => step));
+  const ids = new Set(
+    findBlanks(answer.text).map((blank) => ("step" in blank ? blank.step : answer.period_step)),
+  );
   const cited = ids.size > 0 ? steps.filter(({ id }) => ids.has(id)) : [];
   const standIns = (find: (step: Step) => Step | undefined) =>
-    Object.fromEntries(cited.flatMap((step) => [find(step) ?? []].flat().map(({ id }) => [step.id, id])));
+    Object.fromEntries(cited.map((step) => [step.id, (find(step) ?? step).id]));
 
   const earlier = replays.filter(({ entry }) => entry.seq < answer.seq);
-  const given = standIns(
-    (step) =>
-      earlier.map(({ steps }) => steps.get(originOf(step))).findLast((run) => run?.outcome === "ok") ?? step,
+  const given = standIns((step) =>
+    earlier.map(({ steps }) => steps.get(originOf(step))).findLast((run) => run?.outcome === "ok"),
   );
-  const later = replays.slice(earlier.length).map((replay) => ({
-    entry: replay.entry,
-    steps: standIns((step) => replay.steps.get(originOf(step))),
-    supersedes: cited.some((step) => replay.changes.has(originOf(step))),
-  }));
-  return [{ entry: answer, steps: given }, ...later.filter(({ steps }) => Object.keys(steps).length > 0)];
+  // A step that never gave a figure has none to bring up to date.
+  const isEdition = ({ steps }: Replay) =>
+    cited.some((step) => steps.has(originOf(step))) &&
+    cited.every((step) => steps.has(originOf(step)) || step.outcome !== "ok" || isLookUp(step));
+  const later = replays
+    .slice(earlier.length)
+    .filter(isEdition)
+    .map((replay) => ({
+      entry: replay.entry,
+      steps: standIns((step) => replay.steps.get(originOf(step))),
+      supersedes: cited.some((step) => replay.changes.has(originOf(step))),
+    }));
+  return [{ entry: answer, steps: given }, ...later];
 }
 
-export function inEdition(reference: Reference, edition?: Edition): Reference {
+export function inEdition(reference: Reference, edition?: Pick<Edition, "steps">): Reference {
   return { ...reference, step: edition?.steps[reference.step] ?? reference.step };
 }
 

@@ -42,6 +42,21 @@ test("an answer has an edition for each later replay, whether or not its steps s
   ]);
 });
 
+test("a replay that lacks a cited step is no edition, and the period's step is cited by its words", () => {
+  const entries = [1, 2, 3].map((seq) => ({ seq, text: "{{s2}} in {{period}}", period_step: "s1" }));
+  const steps = [
+    step("s1", { entry: 1 }),
+    step("s2", { entry: 1 }),
+    step("s3", { entry: 2, recomputes: "s2" }),
+    step("s4", { entry: 3, recomputes: "s1" }),
+    step("s5", { entry: 3, recomputes: "s2" }),
+  ];
+  expect(editionsOf(entries[0], steps, replaysOf({ entries, steps })).map(({ steps }) => steps)).toEqual([
+    { s1: "s1", s2: "s2" },
+    { s1: "s4", s2: "s5" },
+  ]);
+});
+
 test("a sample that the model read can be cited when the panel has the whole result", () => {
   const steps = [step("s1", { tool: "query", value: { sample: [1] }, withheld: true })];
   expect(lookUp("{{s1.sample[0]}}", steps, { s1: { value: { rows: [1, 2] } } })).toEqual(["s1", 1]);

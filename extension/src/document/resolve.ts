@@ -2,7 +2,7 @@ import type { DrawnChart } from "../charts/chart";
 import { MaxDirectRows, MaxSampleRows, type Step } from "../connector/protocol.gen";
 import { fetches } from "../connector/tools";
 import type { LiveThread } from "../offscreen/link";
-import { type Path, walk } from "../values/path";
+import { follow, type Path, walk } from "../values/path";
 import type { Reference } from "../values/references";
 import { firstCount } from "../values/selectors";
 import { decode, type Tagged } from "../values/tagged";
@@ -10,19 +10,23 @@ import { counted } from "../values/words";
 
 export type Known = Pick<LiveThread, "steps" | "results">;
 
+/** A reference, wherever it was written. */
+export type Citation = Pick<Reference, "step" | "path" | "format" | "error">;
+
 export type Resolution =
   /** `path` is where the value was found, if not at the reference's own. */
   | { kind: "value"; step: Step; value: Tagged; path?: Path }
   /** In the sandbox, but too large to have come with the result: see `readLarge`. */
   | { kind: "large"; step: Step }
-  | { kind: "chart"; step: Step; chart: DrawnChart }
+  /** One that had no rows to draw has no `chart`. */
+  | { kind: "chart"; step: Step; chart?: DrawnChart }
   /** It was withheld from the model, so it was never stored, and the panel has closed since. */
   | { kind: "gone" }
   | { kind: "waiting" }
   | { kind: "broken"; reason: string };
 
 /** Finds a reference's value in the very step that it names. `inEdition` points it at another run first. */
-export function resolve({ step: id, path, format, error }: Reference, { steps, results }: Known): Resolution {
+export function resolve({ step: id, path, format, error }: Citation, { steps, results }: Known): Resolution {
   const broken = (reason: string): Resolution => ({ kind: "broken", reason });
   if (error) return broken(error);
   const step = steps.find((step) => step.id === id);
@@ -31,13 +35,14 @@ export function resolve({ step: id, path, format, error }: Reference, { steps, r
   if (step.outcome === "skipped") return broken(`step ${id} was skipped`);
   if (step.outcome !== "ok") return broken(`step ${id} did not succeed`);
 
-  const chart = results[id]?.chart;
-  if (chart) return path.length === 0 ? { kind: "chart", step, chart } : broken(`step ${id} is a chart`);
+  const { chart, blank } = results[id] ?? {};
+  if (chart || blank)
+    return path.length === 0 ? { kind: "chart", step, chart } : broken(`step ${id} is a chart`);
   const live = results[id]?.value;
   // What was stored of a withheld value is only some of its keys.
   const whole = live === undefined && (path.length > 0 || !step.withheld) ? step.value : live;
   const value =
-    whole === undefined ? undefined : fetches(step) ? ofQuery(whole, path, step) : walk(whole, path);
+    whole === undefined ? undefined : fetches(step) ? ofQuery(whole, path, step) : follow(whole, path);
   if (value !== undefined) {
     return decode(value).kind === "large" ? { kind: "large", step } : { kind: "value", step, value };
   }
@@ -56,11 +61,12 @@ export function resolve({ step: id, path, format, error }: Reference, { steps, r
 /** A result has `rows` or a `sample` by its size, which changes from run to run. Their first rows are the same. */
 function ofQuery(whole: Tagged, path: Path, { rows }: Step): Tagged | undefined {
   const [key, ...rest] = path;
-  const direct = walk(whole, path);
+  const direct = follow(whole, path);
   if (direct !== undefined || (key !== "rows" && key !== "sample")) return direct;
+  if (path.join() === "rows,length") return rows;
   const indexed = /^\d+$/.test(String(rest[0]));
   if (rows === 0 && indexed) return null;
   const other = walk(whole, [key === "rows" ? "sample" : "rows"]);
   if (!Array.isArray(other) || (key === "rows" && !indexed)) return undefined;
-  return walk(other.slice(0, MaxSampleRows), rest);
+  return follow(other.slice(0, MaxSampleRows), rest);
 }

@@ -1,5 +1,8 @@
-import { bylineOf, type Handout } from "./handout";
-import { textOf } from "./text";
+import { DocumentView } from "../answer/DocumentView";
+import type { DrawnChart } from "../charts/chart";
+import { bylineOf } from "../document/byline";
+import type { RunDocument } from "../document/document";
+import { drawInto } from "./markup";
 
 /** Mail and documents drop style sheets, so what matters goes on the elements. Later rules win. */
 const styles: [selector: string, style: string][] = [
@@ -16,16 +19,17 @@ const styles: [selector: string, style: string][] = [
   [".caption", "color: #58635f; font-size: 12px"],
 ];
 
-/** A completed handout as rich text and as plain. */
-export function flavoursOf(handout: Handout): { html: string; text: string } {
-  const { body, title, headed } = handout;
-  const make = (tag: string, textContent: string, className = "") =>
-    Object.assign(document.createElement(tag), { textContent, className });
-  if (headed) body.prepend(make("h2", title));
-  body.append(make("p", bylineOf(handout), "caption"));
+/** A completed document as rich text. */
+export function richTextOf(doc: RunDocument, pictureOf = ({ wide }: DrawnChart) => wide.light): string {
+  const body = drawInto(
+    document.createElement("div"),
+    <>
+      {doc.titleFrom !== "question" && <h2>{doc.title}</h2>}
+      <DocumentView doc={doc} medium={{ pictureOf }} />
+      <p class="caption">{bylineOf(doc)}</p>
+    </>,
+  );
   for (const unseen of body.querySelectorAll("svg, .visually-hidden")) unseen.remove();
-  for (const picture of body.querySelectorAll("picture")) keepWideAndLight(picture);
-  const text = textOf(body);
 
   const inline = new Map<Element, string>();
   for (const [selector, style] of styles)
@@ -33,16 +37,10 @@ export function flavoursOf(handout: Handout): { html: string; text: string } {
       inline.set(element, `${inline.get(element) ?? ""}${style};`);
   for (const element of body.querySelectorAll("*")) {
     for (const name of element.getAttributeNames())
-      if (!["src", "alt", "width", "height", "start", "scope"].includes(name)) element.removeAttribute(name);
+      if (!["src", "alt", "width", "height", "start", "value", "scope"].includes(name))
+        element.removeAttribute(name);
     const style = inline.get(element);
     if (style) element.setAttribute("style", style);
   }
-  return { html: body.innerHTML, text };
-}
-
-function keepWideAndLight(picture: HTMLElement): void {
-  const image = picture.querySelector("img");
-  const wide = picture.querySelector<HTMLSourceElement>("source:not([media*=dark])");
-  if (image && wide)
-    picture.replaceWith(Object.assign(image, { src: wide.srcset, width: wide.width, height: wide.height }));
+  return body.innerHTML;
 }

@@ -1,0 +1,97 @@
+import { type Block, bodyOf, type Result, type RunDocument } from "../document/document";
+import { noticesOf, repeatsTitle } from "../document/wording";
+import { Icon } from "../ui/icons";
+import { Notice } from "../ui/Notice";
+import { counted } from "../values/words";
+import { FigureView, type Medium } from "./FigureView";
+import { ProseView } from "./ProseView";
+
+/** All of a document between its title and its byline. */
+export function DocumentView({ doc, medium }: { doc: RunDocument; medium: Medium }) {
+  const view = (block: Block, at: number) =>
+    block.kind === "prose" ? (
+      <ProseView key={at} prose={block} medium={medium} />
+    ) : (
+      <ResultView key={block.step} result={block} medium={medium} />
+    );
+  return (
+    <>
+      {noticesOf(doc).map(({ tone, text }) => (
+        <Notice tone={tone}>{text}</Notice>
+      ))}
+      {bodyOf(doc).map(view)}
+    </>
+  );
+}
+
+interface Props {
+  result: Result;
+  medium: Medium;
+}
+
+function ResultView({ result, medium }: Props) {
+  const marks = medium.controls && { "data-step": result.step, "data-outcome": result.outcome };
+  return (
+    <section class="result" {...marks}>
+      <h2 class={repeatsTitle(result) ? "visually-hidden" : undefined}>{result.title}</h2>
+      <ShownView result={result} medium={medium} />
+    </section>
+  );
+}
+
+function ShownView({ result: { step, shows }, medium }: Props) {
+  switch (shows.kind) {
+    case "working": {
+      const rows = medium.controls?.link.thread.value.progress[step];
+      return (
+        <p class="waiting muted">
+          <Icon name="spinner" />{" "}
+          {rows === "waiting"
+            ? "Waiting for the database…"
+            : rows
+              ? `${counted(rows, "row")} so far`
+              : "Working…"}
+        </p>
+      );
+    }
+    case "remark":
+      return shows.detail ? (
+        <details class="muted">
+          <summary>{shows.text}</summary>
+          {shows.detail}
+        </details>
+      ) : (
+        <p class="muted">{shows.text}</p>
+      );
+    case "failure":
+      return (
+        <Notice tone="danger">
+          <b>{shows.text}</b>
+          <p>{shows.detail}</p>
+        </Notice>
+      );
+    case "figure":
+      return (
+        <>
+          {shows.caution && <Notice tone="warning">{shows.caution}</Notice>}
+          <div>
+            <FigureView figure={shows.figure} medium={medium} />
+            {shows.caption && <p class="caption">{shows.caption}</p>}
+          </div>
+        </>
+      );
+    case "figures":
+      return (
+        <dl class="figures">
+          {shows.entries.map(({ name, card, figure }) => (
+            <div key={figure.reference} class={card ? "card" : "part"}>
+              <dt>{name}</dt>
+              <dd>
+                <FigureView figure={figure} medium={medium} />
+              </dd>
+            </div>
+          ))}
+        </dl>
+      );
+  }
+}

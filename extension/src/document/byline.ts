@@ -1,0 +1,33 @@
+import type { Investigation, Step } from "../connector/protocol.gen";
+import { sourcesOf } from "../connector/sources";
+import { filesRead } from "../connector/tools";
+import { dayOf, stampOf } from "../values/stamps";
+import type { Fact, RunDocument } from "./document";
+
+type Dated = Pick<RunDocument, "at" | "investigation">;
+
+/** The databases and files that some steps read. */
+export function sourceFacts(investigation: Investigation, steps: Step[]): Fact[] {
+  const sources = sourcesOf(investigation).flatMap(({ environment, key }): Fact[] => [
+    ["Database", environment],
+    ...(key ? [["Tenant", key] satisfies Fact] : []),
+  ]);
+  return [...sources, ...filesRead(steps).map((name): Fact => ["File", name])];
+}
+
+/** When a run was made, on the business's clock. */
+export function asOf({ at, investigation }: Dated): string {
+  return stampOf(at, investigation.conventions?.timezone);
+}
+
+export function bylineOf(doc: RunDocument): string {
+  return [`Figures as of ${asOf(doc)}`, ...doc.facts.map(([name, value]) => `${name}: ${value}`)].join(" · ");
+}
+
+export function fileNameOf({ title, at, investigation }: RunDocument, ending: string): string {
+  const start = [...title]
+    .slice(0, 60)
+    .join("")
+    .replace(/[\s.?!]+$/, "");
+  return `${start} ${dayOf(at, investigation.conventions?.timezone)}.${ending}`;
+}

@@ -1,0 +1,134 @@
+import type { Step } from "../connector/protocol.gen";
+import type { TableSource } from "../offscreen/link";
+import { clockIn, conventionsUnder, doubtedZone } from "../values/conventions";
+import { cellText, type Known, type Look, lookOf, timeOf } from "../values/looks";
+import type { Path } from "../values/path";
+import type { Layout, Page } from "../values/table";
+import type { Tagged } from "../values/tagged";
+import { counted, formatCount, spoken } from "../values/words";
+import type { Known as Thread } from "./resolve";
+
+/** A table of up to this many rows is shown whole. They also decide how a longer one reads. */
+export const wholeRows = 100;
+
+/** A page of a table, with all that decides how it reads. Screen, clipboard, print and workbook start from this. */
+export interface Presented extends Page {
+  title: string;
+  looks: Look[];
+  /** Over all of the table's rows, not only this page's. */
+  totals?: Tagged[];
+  /** The zone that its instants were moved into. */
+  zone?: string;
+}
+
+/** What is known of a column, or of a value under that key, in a step's result. `query` is what fetched its rows. */
+export function knownOf(column: string, step?: Step, query = step): Known {
+  const declared = query?.header?.kinds?.[query.header.columns.indexOf(column)];
+  return { column, declared, conventions: conventionsUnder(column, step?.conventions) };
+}
+
+/** The key under which the value at a path stands. */
+export function nameAt(path: Path): string {
+  return path.findLast((key) => typeof key === "string") ?? "";
+}
+
+export function present(page: Page, source: TableSource, thread: Thread): Presented {
+  const step = stepOf(source, thread.steps);
+  const layout = step && thread.results[step.id]?.layout;
+  const columns = layout?.columns ?? queryOrder(page, step, thread.steps);
+  const places = columns.map((column) => page.columns.indexOf(column));
+  const rows = page.rows.map((row) => places.map((at) => row[at] ?? null));
+  const cellsOf = (at: number) => rows.map((row) => row[at] ?? null);
+
+  const looks =
+    step && layout
+      ? askedLooks(step, layout, cellsOf, thread.steps)
+      : columns.map((column, at) => ownLook(column, cellsOf(at), namesOf(column, page, source), step));
+  const namesZone = (look: Look, at: number) =>
+    cellsOf(at).some((cell) => {
+      const time = timeOf(cell, look);
+      return time?.clock.zoned && (time.shown === "datetime" || doubtedZone(time.clock, look.conventions));
+    });
+  const across = layout?.keys && knownOf(step?.args.pivot?.columns ?? "", step).conventions;
+  const doubtsHeading = across && layout?.keys?.some((key) => doubtedZone(clockIn(key, across), across));
+  const zone = looks.some(namesZone) || doubtsHeading ? step?.conventions?.timezone : undefined;
+  return {
+    columns,
+    rows,
+    total: page.total,
+    looks,
+    totals: layout?.totals,
+    title: titleOf(source, step),
+    zone,
+  };
+}
+
+/** Says how much of a table is there to see, and in which zone. */
+export function extentOf({ rows, total, totals, zone }: Presented): string {
+  const all = counted(total, "row");
+  const part = `First ${formatCount(rows.length)} of ${all}${totals ? "; the total is of all" : ""}`;
+  return (rows.length < total ? part : all) + (zone ? ` · times in ${zone}` : "");
+}
+
+/** The names that a column's cells stand under. An object's values and a list's plain items are all headed "value". */
+function namesOf(column: string, { columns, rows }: Page, source: TableSource): string[] {
+  if (column !== "value" || !("path" in source)) return [column];
+  if (columns.join() === "key,value") return rows.map(([key]) => String(key));
+  return [columns.length === 1 ? nameAt(source.path) : column];
+}
+
+function ownLook(column: string, cells: Tagged[], names: string[], step?: Step): Look {
+  const known = knownOf(column, step);
+  const wallClocks = names.filter((name) => step?.conventions?.wall_clocks?.includes(name));
+  if (wallClocks.length === 0) return lookOf(known, cells);
+  const look = lookOf({ ...known, conventions: { ...known.conventions, all_wall_clocks: true } }, cells);
+  // Wall clocks beside instants have no one look, and keep their own text.
+  return look.holds === "times" && wallClocks.length < names.length
+    ? { ...look, holds: "text", grain: undefined }
+    : look;
+}
+
+function stepOf(source: TableSource, steps: Step[]): Step | undefined {
+  if ("step" in source) return steps.find(({ id }) => id === source.step);
+  return "query" in source ? steps.find(({ id }) => id === source.query) : queryOf(source.dataset, steps);
+}
+
+function queryOf(dataset: string | undefined, steps: Step[]): Step | undefined {
+  return steps.findLast(({ header, args }) => header && args.dataset === dataset);
+}
+
+/** An object lists keys such as "2024" first, whatever their order in the query that had those columns. */
+function queryOrder({ columns, total }: Page, own: Step | undefined, steps: Step[]): string[] {
+  if (total === 0) return own?.header?.columns ?? columns;
+  if (!columns.some((name) => /^\d+$/.test(name))) return columns;
+  const hasThem = (step?: Step) =>
+    step?.header?.columns.length === columns.length &&
+    step.header.columns.every((name) => columns.includes(name));
+  return [...steps, own].findLast(hasThem)?.header?.columns ?? columns;
+}
+
+/** A render_table step's looks. All the cells of a pivot share one. */
+function askedLooks(step: Step, layout: Layout, cellsOf: (at: number) => Tagged[], steps: Step[]): Look[] {
+  const { dataset, columns: asked = [], pivot } = step.args;
+  const query = queryOf(dataset, steps.slice(0, steps.indexOf(step)));
+  const look = (column: string, cells: Tagged[]) =>
+    lookOf({ ...knownOf(column, step, query), ...asked.find((one) => one.column === column) }, cells);
+  if (!pivot) return layout.columns.map((column, at) => look(column, cellsOf(at)));
+
+  const { columns, keys = [] } = layout;
+  const across = look(pivot.columns, keys);
+  const value = look(
+    pivot.value,
+    keys.flatMap((_, at) => cellsOf(at + 1)),
+  );
+  return columns.map((column, at) =>
+    at === 0
+      ? look(pivot.rows, cellsOf(0))
+      : { ...value, column, label: cellText(keys[at - 1] ?? null, across) || column },
+  );
+}
+
+function titleOf(source: TableSource, step?: Step): string {
+  const key = "path" in source && step?.tool === "run_js" ? source.path.at(-1) : undefined;
+  return typeof key === "string" ? spoken(key) : (step?.title ?? "Rows");
+}

@@ -1,0 +1,69 @@
+import type { Recipe, ReportRun } from "../connector/protocol.gen";
+import { fetches } from "../connector/tools";
+import { findReferences } from "../values/references";
+import { daysText } from "../values/stamps";
+import { spoken } from "../values/words";
+import { sourceFacts } from "./byline";
+import { type Block, type Fact, figuresOf, type RunDocument, type Warning } from "./document";
+import { emptyQueries } from "./empty";
+import type { Filler } from "./filler";
+import { notesOf } from "./notes";
+import { resultOf } from "./result";
+import { hasFailed, verdictOf } from "./verdict";
+
+export interface Reported extends Pick<ReportRun, "recipe" | "notes"> {
+  /** A run is not judged until it is over. */
+  running?: boolean;
+  /** The step that stands for each of the recipe's, to read it from another investigation than a run of its own. */
+  steps?: Record<string, string>;
+}
+
+/** One run of a recipe. It says what it was run with, so that it stands alone when saved or printed. */
+export function reportDocument(run: Reported, filler: Filler): RunDocument {
+  const { recipe, running = false } = run;
+  const { investigation, results } = filler.thread;
+  const byID = new Map(filler.thread.steps.map((step) => [step.id, step]));
+  const ids = recipe.blocks.flatMap(({ step }) => step?.id ?? []);
+  const reading = {
+    steps: Object.fromEntries(ids.map((id) => [id, run.steps ? (run.steps[id] ?? "") : id])),
+  };
+  const stepOf = (id: string) => byID.get(reading.steps[id] ?? "");
+  const steps = ids.flatMap((id) => stepOf(id) ?? []);
+
+  const empty = emptyQueries({ steps, results });
+  // Code that was written for a month with rows may throw on a month with none.
+  const afterEmpty = empty.length > 0 && !steps.filter(hasFailed).some(fetches);
+  const cited = new Set(
+    recipe.blocks.flatMap(({ text = "" }) => findReferences(text).map(({ step }) => step)),
+  );
+  const blocks = recipe.blocks.flatMap(({ step: asked, text }): Block | [] => {
+    if (!asked) return text ? filler.prose(text, reading) : [];
+    const step = stepOf(asked.id);
+    return (
+      (step && resultOf({ asked, step, running, afterEmpty, placed: cited.has(asked.id) }, filler)) ?? []
+    );
+  });
+
+  const notes = new Set(steps.flatMap((step) => notesOf(step, results[step.id])));
+  const warnings: Warning[] = [
+    { tone: "info", text: empty.join("\n") },
+    { tone: "warning", text: [...(run.notes ?? []), ...notes].join("\n") },
+  ];
+  return {
+    title: recipe.title,
+    titleFrom: "recipe",
+    investigation,
+    at: investigation.created_at,
+    facts: [...sourceFacts(investigation, steps), ...choicesOf(recipe, investigation.conventions?.timezone)],
+    warnings: warnings.filter(({ text }) => text),
+    blocks,
+    steps,
+    verdict: running ? { faults: [] } : verdictOf(steps, figuresOf({ blocks }), filler.thread),
+  };
+}
+
+/** What a run was made for, as a reader elsewhere is told. */
+function choicesOf({ period, parameters = [] }: Recipe, timezone = "UTC"): Fact[] {
+  const values = parameters.map(({ name, value }): Fact => [spoken(name), value]);
+  return period?.from ? [["Period", `${daysText(period)} (${timezone})`], ...values] : values;
+}
