@@ -11,8 +11,16 @@ export type Table =
   | { value: Tagged }
   | { query: string; stream: Uint8Array[] };
 
-/** A report's values travel with its snippets. */
-export type Snippet = Pick<Args, "code" | "params" | "numbers">;
+/** What a snippet has in place of the host's settings. */
+export interface Setting {
+  zone: string;
+  locale: string;
+}
+
+export const defaultLocale = "en-US";
+
+/** A report's values travel with its snippets, as do the environment's zone and locale. */
+export type Snippet = Pick<Args, "code" | "params" | "numbers"> & Setting;
 
 /** The worker takes one request at a time, and answers each once. */
 export type OffscreenToWorker =

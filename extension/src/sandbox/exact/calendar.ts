@@ -1,5 +1,9 @@
 import { memoize } from "../../values/memoize";
 import { zoneOffsets } from "../../values/zones";
+import { clock, HostDate } from "../clock/clock";
+import { msOf, ZonedDate } from "../clock/date";
+import type { Kind } from "../clock/kind";
+import { placingOf } from "../clock/parse";
 import { parseTime, secondsPerDay } from "./time";
 
 /** Each moves a date back to the first day of its bucket. */
@@ -16,17 +20,26 @@ export class Calendar {
     const start = units.get(unit);
     if (!start) throw new RangeError(`The unit of exact.bucket is one of ${[...units.keys()].join(", ")}.`);
     return memoize((day: number) => {
-      const first = new Date(start(new Date(day * secondsPerDay * 1000))).toISOString();
+      const first = new HostDate(start(new HostDate(day * secondsPerDay * 1000))).toISOString();
       return first.slice(0, first.indexOf("T"));
     });
   });
 
-  /** The first day of the day, week (from Monday), month or quarter that holds `time` in that zone. */
-  bucket(time: unknown, unit: string, zone = "UTC"): string | null {
+  /** The first day of the day, week (from Monday), month or quarter that holds `time` in that zone, or else by its kind. */
+  bucket(time: unknown, unit: string, zone?: string): string | null {
     const label = this.#labels(unit);
-    const offset = zoneOffsets(zone);
+    const offset = zone === undefined ? undefined : zoneOffsets(zone);
     if (time === null) return null;
-    const { seconds, dateOnly } = parseTime(time);
-    return label(Math.floor((dateOnly ? seconds : seconds + offset(seconds)) / secondsPerDay));
+    const { seconds, dateOnly } = parseTime(time instanceof ZonedDate ? new HostDate(msOf(time)) : time);
+    const first = (reading: number) => label(Math.floor(reading / 1000 / secondsPerDay));
+    if (dateOnly) return first(1000 * seconds);
+    if (offset) return first(1000 * (seconds + offset(seconds)));
+    return clock.read(1000 * seconds, kindOf(time as string | Date), first);
   }
+}
+
+function kindOf(time: string | Date): Kind {
+  if (typeof time !== "string") return ZonedDate.kindOf(time);
+  const placing = placingOf(time);
+  return placing === "z" ? clock.origins.ofZ(time) : placing === "offset" ? "instant" : "written";
 }

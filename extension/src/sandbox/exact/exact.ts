@@ -10,6 +10,7 @@ import {
   simplest,
   toDecimal,
 } from "./decimal";
+import { instant, wallClock } from "./kinds";
 import { percentile } from "./percentile";
 import { sum } from "./sum";
 import { diff } from "./time";
@@ -35,6 +36,8 @@ export function createExact() {
     round,
     decimal: (value: unknown) => (value === null ? null : fromDecimal(toDecimal(value))),
     diff,
+    instant,
+    wallClock,
     bucket: (time: unknown, unit: string, zone?: string) => calendar.bucket(time, unit, zone),
   };
 }

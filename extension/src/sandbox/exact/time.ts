@@ -1,3 +1,4 @@
+import { HostDate } from "../clock/clock";
 import { nameOf } from "./decimal";
 
 export const secondsPerDay = 86_400;
@@ -34,7 +35,7 @@ export function diff(later: unknown, earlier: unknown, unit = "seconds"): number
 
 /** Reads a Date or ISO text. Text with no offset is UTC, never the browser's zone. */
 export function parseTime(value: unknown): Time {
-  if (value instanceof Date && !Number.isNaN(value.getTime())) {
+  if (value instanceof HostDate && !Number.isNaN(value.getTime())) {
     const seconds = Math.floor(value.getTime() / 1000);
     return { seconds, micros: (value.getTime() - seconds * 1000) * 1000, dateOnly: false };
   }
@@ -50,8 +51,8 @@ function parseISO(text: string): Time | undefined {
   const year = pair(text, 0) * 100 + pair(text, 2) + cycle.years;
   const month = pair(text, 5);
   const day = pair(text, 8);
-  const date = Date.UTC(year, month - 1, day);
-  if (month < 1 || month > 12 || day < 1 || (day > 28 && date >= Date.UTC(year, month))) return undefined;
+  const date = HostDate.UTC(year, month - 1, day);
+  if (month < 1 || month > 12 || day < 1 || (day > 28 && date >= HostDate.UTC(year, month))) return undefined;
   const midnight = date / 1000 - cycle.seconds;
   if (text.length === 10) return { seconds: midnight, micros: 0, dateOnly: true };
 

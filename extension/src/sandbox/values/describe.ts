@@ -1,4 +1,5 @@
 import type { ValueType } from "../../connector/protocol.gen";
+import { HostDate } from "../clock/clock";
 import { ExactDecimal } from "../exact/decimal";
 
 /** A shape is shorter than this. */
@@ -11,7 +12,7 @@ export function typeOf(value: unknown): ValueType {
   if (value === null) return "null";
   if (isList(value)) return "array";
   if (ExactDecimal.is(value)) return "decimal";
-  if (value instanceof Date) return "date";
+  if (value instanceof HostDate) return "date";
   if (value instanceof Map) return "map";
   if (value instanceof Set) return "set";
   return kindOf(value) === "Object" ? "object" : "other";

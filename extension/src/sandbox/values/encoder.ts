@@ -1,6 +1,7 @@
 import { MaxValueDepth } from "../../connector/protocol.gen";
 import { type Path, pathText } from "../../values/path";
 import type { Large, Tagged } from "../../values/tagged";
+import { dateText } from "../clock/date";
 import { describeOther, shapeOf, typeOf } from "./describe";
 import { Row } from "./row";
 
@@ -86,7 +87,7 @@ export class Encoder {
       case "decimal":
         return this.#tag(/\d/.test(String(value)) ? "$decimal" : "$number", String(value));
       case "date":
-        return this.#tag("$date", Number.isNaN(Number(value)) ? null : (value as Date).toISOString());
+        return this.#tag("$date", dateText(value as Date));
       case "other":
         return this.#tag("$other", describeOther(value));
       default:

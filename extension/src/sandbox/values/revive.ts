@@ -1,5 +1,6 @@
 import type { Revival } from "../../connector/protocol.gen";
 import { type Tag, type Tagged, tagOf } from "../../values/tagged";
+import { dateFromText } from "../clock/date";
 import { ExactDecimal } from "../exact/decimal";
 
 /** How a column's cells that are not null reach one form. */
@@ -32,7 +33,7 @@ function reviveTag({ tag, content }: Tag): unknown {
     case "$undefined":
       return undefined;
     case "$date":
-      return new Date(content ?? Number.NaN);
+      return dateFromText(content);
     case "$object":
       return reviveObject(content);
     case "$map":

@@ -22,7 +22,9 @@ export function stripGlobal(additions: Record<string, unknown>): Set<string> {
   Object.assign(globalThis, additions);
   const names = Object.getOwnPropertyNames(globalThis);
   for (const name of names) {
-    Object.defineProperty(globalThis, name, { writable: false, configurable: false, enumerable: false });
+    const isGetter = Object.getOwnPropertyDescriptor(globalThis, name)?.get;
+    const fixed = { configurable: false, enumerable: false };
+    Object.defineProperty(globalThis, name, isGetter ? fixed : { ...fixed, writable: false });
   }
   return new Set(names);
 }

@@ -1,4 +1,5 @@
 import type { RowsTrailer } from "../../connector/protocol.gen";
+import { clock } from "../clock/clock";
 import type { OffscreenToWorker, WorkerToOffscreen } from "../messages";
 import { snippetError } from "./errors";
 import { Loader } from "./loader";
@@ -30,7 +31,7 @@ export class Harness {
       case "run":
         this.#tables.invalidate();
         provideParams(request.snippet);
-        return this.#realm.run(request.step, request.snippet.code ?? "");
+        return clock.during(request.snippet, () => this.#realm.run(request.step, request.snippet.code ?? ""));
       case "begin":
         return this.#begin(request.dataset);
       case "chunk":
@@ -62,7 +63,10 @@ export class Harness {
     const { dataset, loader } = this.#loading;
     this.#loading = undefined;
     const { trailer, rows } = loader.finish();
-    if (rows) this.#realm.bind(dataset, rows);
+    if (rows) {
+      this.#realm.bind(dataset, rows);
+      clock.origins.columns.add(dataset, { rows, columns: loader.declared });
+    }
     return trailer;
   }
 
@@ -70,5 +74,6 @@ export class Harness {
     this.#loading = undefined;
     this.#tables.invalidate();
     this.#realm.unbind(dataset);
+    clock.origins.columns.drop(dataset);
   }
 }

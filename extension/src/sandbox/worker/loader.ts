@@ -1,12 +1,24 @@
-import type { Batch, Problem, RowsBatch, RowsHeader, RowsTrailer } from "../../connector/protocol.gen";
+import type {
+  Batch,
+  FileResult,
+  Problem,
+  RowsBatch,
+  RowsHeader,
+  RowsTrailer,
+} from "../../connector/protocol.gen";
 import type { Tagged } from "../../values/tagged";
+import type { Loaded } from "../clock/columns";
 import { revivals } from "../values/revive";
 import { type BatchRowClass, batchRowClass, type RowClass, rowClass } from "../values/row";
 import { batchBytes, parseJSON, unpack } from "./batch";
 import { ByteQueue } from "./byte-queue";
 
+type Header = RowsHeader & { file?: FileResult };
+
 /** Builds a dataset from a row stream, of lines or of batches. No snippet can reach the rows until all of them have come. */
 export class Loader {
+  /** Each column's type, as the database or the file's reader gave it. */
+  declared: Loaded["columns"] = [];
   readonly #queue = new ByteQueue();
   readonly #rows: Record<string, unknown>[] = [];
   #header?: { columns: string[]; Row: RowClass; BatchRow: BatchRowClass };
@@ -32,7 +44,7 @@ export class Loader {
   }
 
   /** There are rows only if the trailer calls them complete. */
-  finish(): { trailer: RowsTrailer; rows?: unknown[] } {
+  finish(): { trailer: RowsTrailer; rows?: Loaded["rows"] } {
     const trailer = this.#trailer;
     if (!trailer) throw new Error("The rows stopped before their end. Run the query again.");
     if (!trailer.complete) return { trailer };
@@ -60,14 +72,18 @@ export class Loader {
     this.#awaited = undefined;
   }
 
-  #takeLine(line: RowsHeader | unknown[][] | RowsBatch | RowsTrailer | { problem: Problem }): void {
+  #takeLine(line: Header | unknown[][] | RowsBatch | RowsTrailer | { problem: Problem }): void {
     if (Array.isArray(line)) {
       const { Row } = this.#columns();
       for (const cells of line) this.#rows.push(new Row(cells));
     } else if ("batch" in line) {
       this.#awaited = { batch: line.batch, bytes: batchBytes(line.batch, this.#columns().columns.length) };
     } else if ("columns" in line) {
-      const { columns } = line;
+      const { columns, kinds, file } = line;
+      this.declared = columns.map((name, i) => ({
+        name,
+        type: kinds?.[i]?.type ?? file?.columns?.[i]?.kind.type,
+      }));
       this.#header = { columns, Row: rowClass(columns), BatchRow: batchRowClass(columns) };
     } else if ("problem" in line) throw new Error(line.problem.message);
     else {

@@ -1,3 +1,4 @@
+import { installClock } from "../clock/install";
 import { ExactDecimal } from "../exact/decimal";
 import { createExact } from "../exact/exact";
 import type { SnippetReport } from "../messages";
@@ -29,6 +30,7 @@ export class Realm {
   constructor(private readonly onLargeValue: (step: string, value: unknown) => void) {
     const log = (...values: unknown[]) => this.#log.add(values);
     const console = { log, info: log, warn: log, error: log, debug: log, table: log };
+    installClock();
     this.#builtInNames = stripGlobal({ console, exact: createExact() });
     const globals = [...this.#builtInNames].map((name) => Reflect.get(globalThis, name));
     this.#restoreBuiltIns = saveBuiltIns([...globals, ExactDecimal, Row]);
