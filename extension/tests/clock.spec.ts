@@ -46,6 +46,7 @@ test("March is the business's March in a browser and at a terminal, wherever the
   const path = join(folder, "march.reckon.json");
   const recipe = recipeOf("March", ["query", fetchSales.args], ["run_js", { code: SNIPPET }], TEXT);
   await writeFile(path, JSON.stringify(recipe));
+  // Chromium obeys LANG only where its language packs are installed. The unit tests change the locale everywhere.
   for (const env of [
     { TZ: "UTC" },
     { TZ: "Asia/Tokyo", LANG: "sv_SE.UTF-8", LANGUAGE: "sv", LC_ALL: "sv_SE.UTF-8" },
