@@ -82,7 +82,7 @@ func declare[A Arguments](d Declaration) Declared[A] {
 	d.schema = schemaOf(d.Arguments)
 	declarations = append(declarations, &d)
 	// The order must not vary, or providers' caches would miss.
-	slices.SortFunc(declarations, func(a, b *Declaration) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(declarations, func(a, b *Declaration) int { return cmp.Or(a.stage()-b.stage(), cmp.Compare(a.Name, b.Name)) })
 	return Declared[A]{&d}
 }
 
@@ -95,6 +95,11 @@ func (t Tool) Declaration() *Declaration {
 		return declarations[at]
 	}
 	return &Declaration{}
+}
+
+// stage lists tools in the order in which they are used.
+func (d *Declaration) stage() int {
+	return slices.Index([]Yield{YieldsSchema, YieldsValue, YieldsDisplay}, d.Yields)
 }
 
 // CanRun says whether a turn with this driver has someone to run a tool.

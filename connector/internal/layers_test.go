@@ -22,14 +22,14 @@ const root = "reckon/connector/internal/"
 // layers start with the lowest. A folder may import itself and those of earlier rows, but
 // none beside it. A subfolder counts as its parent unless it is listed.
 var layers = [][]string{
-	{"config", "metrics", "version", "browser", "reference"},
+	{"config", "metrics", "version", "browser", "reference", "period"},
 	{"database", "agent", "terminal", "control"},
 	{"gate", "investigation/replay", "convention"},
 	{"store"},
 	{"access"},
 	{"definition"},
 	{"investigation"},
-	{"report", "headless"},
+	{"report", "headless", "outside"},
 	{"mcp", "schedule", "admin/service"},
 	{"api", "admin/health", "admin/setup"},
 	{"app"},

@@ -34,7 +34,7 @@ func runReportCommand(flags *reportFlags) *cobra.Command {
 		Use:   "run ID|FILE",
 		Short: "Run a report in the connector's own browser, and print it",
 		Long: `Runs a saved report, or a recipe's file, in a headless Chromium. It needs no running connector.
-The report goes to standard output. The exit status is 1 if a step failed.`,
+The report goes to standard output. The exit status is 1 if a step failed, or a figure could not be filled.`,
 		Example: `  reckon report run ID --period last_month --out sales.pdf --out sales.xlsx
   reckon report run sales.reckon.json --from 2025-03-01 --to 2025-03-31 --param least=500 --json
   reckon report run bank.reckon.json --file "Bank statement.csv" --totals drop`,
@@ -175,12 +175,19 @@ func printRun(cmd *cobra.Command, result *headless.Result, asJSON bool) (err err
 	} else {
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), reference.Harmless(result.Text, "\n\t"))
 	}
-	failed := result.Failed()
-	if err != nil || len(failed) == 0 {
+	if err != nil || len(result.Faults) == 0 {
 		return err
 	}
-	for _, step := range failed {
-		cmd.PrintErrln(reference.Harmless(fmt.Sprintf("%s  %s: %s", step.ID, step.Title, step.Error), ""))
+	var failed int
+	for _, fault := range result.Faults {
+		what := fault.Reference
+		if at := slices.IndexFunc(result.Steps, func(step headless.Step) bool { return step.ID == fault.Step }); what == "" && at >= 0 {
+			what, failed = fault.Step+"  "+result.Steps[at].Title, failed+1
+		}
+		cmd.PrintErrln(reference.Harmless(what+": "+fault.Reason, ""))
 	}
-	return fmt.Errorf("%d of %d steps did not succeed", len(failed), len(result.Steps))
+	if failed == 0 {
+		return errors.New("the report has figures that could not be filled")
+	}
+	return fmt.Errorf("%d of %d steps did not succeed", failed, len(result.Steps))
 }

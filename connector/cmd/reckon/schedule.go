@@ -190,9 +190,13 @@ func printSchedule(w io.Writer, schedule protocol.Schedule) {
 	line("owner", schedule.Owner)
 	line("runs", fmt.Sprintf("%s (%s)", schedule.Timetable.Words, schedule.Timetable.Timezone))
 	line("tenant", schedule.Choices.Key)
+	if period := schedule.Choices.Period; period != nil {
+		line("period", strings.TrimSpace(strings.Join([]string{string(period.Name), period.From, period.To}, " ")))
+	}
 	line("only if", schedule.When)
 	line("to", strings.Join(slices.Concat(schedule.To, schedule.Webhooks), ", "))
 	line("note", schedule.Note)
+	line("broken", schedule.Broken)
 	line("next", strings.Join(next, ", "))
 	line("stopped", schedule.Stopped)
 	for _, run := range schedule.Runs[:min(len(schedule.Runs), shownRuns)] {

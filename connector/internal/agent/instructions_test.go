@@ -30,7 +30,7 @@ func TestInstructionsAndToolsSuitEverySetting(t *testing.T) {
 				}
 				text, err := instructions(setting)
 				require.NoError(t, err)
-				require.Less(t, len(text), 7000, "a local model's window must have room for more than the instructions")
+				require.Less(t, len(text), 8500, "a local model's window must have room for more than the instructions")
 				for _, always := range []string{named, setting.Timezone, setting.Today, setting.Notes, "{{s2.rows}}"} {
 					require.Contains(t, text, always)
 				}

@@ -23,6 +23,12 @@ var statusOf = map[protocol.ProblemCode]int{
 	protocol.ProblemTooLarge:        http.StatusRequestEntityTooLarge,
 	protocol.ProblemDatabase:        http.StatusUnprocessableEntity,
 	protocol.ProblemRateLimited:     http.StatusTooManyRequests,
+	protocol.ProblemModelKey:        http.StatusBadGateway,
+	protocol.ProblemModelUnknown:    http.StatusBadGateway,
+	protocol.ProblemModelRefused:    http.StatusBadGateway,
+	protocol.ProblemModelContext:    http.StatusBadGateway,
+	protocol.ProblemModelDown:       http.StatusBadGateway,
+	protocol.ProblemStepLimit:       http.StatusBadGateway,
 	protocol.ProblemInternal:        http.StatusServiceUnavailable,
 }
 

@@ -12,6 +12,7 @@ func (s *Server) reportRoutes(handle func(method, path string, serve route)) {
 	handle(http.MethodPost, "/v1/reports", s.createReport)
 	handle(http.MethodPost, "/v1/reports/drafts", s.draftReport)
 	handle(http.MethodPost, "/v1/reports/reviews", s.reviewRecipe)
+	handle(http.MethodPost, "/v1/reports/rewrites", s.rewriteRecipe)
 	handle(http.MethodPost, "/v1/reports/trials", s.tryRecipe)
 	handle(http.MethodGet, one, s.getReport)
 	handle(http.MethodPatch, one, s.changeReport)
@@ -44,7 +45,20 @@ func (s *Server) reviewRecipe(c *call) error {
 	if err := c.decode(&recipe); err != nil {
 		return err
 	}
-	return c.reply(s.Reports.Review(recipe), nil)
+	review := s.Reports.Review(recipe)
+	var err error
+	if id := c.r.URL.Query().Get("report"); id != "" {
+		review.Breaks, err = s.Schedules.Breaks(c.ctx, c.who, id, recipe, review)
+	}
+	return c.reply(review, err)
+}
+
+func (s *Server) rewriteRecipe(c *call) error {
+	var recipe protocol.Recipe
+	if err := c.decode(&recipe); err != nil {
+		return err
+	}
+	return c.reply(s.Reports.Rewrite(c.ctx, c.who, recipe))
 }
 
 func (s *Server) tryRecipe(c *call) error {
@@ -64,7 +78,11 @@ func (s *Server) changeReport(c *call) error {
 	if err := c.decode(&change); err != nil {
 		return err
 	}
-	return c.reply(s.Reports.Change(c.ctx, c.who, c.pathValue("id"), change))
+	changed, err := s.Reports.Change(c.ctx, c.who, c.pathValue("id"), change)
+	if err == nil && change.Recipe != nil {
+		changed.Review.Breaks, err = s.Schedules.Breaks(c.ctx, c.who, changed.Summary.ID, changed.Recipe, *changed.Review)
+	}
+	return c.reply(changed, err)
 }
 
 func (s *Server) deleteReport(c *call) error {

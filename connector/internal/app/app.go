@@ -20,6 +20,7 @@ import (
 	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/mcp"
 	"reckon/connector/internal/metrics"
+	"reckon/connector/internal/outside"
 	"reckon/connector/internal/report"
 	"reckon/connector/internal/schedule"
 	"reckon/connector/internal/store"
@@ -100,7 +101,7 @@ func (p *process) assemble(cfg *config.Config, environments *environment.Registr
 	a := &App{process: p, Config: cfg, Environments: environments, Agent: model}
 	a.Investigations = &investigation.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Agent: a.Agent, Metrics: a.metrics, Log: a.log}
 	a.Reports = &report.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Investigations: a.Investigations}
-	a.MCP = &mcp.Service{Store: a.Store, Investigations: a.Investigations, Reports: a.Reports, Headless: a.Headless, Log: a.log}
+	a.MCP = &mcp.Service{Store: a.Store, Investigations: outside.Service{Service: a.Investigations}, Reports: a.Reports, Headless: a.Headless, Log: a.log}
 	a.Schedules = &schedule.Service{Config: cfg, Store: a.Store, Auth: a.Auth, Reports: a.Reports, Browser: a.Headless, Metrics: a.metrics, Log: a.log}
 	a.routes = sync.OnceValue(func() http.Handler { return a.server().Handler() })
 	return a

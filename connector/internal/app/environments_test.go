@@ -165,7 +165,6 @@ func TestAReportKeepsEachStepsSource(t *testing.T) {
 		return made.Recipe
 	}
 	f.turn("/sql@shop SELECT * FROM orders")
-	require.Equal(t, 1, draft().Version)
 	require.Empty(t, draft().Blocks[0].Step.Args.Environment)
 
 	eu := protocol.Source{Environment: "tenants", Key: "eu-acme"}
@@ -180,7 +179,6 @@ func TestAReportKeepsEachStepsSource(t *testing.T) {
 	var saved protocol.Report
 	recipe.Version = 1
 	require.NoError(t, f.browser.Do(ctx, http.MethodPost, "/v1/reports", recipe, &saved))
-	require.Equal(t, 4, saved.Recipe.Version)
 	require.Equal(t, []string{"billing", "tenants"}, saved.Summary.Environments)
 	at := "/v1/reports/" + saved.Summary.ID
 	require.NoError(t, f.browser.Do(ctx, http.MethodPatch, at, protocol.ReportChange{Shared: new(true)}, nil))

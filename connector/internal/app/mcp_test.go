@@ -20,8 +20,8 @@ import (
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
-	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/mcp"
+	"reckon/connector/internal/outside"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -351,9 +351,9 @@ func TestAKeyChoosesTheTenant(t *testing.T) {
 
 func TestCallsPastALimitAreRefused(t *testing.T) {
 	f := newMCPFixture(t, testdb.SQLite(t))
-	outsider := investigation.Outsider{Identity: access.Operator("first")}
-	for range investigation.MaxOutsideInvestigations - 1 {
-		_, err := f.app.Investigations.Begin(t.Context(), outsider, protocol.NewInvestigation{})
+	outsider := outside.Agent{Identity: access.Operator("first")}
+	for range outside.MaxInvestigations - 1 {
+		_, err := f.app.MCP.Investigations.Begin(t.Context(), outsider, protocol.NewInvestigation{})
 		require.NoError(t, err)
 	}
 	agent := f.agent(firstUser, "")

@@ -42,7 +42,7 @@ func TestARequestOnASocketIsLikeAnyOther(t *testing.T) {
 	} {
 		conn, response := f.onSocket(c.token, c.text)
 		require.Equal(t, c.status, response.Status)
-		require.Equal(t, "1", response.Headers[protocol.VersionHeader])
+		require.Equal(t, "2", response.Headers[protocol.VersionHeader])
 		var last []byte
 		for {
 			kind, message, err := conn.Read(t.Context())

@@ -46,7 +46,7 @@ func TestAfterAFailureTheRestAreSkipped(t *testing.T) {
 		modeltest.Say("Sorry."))
 	require.Equal(t, []protocol.Outcome{"failed", "skipped", "failed", "skipped"}, f.outcomes())
 	require.Contains(t, f.model.Last().Results()[1], "because s1 did not succeed")
-	require.Contains(t, f.model.Last().Results()[2], "it takes title, sql, dataset, rows")
+	require.Contains(t, f.model.Last().Results()[2], "it takes title, sql, dataset, period, rows")
 	require.Len(t, f.audit(store.AuditStepStart), 1)
 }
 

@@ -20,7 +20,7 @@ const delays = late.map(o => exact.diff(o.settled_at, o.due_at, "days"));
 })`,
 
 			`/js // Group them by month due
-const groups = Map.groupBy(late, o => exact.bucket(o.due_at, "month", "UTC"));
+const groups = Map.groupBy(late, o => exact.bucket(o.due_at, "month"));
 const months = [...groups].map(([month, rows]) => ({ month, late: rows.length }));
 ({ worst_month: months.toSorted((a, b) => b.late - a.late)[0].month.slice(0, 7) })`,
 

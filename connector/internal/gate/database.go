@@ -15,34 +15,30 @@ const (
 
 // DatabaseError releases why a step on the database failed.
 func (g Gate) DatabaseError(err error) Release {
-	reason, fromData := g.databaseReason(err)
-	release := g.failure(protocol.OutcomeFailed, reason, g.receipt())
-	release.FromData = fromData
-	return release
-}
-
-func (g Gate) databaseReason(err error) (reason string, fromData bool) {
+	failed := func(reason string) Release { return g.failure(protocol.OutcomeFailed, reason, g.receipt()) }
 	var failure *database.Error
 	if !errors.As(err, &failure) {
 		// A resolver's error may quote the catalog, which is not this tenant's to read.
-		return unreachable, false
+		return failed(unreachable)
 	}
 	switch failure.Fault {
 	case database.FaultRefused, database.FaultTimeout, database.FaultTooLarge, database.FaultBusy, database.FaultNoTable:
-		return shorten(failure.Message, 2*maxErrorBytes), false
+		return failed(shorten(failure.Message, 2*maxErrorBytes))
 	case database.FaultConnect, database.FaultTLS, database.FaultLogin:
 		// These name hosts and accounts.
-		return unreachable, false
+		return failed(unreachable)
 	}
-	if g.sealed() {
-		return fmt.Sprintf("The database gave error %s. %s, so only the user can see its message.", failure.Code, WhySealed), true
+	switch cause := fmt.Sprintf("The database gave error %s.", failure.Code); {
+	case g.sealed():
+		return g.withheldFailure(cause, whySealed)
+	case g.SQL.Touches:
+		return g.withheldFailure(cause, "The query names a private column")
 	}
-	if g.SQL.Touches {
-		return fmt.Sprintf("The database gave error %s. The query names a private column, so only the user can see its message.", failure.Code), true
-	}
-	reason = shorten(failure.Message, maxErrorBytes)
+	reason := shorten(failure.Message, maxErrorBytes)
 	if failure.Code != "" {
 		reason += " (" + failure.Code + ")"
 	}
-	return reason, true
+	release := failed(reason)
+	release.FromData = true
+	return release
 }

@@ -23,11 +23,13 @@ type Gate struct {
 
 // Release is all that is kept of a step's result.
 type Release struct {
-	Outcome protocol.Outcome     `json:"outcome"`
-	Receipt Receipt              `json:"receipt"`
-	Error   string               `json:"error,omitempty"`
-	Rows    *int64               `json:"rows,omitempty"`
-	Header  *protocol.RowsHeader `json:"header,omitempty"`
+	Outcome protocol.Outcome `json:"outcome"`
+	Receipt Receipt          `json:"receipt"`
+	Error   string           `json:"error,omitempty"`
+	// Cause is Error without the reason that its message is withheld, where it is.
+	Cause  string               `json:"cause,omitempty"`
+	Rows   *int64               `json:"rows,omitempty"`
+	Header *protocol.RowsHeader `json:"header,omitempty"`
 	// Notes and Asides are those of the result's own that the receipt has, for the user to read on the step.
 	Notes  []string `json:"notes,omitempty"`
 	Asides []string `json:"asides,omitempty"`
@@ -59,6 +61,13 @@ func (g Gate) failure(outcome protocol.Outcome, reason string, receipt *object) 
 		receipt.set("notes", []string{fmt.Sprintf("No row was bound, and any older dataset named %s is gone.", g.Dataset)})
 	}
 	return Release{Outcome: outcome, Error: reason, Receipt: receiptOf(receipt)}
+}
+
+// withheldFailure releases a failure whose message may quote data.
+func (g Gate) withheldFailure(cause, why string) Release {
+	release := g.failure(protocol.OutcomeFailed, cause+" "+why+", so only the user can see its message.", g.receipt())
+	release.Cause, release.FromData = cause, true
+	return release
 }
 
 // Invalid releases why a step was not allowed to run. The reason is about its arguments, never data.

@@ -17,6 +17,8 @@ type QueryCall struct {
 	// Delivered is false when there is no browser to hold the dataset.
 	Delivered bool
 	Rows      bool
+	// Period has been placed.
+	Period *protocol.Period
 	// FromFile is set when the result is a file's, of which the connector has at most the sample.
 	FromFile bool
 }
@@ -25,6 +27,9 @@ type QueryCall struct {
 func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.Local) {
 	receipt := g.receipt().set("row_count", result.Rows)
 	value := new(object).set("row_count", result.Rows)
+	if call.Period != nil {
+		receipt.set("period", new(object).set("from", call.Period.From).set("to", call.Period.To))
+	}
 	private := g.Private.of(g.SQL, result)
 	released, withheld := g.notes(result.Notes, private)
 	notes := slices.Concat(released.warnings, released.asides)

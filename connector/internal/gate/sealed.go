@@ -22,16 +22,14 @@ var (
 	identifier = regexp.MustCompile(`[\p{L}_$][\p{L}\p{N}_$]*`)
 )
 
-// WhySealed begins the last sentence of an error whose message is withheld.
-const WhySealed = "Privacy is sealed"
+const whySealed = "Privacy is sealed"
 
 // sealedSnippet takes a reason where that is not the level of privacy.
 func (g Gate) sealedSnippet(code string, result protocol.SnippetResult, reason string) Release {
 	if thrown := result.Error; thrown != nil {
 		ending := thrownEnding(code, *thrown)
-		why := cmp.Or(reason, WhySealed) + ", so only the user can see its message."
-		release := g.failure(protocol.OutcomeFailed, ending.Thrown+atLine(code, thrown.Line)+". "+why, g.receipt())
-		release.FromData, release.Ending = true, ending
+		release := g.withheldFailure(ending.Thrown+atLine(code, thrown.Line)+".", cmp.Or(reason, whySealed))
+		release.Ending = ending
 		return release
 	}
 	release := Release{Outcome: protocol.OutcomeOK, Withheld: true, FromData: true}

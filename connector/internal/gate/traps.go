@@ -63,7 +63,7 @@ func traps(columns []database.Column) []string {
 	note(bigInts, "BigInt. 1n !== 1, and arithmetic with a Number throws; write 1n, and total with exact.sum.")
 	note(decimals, "exact decimal objects. + and > throw; use .plus, .minus, .gt, .cmp or exact.sum.")
 	if len(timestamps) > 0 {
-		note(dates, `a date sorts before every timestamp of the same day; compare it with exact.bucket(timestamp, "day", zone).`)
+		note(dates, `a date sorts before every timestamp of the same day; compare it with exact.bucket(timestamp, "day").`)
 	}
 	return notes
 }

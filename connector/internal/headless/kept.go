@@ -77,6 +77,17 @@ func (p *Pool) Chart(ctx context.Context, who access.Identity, investigation, st
 	return png, err
 }
 
+// Judge gives the verdict on a report whose steps have run in the kept sandbox.
+func (p *Pool) Judge(ctx context.Context, who access.Identity, run protocol.ReportRun) (faults []Fault, err error) {
+	err = p.withKept(ctx, who, run.Investigation.ID, func(k *kept) error {
+		if k.job == nil {
+			return errLost
+		}
+		return k.job.call(ctx, &faults, "judge", run)
+	})
+	return faults, err
+}
+
 // Drop ends an investigation's kept sandbox, once any call that is using it has ended.
 func (p *Pool) Drop(investigation string) {
 	p.mu.Lock()

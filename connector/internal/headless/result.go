@@ -3,7 +3,7 @@ package headless
 import (
 	"context"
 	"encoding/json"
-	"slices"
+	"errors"
 
 	"reckon/connector/internal/reference"
 	"reckon/protocol"
@@ -13,14 +13,22 @@ import (
 type Result struct {
 	Title string `json:"title"`
 	// Text is as Copy answer's plain text. It is for the eyes of whoever ran it, and is not audited.
-	Text          string                 `json:"text"`
+	Text string `json:"text"`
+	// Faults are the verdict of the run's document. With none, it succeeded.
+	Faults        []Fault                `json:"faults"`
 	Steps         []Step                 `json:"steps"`
 	Investigation protocol.Investigation `json:"investigation"`
-	// Faults are the verdict. A run with none has succeeded.
-	Faults []Fault `json:"faults"`
 
 	job  *job
 	done func()
+}
+
+// Fault is a step that the run needed and that failed, or a figure that could not be filled.
+type Fault struct {
+	Step string `json:"step"`
+	// Reference is set for a figure. Only then is Reason sure to quote no cell.
+	Reference string `json:"reference,omitempty"`
+	Reason    string `json:"reason"`
 }
 
 // Step is how a step ended, before the gate.
@@ -29,23 +37,13 @@ type Step struct {
 	Title   string           `json:"title"`
 	Tool    protocol.Tool    `json:"tool"`
 	Outcome protocol.Outcome `json:"outcome"`
-	// Failed is as the report's page has it: a failure that the recipe expects is none, nor is a chart with no rows.
+	// Failed is set if it is among the Faults.
 	Failed bool   `json:"failed,omitempty"`
 	Error  string `json:"error,omitempty"`
 	Rows   *int64 `json:"rows,omitempty"`
 	// Value is what references read, as tagged JSON. Past 1 MB, its large parts are only described.
 	Value  json.RawMessage      `json:"value,omitempty"`
 	Header *protocol.RowsHeader `json:"header,omitempty"`
-	// Conventions say how its figures read.
-	Conventions protocol.StepConventions `json:"conventions,omitzero"`
-}
-
-// Fault is a step that failed, or a figure that cannot be filled.
-type Fault struct {
-	Step string `json:"step"`
-	// Reference is set for a figure, and its Reason then holds no cell.
-	Reference string `json:"reference,omitempty"`
-	Reason    string `json:"reason"`
 }
 
 // Mail is Copy answer's rich text, for the body of a message.
@@ -57,18 +55,19 @@ type Mail struct {
 	Charts []File `json:"charts"`
 }
 
-// Failed returns the steps that did not succeed.
-func (r *Result) Failed() []Step {
-	return slices.DeleteFunc(slices.Clone(r.Steps), func(step Step) bool { return !step.Failed })
-}
-
-// StepValue is what a reference reads.
-func (r *Result) StepValue(cited reference.Reference) reference.StepValue {
-	source := reference.StepValue{}
-	if at := slices.IndexFunc(r.Steps, func(step Step) bool { return step.ID == cited.Step }); at >= 0 {
-		source.Value, source.Header, source.Conventions = r.Steps[at].Value, r.Steps[at].Header, r.Steps[at].Conventions
+// Read gives the part of a step's value that a reference names, as the run's page would read it. Its errors quote no cell.
+func (r *Result) Read(ctx context.Context, cited reference.Reference) (json.RawMessage, error) {
+	var part struct {
+		Value json.RawMessage
+		Error string
 	}
-	return source
+	if err := r.job.call(ctx, &part, "read", cited.Step, append([]any{}, cited.Path...)); err != nil {
+		return nil, err
+	}
+	if part.Value == nil {
+		return nil, errors.New(part.Error)
+	}
+	return part.Value, nil
 }
 
 // Mail is audited as an export, or refused, as is each of the forms below.

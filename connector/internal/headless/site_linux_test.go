@@ -74,7 +74,7 @@ var (
 func recipeOf(environment, text string, steps ...protocol.Step) protocol.Recipe {
 	recipe := protocol.Recipe{Version: 1, Title: "Orders", Environment: environment}
 	for i, s := range steps {
-		recipe.Blocks = append(recipe.Blocks, protocol.Block{Step: &protocol.RecipeStep{ID: store.StepID(i + 1), Tool: s.Tool, Title: s.Title, Args: s.Args}})
+		recipe.Blocks = append(recipe.Blocks, protocol.Block{Step: &protocol.RecipeStep{ID: fmt.Sprint("s", i+1), Tool: s.Tool, Title: s.Title, Args: s.Args}})
 	}
 	recipe.Blocks = append(recipe.Blocks, protocol.Block{Text: text})
 	return recipe
@@ -92,7 +92,7 @@ func (s *site) compute(steps ...protocol.Step) string {
 	result, err := s.try(s.Context(), operator, recipeOf("shop", "Done.", steps...))
 	require.NoError(s, err)
 	defer result.Close()
-	require.Empty(s, result.Failed())
+	require.Empty(s, result.Faults)
 	return string(result.Steps[len(steps)-1].Value)
 }
 

@@ -97,9 +97,9 @@ func (s *Service) chooseAll(ctx context.Context, who access.Identity, sources pr
 	return sources, nil
 }
 
-// covers says whether a grant includes each of an investigation's environments and tenant keys.
+// Covers says whether a grant includes each of an investigation's environments and tenant keys.
 // It is asked of the owner too, since one user's browsers may have different ones.
-func (s *Service) covers(grant access.Grant, investigation store.Investigation) bool {
+func (s *Service) Covers(grant access.Grant, investigation store.Investigation) bool {
 	return !slices.ContainsFunc(investigation.Sources(), func(source protocol.Source) bool {
 		// It may have left the config.
 		catalog := config.Environment{Name: source.Environment, ResolveKey: s.Config.Environments[source.Environment].ResolveKey}

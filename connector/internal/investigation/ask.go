@@ -16,7 +16,7 @@ const shortTitleLength = 100
 // a replay. It takes a tool and its arguments, and knows nothing of who will run
 // them. Once appended, the step ends with exactly one receipt, even if it is invalid.
 func ask(call protocol.Step) store.Step {
-	call.Title = cmp.Or(oneLine(call.Title), oneLine(call.Tool.Title(call.Args)))
+	call.Title = cmp.Or(OneLine(call.Title), OneLine(call.Tool.Title(call.Args)))
 	step := store.Step{Step: call}
 	if err := call.Tool.Check(call.Args); err != nil {
 		step.Invalid = err.Error()
@@ -24,9 +24,9 @@ func ask(call protocol.Step) store.Step {
 	return step
 }
 
-// stepFromCall asks for whatever the model sent. A bad call is a step that
+// StepFromCall asks for whatever the model sent. A bad call is a step that
 // fails with the reason, so that the model can try again.
-func stepFromCall(call protocol.ToolCall) store.Step {
+func StepFromCall(call protocol.ToolCall) store.Step {
 	tool := protocol.Tool(opening(call.Name, shortTitleLength))
 	title, args, err := tool.Decode(call.Arguments)
 	step := ask(protocol.Step{Tool: tool, Title: title, Args: args})
@@ -37,8 +37,8 @@ func stepFromCall(call protocol.ToolCall) store.Step {
 	return step
 }
 
-// oneLine makes a title of any text.
-func oneLine(text string) string {
+// OneLine makes a title of any text.
+func OneLine(text string) string {
 	line := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if len([]rune(line)) > protocol.MaxTitleLength {
 		return opening(line, shortTitleLength) + "…"

@@ -86,12 +86,12 @@ func TestToolCalls(t *testing.T) {
 		{"render_chart", `{"dataset":"d","type":"bar","x":"a","y":["b","c"]}`, ""},
 		{"render_chart", `{"dataset":"d","type":"bar","x":"a","y":7}`, "y has the wrong type"},
 		{"query", `{"sql":"SELECT`, "not a JSON object"},
-		{"query", `{"query":"SELECT 1"}`, `no argument "query"; it takes title, sql, dataset, rows`},
+		{"query", `{"query":"SELECT 1"}`, `no argument "query"; it takes title, sql, dataset, period, rows`},
 		{"query", `{"sql":"SELECT 1","params":{}}`, `no argument "params"`},
 		{"run_js", `{}`, "needs its code"},
 		{"shell", `{}`, `there is no tool "shell"`},
 	} {
-		step := stepFromCall(protocol.ToolCall{Name: c.tool, Arguments: c.arguments})
+		step := StepFromCall(protocol.ToolCall{Name: c.tool, Arguments: c.arguments})
 		require.Contains(t, step.Invalid, c.invalid)
 		require.Equal(t, c.invalid == "", step.Invalid == "", step.Invalid)
 		require.NotEmpty(t, step.Title)

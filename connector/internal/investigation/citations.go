@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/period"
 	"reckon/connector/internal/reference"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
@@ -14,8 +15,28 @@ import (
 
 const maxListedReferences = 10
 
-// brokenReferences asks the agent to mend an answer, or is empty if it needs no mending.
-func brokenReferences(answer string, steps []store.Step) string {
+// AnswerOf makes an entry of a reply, and says how the agent must mend it, if it must. Turn is how many steps earlier turns had.
+func AnswerOf(text string, steps []store.Step, turn int) (answer protocol.Entry, correction string) {
+	answer, byID := protocol.Entry{Kind: protocol.EntryReply, Text: text}, citable(steps)
+	var faults []string
+	for _, cited := range reference.Find(text) {
+		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
+			faults = append(faults, fmt.Sprintf("- %s: %v", cited.Text, err))
+		}
+	}
+	var err error
+	if answer.PeriodStep, err = periodStepOf(text, steps, turn); err != nil && period.Placeholder.MatchString(text) {
+		faults = append(faults, fmt.Sprintf("- %s: %v", period.Placeholder.FindString(text), err))
+	}
+	if len(faults) == 0 {
+		return answer, ""
+	}
+	return answer, "These references do not resolve:\n" + strings.Join(faults, "\n") +
+		"\nThe user will not see that answer. Write it again in full, after more steps if you need them."
+}
+
+// citable has the step that each ID stands for, which after an edit is the edit's.
+func citable(steps []store.Step) map[string]store.Step {
 	byID := make(map[string]store.Step, len(steps))
 	for _, step := range steps {
 		byID[step.ID] = step
@@ -23,17 +44,7 @@ func brokenReferences(answer string, steps []store.Step) string {
 			byID[step.Recomputes] = step
 		}
 	}
-	var faults []string
-	for _, cited := range reference.Find(answer) {
-		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
-			faults = append(faults, fmt.Sprintf("- %s: %v", cited.Text, err))
-		}
-	}
-	if len(faults) == 0 {
-		return ""
-	}
-	return "These references do not resolve:\n" + strings.Join(faults, "\n") +
-		"\nThe user will not see that answer. Write it again in full, after more steps if you need them."
+	return byID
 }
 
 // checkReference reads only released values. A path into a withheld one is let

@@ -11,6 +11,8 @@ import (
 
 func TestAChartIsPlacedOnlyWhole(t *testing.T) {
 	steps := []store.Step{{Step: protocol.Step{ID: "s1", Tool: protocol.ToolRenderChart, Outcome: protocol.OutcomeOK, Withheld: true}}}
-	require.Empty(t, brokenReferences("{{s1}}", steps))
-	require.Contains(t, brokenReferences("{{s1.total}}", steps), "place it with {{s1}}")
+	_, correction := AnswerOf("{{s1}}", steps, 0)
+	require.Empty(t, correction)
+	_, correction = AnswerOf("{{s1.total}}", steps, 0)
+	require.Contains(t, correction, "place it with {{s1}}")
 }

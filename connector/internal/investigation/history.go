@@ -20,7 +20,7 @@ func (s *Service) History(ctx context.Context, who access.Identity, search, afte
 		return history, protocol.Problemf(protocol.ProblemTooLarge, "A search can have at most %d characters. Shorten it.", protocol.MaxTitleLength)
 	}
 	query := store.HistoryQuery{Owner: who.User, Shared: shared, Search: search, Limit: historyPage + 1}
-	query.Skip = func(found store.Investigation) bool { return !s.covers(who.Grant, found) }
+	query.Skip = func(found store.Investigation) bool { return !s.Covers(who.Grant, found) }
 	if after != "" {
 		var micros int64
 		if _, err := fmt.Sscanf(after, "%d.%s", &micros, &query.BeforeID); err != nil {
@@ -72,10 +72,10 @@ func (s *Service) reach(ctx context.Context, who access.Identity, id string) (st
 	investigation, err := s.Store.Investigation(ctx, id)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return store.Investigation{}, errNotFound
+		return store.Investigation{}, ErrNotFound
 	case err != nil:
 		return store.Investigation{}, err
-	case !s.covers(who.Grant, investigation):
+	case !s.Covers(who.Grant, investigation):
 		return store.Investigation{}, errNotCovered
 	case investigation.Owner != who.User:
 		if err = s.Store.FindShare(ctx, id, who.User); errors.Is(err, store.ErrNotFound) {
@@ -98,7 +98,7 @@ func threadOf(investigation store.Investigation, entries []store.Entry, steps []
 
 // Stop ends the turn, whichever window or replica is driving it.
 func (s *Service) Stop(ctx context.Context, who access.Identity, id string) (protocol.Thread, error) {
-	if _, err := s.change(ctx, who, id, stopTurn); err != nil {
+	if _, err := s.Change(ctx, who, id, StopTurn); err != nil {
 		return protocol.Thread{}, err
 	}
 	return s.Thread(ctx, who, id)
@@ -106,7 +106,7 @@ func (s *Service) Stop(ctx context.Context, who access.Identity, id string) (pro
 
 func stopIfAbandoned(c *store.Change) error {
 	if abandoned(c.Investigation) {
-		return stopTurn(c)
+		return StopTurn(c)
 	}
 	return nil
 }

@@ -19,8 +19,9 @@ const (
 )
 
 var (
-	errBusy      = protocol.Problemf(protocol.ProblemBusy, "Another window is working on this investigation. Wait for it, or press Stop.")
-	errLeaseLost = protocol.Problemf(protocol.ProblemBusy, "This turn was stopped, or taken over by another window.")
+	errBusy = protocol.Problemf(protocol.ProblemBusy, "Another window is working on this investigation. Wait for it, or press Stop.")
+	// ErrLeaseLost is for a request that has been overtaken.
+	ErrLeaseLost = protocol.Problemf(protocol.ProblemBusy, "This turn was stopped, or taken over by another window.")
 	errNarrowed  = protocol.Problemf(protocol.ProblemForbidden, "This turn was ended, because you may no longer use this investigation. Ask whoever runs the connector.")
 )
 
@@ -47,7 +48,7 @@ func (t *turn) underLease(ctx context.Context, apply func(*store.Change) error) 
 		return nil, err
 	}
 	return t.asHolder(ctx, func(c *store.Change) error {
-		if !t.covers(who.Grant, c.Investigation) {
+		if !t.Covers(who.Grant, c.Investigation) {
 			return errNarrowed
 		}
 		return apply(c)
@@ -55,9 +56,9 @@ func (t *turn) underLease(ctx context.Context, apply func(*store.Change) error) 
 }
 
 func (t *turn) asHolder(ctx context.Context, apply func(*store.Change) error) (*store.Change, error) {
-	return t.change(ctx, t.who, t.id, func(c *store.Change) error {
+	return t.Change(ctx, t.who, t.id, func(c *store.Change) error {
 		if c.Lease.Epoch != t.epoch {
-			return errLeaseLost
+			return ErrLeaseLost
 		}
 		c.Lease.Expires = time.Now().Add(leaseTime)
 		return apply(c)
@@ -100,8 +101,8 @@ func (t *turn) reasonToStop(ctx context.Context) *protocol.Problem {
 	switch {
 	case err != nil && !errors.Is(err, store.ErrNotFound):
 	case err != nil || investigation.Lease.Epoch != t.epoch:
-		return errLeaseLost
-	case investigation.Owner != who.User || !t.covers(who.Grant, investigation):
+		return ErrLeaseLost
+	case investigation.Owner != who.User || !t.Covers(who.Grant, investigation):
 		return errNarrowed
 	case time.Until(investigation.Lease.Expires) < leaseTime*2/3:
 		_, _ = t.asHolder(ctx, func(*store.Change) error { return nil })

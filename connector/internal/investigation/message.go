@@ -57,7 +57,7 @@ func (t *turn) read(message protocol.Message) (store.Entry, []store.Step, error)
 		entry.Text = "Recompute"
 		return entry, nil, nil
 	case message.File != nil:
-		entry.Text = "Attached " + oneLine(message.File.File)
+		entry.Text = "Attached " + OneLine(message.File.File)
 		step, err := t.attach(*message.File)
 		return entry, []store.Step{step}, err
 	case text == "":
@@ -83,7 +83,7 @@ func (t *turn) begin(c *store.Change, message protocol.Message, entry store.Entr
 		return err
 	}
 	lease := c.Lease
-	if err := stopTurn(c); err != nil {
+	if err := StopTurn(c); err != nil {
 		return err
 	}
 	c.Lease = lease
@@ -94,14 +94,19 @@ func (t *turn) begin(c *store.Change, message protocol.Message, entry store.Entr
 		return err
 	}
 	c.Turn = store.Turn{WantsReply: entry.Kind == protocol.EntryQuestion, Replaying: message.Recompute || message.Replaces != "", StepsBefore: c.Steps}
+	t.declarePeriods(c, steps)
+	if len(steps) > 0 && steps[0].Invalid != "" {
+		return protocol.Problemf(protocol.ProblemInvalid, "That cannot run. %s.", steps[0].Invalid)
+	}
 	if c.Turn.Replaying {
 		var err error
 		if steps, err = replayOf(c, steps, message.Replaces); err != nil {
 			return err
 		}
+		t.declarePeriods(c, steps)
 	}
 	if c.Title == "" || entry.Kind == protocol.EntryQuestion && isNamedAfterFile(c) {
-		c.Title = oneLine(entry.Text)
+		c.Title = OneLine(entry.Text)
 		if len(steps) > 0 {
 			c.Title = steps[0].Title
 		}

@@ -7,6 +7,7 @@ import (
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/period"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -15,10 +16,15 @@ import (
 // Resume. No agent will read it, so it is sealed, and stores no value.
 func (s *Service) PrepareRun(ctx context.Context, who access.Identity, request protocol.NewInvestigation, of store.RunOf, plan []protocol.Step) (protocol.Investigation, error) {
 	request.Privacy = protocol.PrivacySealed
-	return s.create(ctx, who, request, func(c *store.Change) error {
+	for _, step := range plan {
+		of.Steps = append(of.Steps, step.ID)
+	}
+	return s.CreateWith(ctx, who, request, func(c *store.Change) error {
 		c.Hidden, c.RunOf, c.Turn.Replaying = true, &of, true
 		c.Status, c.Lease.Expires = protocol.StatusWorking, time.Now().Add(leaseTime)
-		return c.Append(note(protocol.EntryTyped, c.Title), stepsOfPlan(plan)...)
+		steps := StepsOfPlan(plan)
+		s.declarePeriods(c, steps)
+		return c.Append(note(protocol.EntryTyped, c.Title), steps...)
 	})
 }
 
@@ -40,6 +46,10 @@ func replayOf(c *store.Change, typed []store.Step, replaces string) ([]store.Ste
 		if len(typed) != 1 || typed[0].Tool != old.Tool {
 			return nil, protocol.Problemf(protocol.ProblemInvalid, "Step %s can be replaced only by a typed step of its own kind. Send this as a new message.", old.ID)
 		}
+		// Typed days have lost their name, and a snippet's are not typed at all.
+		if edit := &typed[0]; edit.Tool != protocol.ToolQuery || period.SameDays(edit.Args.Period, old.Args.Period) {
+			edit.Args.Period, edit.PeriodWords = old.Args.Period, old.PeriodWords
+		}
 		plan = replay.PlanEdit(thread, replay.Origin(old.Step), typed[0].Step)
 	}
 	switch {
@@ -49,10 +59,11 @@ func replayOf(c *store.Change, typed []store.Step, replaces string) ([]store.Ste
 		return nil, protocol.Problemf(protocol.ProblemTooLarge,
 			"A replay runs at most %d steps, and this needs %d. Start a new investigation with the steps that you want.", protocol.MaxRecipeSteps, len(plan))
 	}
-	return stepsOfPlan(plan), nil
+	return StepsOfPlan(plan), nil
 }
 
-func stepsOfPlan(plan []protocol.Step) []store.Step {
+// StepsOfPlan asks for each step of a replay or a report.
+func StepsOfPlan(plan []protocol.Step) []store.Step {
 	edit := slices.IndexFunc(plan, func(step protocol.Step) bool { return step.Edited })
 	steps := make([]store.Step, len(plan))
 	for i, step := range plan {

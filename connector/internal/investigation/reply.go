@@ -56,19 +56,24 @@ func (t *turn) askAgent(ctx context.Context) record {
 func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier []store.Step) error {
 	steps := make([]store.Step, len(reply.Calls))
 	for i, call := range reply.Calls {
-		steps[i] = stepFromCall(call)
+		steps[i] = StepFromCall(call)
 		if c.Steps+i-c.Turn.StepsBefore >= t.Config.Limits.Steps {
 			steps[i].Invalid = fmt.Sprintf("Not run: a turn may have at most %d steps.", t.Config.Limits.Steps)
 		}
 	}
-	entry := store.Entry{Entry: protocol.Entry{Kind: protocol.EntryReply, Text: reply.Text}, Calls: reply.Calls, Opaque: reply.Opaque}
+	t.declarePeriods(c, steps)
+	answer, correction := AnswerOf(reply.Text, earlier, c.Turn.StepsBefore)
+	if len(steps) > 0 {
+		answer.PeriodStep = ""
+	}
+	entry := store.Entry{Entry: answer, Calls: reply.Calls, Opaque: reply.Opaque}
 	if reply.Usage != (protocol.Usage{}) { // some servers count nothing
 		entry.Usage = &reply.Usage
 	}
 	if err := c.Append(entry, steps...); err != nil || len(steps) > 0 {
 		return err
 	}
-	if correction := brokenReferences(reply.Text, earlier); correction != "" && !c.Turn.Corrected {
+	if correction != "" && !c.Turn.Corrected {
 		c.Turn.Corrected = true
 		return c.Append(note(protocol.EntryCorrection, correction))
 	}

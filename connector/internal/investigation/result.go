@@ -36,7 +36,7 @@ func (s *Service) Result(ctx context.Context, caller Caller, stepID string, resu
 
 		if step.Tool == protocol.ToolReadFile && result.File != nil {
 			// A replay may have been given another than the one that it asked for.
-			step.Args.File = cmp.Or(oneLine(result.File.Name), step.Args.File)
+			step.Args.File = cmp.Or(OneLine(result.File.Name), step.Args.File)
 		}
 		release := t.release(c.Investigation, step, result)
 		if result.Outcome == protocol.OutcomeKilled || result.Outcome == protocol.OutcomeCrashed {
@@ -63,7 +63,7 @@ func checkResult(result protocol.StepResult) error {
 }
 
 func (t *turn) release(investigation store.Investigation, step store.Step, result protocol.StepResult) gate.Release {
-	g, succeeded := gateFor(investigation, step), result.Outcome == protocol.OutcomeOK
+	g, succeeded := GateFor(investigation, step), result.Outcome == protocol.OutcomeOK
 	switch {
 	case result.Outcome == protocol.OutcomeKilled:
 		return g.Killed(t.Config.Limits.RunJS, investigation.Sandbox.Datasets)

@@ -46,7 +46,7 @@ func (t *turn) runHere(ctx context.Context, step store.Step) record {
 }
 
 func (t *turn) run(ctx context.Context, step store.Step, dataset *rowStream) (release gate.Release, _ *protocol.Local) {
-	r := &stepRun{turn: t, step: step, gate: gateFor(t.state, step), dataset: dataset}
+	r := &stepRun{turn: t, step: step, gate: GateFor(t.state, step), dataset: dataset}
 	var err error
 	if r.source, err = sourceNamed(t.state, step.Args.Environment); err != nil {
 		return r.gate.Invalid(err.Error()), nil
@@ -66,7 +66,7 @@ func (t *turn) run(ctx context.Context, step store.Step, dataset *rowStream) (re
 
 // withoutRunning is the result of a step that must not run, or nil for one that may.
 func (t *turn) withoutRunning(c *store.Change, step store.Step) *gate.Release {
-	g := gateFor(c.Investigation, step)
+	g := GateFor(c.Investigation, step)
 	_, noSource := sourceNamed(c.Investigation, step.Args.Environment)
 	switch {
 	case replay.Fetches(step.Tool) && step.Expected != nil && step.Expected.Failed:

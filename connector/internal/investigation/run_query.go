@@ -10,6 +10,7 @@ import (
 	"reckon/connector/internal/database/guard"
 	"reckon/connector/internal/database/values"
 	"reckon/connector/internal/gate"
+	"reckon/connector/internal/period"
 	"reckon/protocol"
 )
 
@@ -21,8 +22,11 @@ func init() { runs(protocol.Query, runQuery) }
 func runQuery(ctx context.Context, r *stepRun, args protocol.QueryArgs) (gate.Release, error) {
 	// SQL that has no tokens is refused by the guard.
 	tokens, _ := r.db.Tokens(args.SQL)
+	if err := checkPeriodIsRead(r.step.Args, tokens); err != nil {
+		return r.gate.Invalid(err.Error()), nil
+	}
 	r.gate.SQL = r.gate.Private.Trace(tokens)
-	result, err := r.fetch(ctx, database.Query{SQL: args.SQL, Params: paramsOf(r.step.Args), Timeout: r.Config.Limits.Query, MaxBytes: r.Config.Limits.Dataset})
+	result, err := r.fetch(ctx, database.Query{SQL: args.SQL, Params: paramsOf(period.Bound(r.step.Args)), Timeout: r.Config.Limits.Query, MaxBytes: r.Config.Limits.Dataset})
 	if err != nil {
 		return gate.Release{}, err
 	}
@@ -33,7 +37,7 @@ func runQuery(ctx context.Context, r *stepRun, args protocol.QueryArgs) (gate.Re
 	}
 	now := time.Now().In(r.Config.Environments[r.source.Environment].Timezone)
 	result.Notes = slices.Concat(result.Notes, caveat.EmptyAggregates(tokens, result), caveat.Spans(result, now))
-	release, local := r.gate.Query(gate.QueryCall{Delivered: r.dataset != nil, Rows: args.Rows}, result)
+	release, local := r.gate.Query(gate.QueryCall{Delivered: r.dataset != nil, Rows: args.Rows, Period: args.Period}, result)
 	r.local = &local
 	return release, nil
 }

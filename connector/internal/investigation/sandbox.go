@@ -9,6 +9,8 @@ import (
 	"reckon/protocol"
 )
 
+const lostOutside = "The sandbox is a new one: the last went unused for too long, was on another server, or gave way to the user's panel. "
+
 // trackSandbox follows what a step that has ended did to the browser's sandbox.
 func trackSandbox(sandbox *store.Sandbox, step protocol.Step) {
 	switch {
@@ -35,7 +37,7 @@ func noticeSandbox(c *store.Change, generation string) error {
 		return nil
 	}
 	if c.Turn.Replaying && c.EndedSteps < c.Steps {
-		c.Turn.Progress.Diverged = store.StepID(c.EndedSteps)
+		c.Turn.Progress.Diverged = c.StepID(c.EndedSteps)
 	}
 	if c.Client != "" {
 		c.Outside.Notices = []string{lostOutside + gate.StateLost(before.Datasets)}

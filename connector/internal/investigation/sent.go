@@ -13,7 +13,7 @@ import (
 
 // Sending records that parts of who's investigation are going to an agent now. They must not leave unless it succeeds.
 func (s *Service) Sending(ctx context.Context, who access.Identity, id, to string, parts ...protocol.SentPart) error {
-	_, err := s.change(ctx, who, id, func(c *store.Change) error { return c.Sending(to, parts...) })
+	_, err := s.Change(ctx, who, id, func(c *store.Change) error { return c.Sending(to, parts...) })
 	return err
 }
 
@@ -23,7 +23,7 @@ func (t *turn) witnessedReply(ctx context.Context, request protocol.AgentRequest
 	asking, cancel := context.WithCancel(ctx)
 	defer cancel()
 	reply, err = t.Agent.Reply(agent.WithWitness(asking, func(messages []protocol.AgentMessage) error {
-		parts := append(settingParts(request.Setting), messageParts(messages)...)
+		parts := append(SettingParts(request.Setting), messageParts(messages)...)
 		change, err := t.underLease(ctx, func(c *store.Change) error { return c.Sending(t.Agent.Name(), parts...) })
 		if unrecorded = err; err != nil {
 			cancel()
@@ -36,8 +36,8 @@ func (t *turn) witnessedReply(ctx context.Context, request protocol.AgentRequest
 	return reply, unrecorded, err
 }
 
-// settingParts has all of a setting, so that a field which is added to it is accounted for.
-func settingParts(setting protocol.Setting) []protocol.SentPart {
+// SettingParts has all of a setting, so that a field which is added to it is accounted for.
+func SettingParts(setting protocol.Setting) []protocol.SentPart {
 	parts := []protocol.SentPart{{Kind: protocol.SentSchemaText, Text: setting.Schema}, {Kind: protocol.SentNotes, Text: setting.Notes}}
 	setting.Schema, setting.Notes, setting.Environments = "", "", slices.Clone(setting.Environments)
 	for i, environment := range setting.Environments {

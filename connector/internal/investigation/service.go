@@ -21,6 +21,8 @@ import (
 // Databases finds the database for an environment and tenant key.
 type Databases interface {
 	Database(ctx context.Context, environment, key string) (database.Database, error)
+	// Language is that of the environment's own connection.
+	Language(environment string) (database.Language, error)
 	Overview(ctx context.Context, environment, key string) database.Overview
 	Outline(ctx context.Context, environment, key string) (*protocol.Outline, error)
 }
@@ -39,15 +41,16 @@ type Service struct {
 	successor atomic.Pointer[Service]
 }
 
-// Another user's investigation looks the same as one that does not exist.
-var errNotFound = protocol.Problemf(protocol.ProblemNotFound, "There is no such investigation. It may have been deleted, or not be shared with you.")
+// ErrNotFound makes another user's investigation look the same as one that does not exist.
+var ErrNotFound = protocol.Problemf(protocol.ProblemNotFound, "There is no such investigation. It may have been deleted, or not be shared with you.")
 
 // Create starts an investigation. Its environments, tenant keys and privacy are fixed from here on.
 func (s *Service) Create(ctx context.Context, who access.Identity, request protocol.NewInvestigation) (protocol.Investigation, error) {
-	return s.create(ctx, who, request, func(*store.Change) error { return nil })
+	return s.CreateWith(ctx, who, request, func(*store.Change) error { return nil })
 }
 
-func (s *Service) create(ctx context.Context, who access.Identity, request protocol.NewInvestigation, first func(*store.Change) error) (protocol.Investigation, error) {
+// CreateWith also makes a first change, in the same transaction.
+func (s *Service) CreateWith(ctx context.Context, who access.Identity, request protocol.NewInvestigation, first func(*store.Change) error) (protocol.Investigation, error) {
 	sources, err := s.chooseAll(ctx, who, request.Sources())
 	if err != nil {
 		return protocol.Investigation{}, err
@@ -76,7 +79,7 @@ func (s *Service) Rename(ctx context.Context, who access.Identity, id, title str
 	if err := protocol.CheckName("A title", title); err != nil {
 		return protocol.Investigation{}, err
 	}
-	renamed, err := s.change(ctx, who, id, func(c *store.Change) error {
+	renamed, err := s.Change(ctx, who, id, func(c *store.Change) error {
 		c.Title = title
 		return nil
 	})
@@ -85,8 +88,8 @@ func (s *Service) Rename(ctx context.Context, who access.Identity, id, title str
 
 // Delete removes an investigation. A step that was running gets its end in the audit log first.
 func (s *Service) Delete(ctx context.Context, who access.Identity, id string) error {
-	_, err := s.change(ctx, who, id, func(c *store.Change) error {
-		if err := stopTurn(c); err != nil {
+	_, err := s.Change(ctx, who, id, func(c *store.Change) error {
+		if err := StopTurn(c); err != nil {
 			return err
 		}
 		if err := c.Audit(store.AuditRecord{Event: store.AuditDeleted}); err != nil {
@@ -116,8 +119,8 @@ func (s *Service) Export(ctx context.Context, who access.Identity, id string, ex
 	return err
 }
 
-// change is a transaction on an investigation of who's own.
-func (s *Service) change(ctx context.Context, who access.Identity, id string, apply func(*store.Change) error) (*store.Change, error) {
+// Change is a transaction on an investigation of who's own.
+func (s *Service) Change(ctx context.Context, who access.Identity, id string, apply func(*store.Change) error) (*store.Change, error) {
 	return s.visit(ctx, who, id, func(c *store.Change) error {
 		if c.Owner != who.User {
 			return protocol.Problemf(protocol.ProblemForbidden, "This investigation is %s's, and only they can change it. Continue in a copy.", c.Owner)

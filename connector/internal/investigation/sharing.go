@@ -14,8 +14,8 @@ var errRunIsNotKept = protocol.Problemf(protocol.ProblemInvalid, "A run cannot b
 
 // The caller is told only that there is no such investigation. The audit log says why.
 var (
-	errNotShared  = store.Refusal(errNotFound, store.AuditRecord{Reason: "It is another user's, and not shared with this one."})
-	errNotCovered = store.Refusal(errNotFound, store.AuditRecord{Reason: "It uses an environment or a tenant key that this user may not."})
+	errNotShared  = store.Refusal(ErrNotFound, store.AuditRecord{Reason: "It is another user's, and not shared with this one."})
+	errNotCovered = store.Refusal(ErrNotFound, store.AuditRecord{Reason: "It uses an environment or a tenant key that this user may not."})
 )
 
 // Sharing says who may read an investigation of who's, and who else could.
@@ -26,7 +26,7 @@ func (s *Service) Sharing(ctx context.Context, who access.Identity, id string) (
 	case err != nil:
 		return sharing, err
 	case investigation.Owner != who.User:
-		return sharing, errNotFound
+		return sharing, ErrNotFound
 	case investigation.Hidden:
 		return sharing, errRunIsNotKept
 	}
@@ -37,7 +37,7 @@ func (s *Service) Sharing(ctx context.Context, who access.Identity, id string) (
 	colleagues, err := access.Colleagues(ctx, s.Store, s.Config)
 	for _, colleague := range colleagues {
 		_, listed := slices.BinarySearch(sharing.With, colleague.User)
-		if !listed && colleague.User != who.User && s.covers(colleague, investigation) {
+		if !listed && colleague.User != who.User && s.Covers(colleague, investigation) {
 			sharing.Eligible = append(sharing.Eligible, colleague.User)
 		}
 	}
@@ -63,7 +63,7 @@ func (s *Service) Share(ctx context.Context, who access.Identity, id string, cha
 		return sharing, protocol.Problemf(protocol.ProblemForbidden,
 			"No colleague named %q may use this investigation's database, or each of them if it has several. Check the name, or ask whoever runs the connector to pair them.", change.User)
 	}
-	if _, err := s.change(ctx, who, id, func(c *store.Change) error { return c.Share(change.User, change.Shared) }); err != nil {
+	if _, err := s.Change(ctx, who, id, func(c *store.Change) error { return c.Share(change.User, change.Shared) }); err != nil {
 		return sharing, err
 	}
 	return s.Sharing(ctx, who, id)
@@ -110,7 +110,7 @@ func (s *Service) copyOf(original *store.Change, who access.Identity, event stor
 		if err := c.Audit(store.AuditRecord{Event: store.AuditCreated, Subject: original.ID}); err != nil {
 			return err
 		}
-		return stopTurn(c)
+		return StopTurn(c)
 	})
 	if err != nil {
 		return protocol.Investigation{}, err
@@ -118,10 +118,10 @@ func (s *Service) copyOf(original *store.Change, who access.Identity, event stor
 	return made.Investigation, original.Audit(store.AuditRecord{Event: event, User: who.User, Subject: made.ID})
 }
 
-// visit is like change, but also admits a colleague that the investigation is shared with.
+// visit is like Change, but also admits a colleague that the investigation is shared with.
 func (s *Service) visit(ctx context.Context, who access.Identity, id string, apply func(*store.Change) error) (*store.Change, error) {
 	change, err := s.Store.Change(ctx, id, func(c *store.Change) error {
-		if !s.covers(who.Grant, c.Investigation) {
+		if !s.Covers(who.Grant, c.Investigation) {
 			return errNotCovered
 		}
 		if c.Owner != who.User {
@@ -134,7 +134,7 @@ func (s *Service) visit(ctx context.Context, who access.Identity, id string, app
 		return apply(c)
 	})
 	if errors.Is(err, store.ErrNotFound) {
-		err = errNotFound
+		err = ErrNotFound
 	}
 	return change, err
 }

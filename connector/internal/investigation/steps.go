@@ -2,22 +2,22 @@ package investigation
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"reckon/connector/internal/gate"
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/period"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
 const codeOpeningLength = 200
 
-// gateFor seals a replayed step: it is run for the user, and the agent has had
+// GateFor seals a replayed step: it is run for the user, and the agent has had
 // its result once. From an edit on, the results are new to the agent too.
-func gateFor(investigation store.Investigation, step store.Step) gate.Gate {
+func GateFor(investigation store.Investigation, step store.Step) gate.Gate {
 	g := gate.Gate{Step: step.ID, Privacy: investigation.Privacy, Private: privateOf(investigation)}
 	if step.Recomputes != "" && !step.AfterEdit {
 		g.Privacy = protocol.PrivacySealed
@@ -33,8 +33,8 @@ func privateOf(investigation store.Investigation) gate.Private {
 }
 
 func findStep(c *store.Change, id string) (store.Step, error) {
-	number, err := strconv.Atoi(strings.TrimPrefix(id, "s"))
-	if err != nil || number < 1 || number > c.Steps || id != store.StepID(number) {
+	number := c.StepNumber(id)
+	if number == 0 {
 		return store.Step{}, protocol.Problemf(protocol.ProblemNotFound, "This investigation has no step %.20q.", id)
 	}
 	return c.Step(number)
@@ -59,7 +59,7 @@ func endStep(c *store.Change, step store.Step, release gate.Release) error {
 		return nil
 	}
 	return endOpenSteps(c, func(c *store.Change, later store.Step) gate.Release {
-		return gateFor(c.Investigation, later).Skipped(step.ID)
+		return GateFor(c.Investigation, later).Skipped(step.ID)
 	})
 }
 
@@ -80,7 +80,7 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	from := step.State
 	step.State, step.EndedAt, step.Summary = protocol.StepEnded, new(time.Now().UTC()), nil
 	step.Outcome, step.Receipt, step.Error, step.Rows = release.Outcome, release.Receipt, release.Error, release.Rows
-	step.Value, step.Withheld, step.WithheldKeys = release.Value, release.Withheld, release.WithheldKeys
+	step.Value, step.Withheld, step.WithheldKeys, step.Cause = release.Value, release.Withheld, release.WithheldKeys, release.Cause
 	step.Ending, step.Header, step.Notes, step.Asides = release.Ending, release.Header, release.Notes, release.Asides
 	if step.Header != nil {
 		step.Conventions = c.Sandbox.Fetched.ConventionsOf(step.Step, c.Sources())
@@ -127,13 +127,13 @@ func interruptRunning(c *store.Change) error {
 
 func interrupted(c *store.Change, step store.Step) gate.Release {
 	if step.Outcome = protocol.OutcomeInterrupted; replay.ClearsSandbox(step.Step) {
-		return gateFor(c.Investigation, step).Stopped(c.Sandbox.Datasets)
+		return GateFor(c.Investigation, step).Stopped(c.Sandbox.Datasets)
 	}
-	return gateFor(c.Investigation, step).Interrupted()
+	return GateFor(c.Investigation, step).Interrupted()
 }
 
-// stopTurn ends an unfinished turn, with a result for each of its steps.
-func stopTurn(c *store.Change) error {
+// StopTurn ends an unfinished turn, with a result for each of its steps.
+func StopTurn(c *store.Change) error {
 	if c.Status == protocol.StatusIdle {
 		return nil
 	}
@@ -157,7 +157,7 @@ func auditRecord(c *store.Change, event store.AuditEvent, step store.Step) store
 	return store.AuditRecord{
 		Environment: source.Environment, Key: source.Key,
 		Event: event, Step: step.ID, Tool: step.Tool, Outcome: step.Outcome,
-		SQL: step.Args.SQL, Params: step.Args.Params, Rows: step.Rows,
+		SQL: step.Args.SQL, Params: period.Bound(step.Args).Params, Rows: step.Rows,
 		Subject:    cmp.Or(step.Args.Dataset, strings.Join(protocol.DescribeTable.Read(step.Args).Names(), ", "), step.Args.Search),
 		CodeLength: utf8.RuneCountInString(step.Args.Code), CodeOpening: opening(step.Args.Code, codeOpeningLength),
 		Released: step.Receipt.String(), ReleasedBytes: len(step.Receipt.String()), Held: event == store.AuditStepEnd,

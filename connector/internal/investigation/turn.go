@@ -6,6 +6,7 @@ import (
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/period"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -15,7 +16,7 @@ type Caller struct {
 	Identity      access.Identity
 	Investigation string
 	// Emit receives the turn's events, each once it is stored. If the first
-	// change is refused it is never called.
+	// Change is refused it is never called.
 	Emit func(protocol.Event)
 }
 
@@ -58,7 +59,7 @@ func (t *turn) hasBrowser() bool { return t.driver.Sandbox != "" }
 
 // claim is a request's first transaction, which takes the lease.
 func (t *turn) claim(ctx context.Context, apply func(*store.Change) error) (*store.Change, error) {
-	return t.change(ctx, t.who, t.id, func(c *store.Change) error {
+	return t.Change(ctx, t.who, t.id, func(c *store.Change) error {
 		if err := t.checkConfigured(c.Investigation); err != nil {
 			return err
 		}
@@ -182,10 +183,11 @@ func (t *turn) planStep(c *store.Change, step store.Step) (move, error) {
 		timeout = fileWait
 	}
 	c.Lease.Expires = time.Now().Add(leaseTime + timeout)
+	step.Args = period.Bound(step.Args)
 	return move{last: protocol.Event{Run: &protocol.Run{
 		Step:      step.Step,
 		Fresh:     c.Sandbox.IsEmpty(),
-		Sealed:    gateFor(c.Investigation, step).Privacy == protocol.PrivacySealed,
+		Sealed:    GateFor(c.Investigation, step).Privacy == protocol.PrivacySealed,
 		TimeoutMS: timeout.Milliseconds(),
 		Timezone:  step.Conventions.Timezone,
 	}}}, nil

@@ -11,7 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/outside"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -37,7 +37,7 @@ func (t tool) definition() *sdk.Tool {
 // call is one use of a tool.
 type call struct {
 	*connection
-	outsider  investigation.Outsider
+	outsider  outside.Agent
 	arguments map[string]json.RawMessage
 	reply     reply
 	failed    bool
@@ -116,7 +116,7 @@ func (s *Service) withoutHosts(err error) *protocol.Problem {
 }
 
 // take puts a handout in the reply, less the receipts of the call's own steps.
-func (c *call) take(handout investigation.Handout) {
+func (c *call) take(handout outside.Handout) {
 	c.reply.Today, c.reply.Schema, c.picture = handout.Today, handout.Schema.String(), handout.Picture.PNG()
 	c.reply.Text, c.reply.Notices = handout.Text, append(c.reply.Notices, handout.Notices...)
 	for _, receipt := range handout.Earlier {

@@ -1,5 +1,5 @@
 // Package mcp offers Reckon's tools to an outside agent, over the Model Context Protocol.
-// It only translates: what a call may do and may read is decided in packages investigation and gate.
+// It only translates: what a call may do and may read is decided in packages outside and gate.
 package mcp
 
 import (
@@ -15,7 +15,7 @@ import (
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/headless"
-	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/outside"
 	"reckon/connector/internal/report"
 	"reckon/connector/internal/store"
 	"reckon/connector/internal/version"
@@ -25,7 +25,7 @@ import (
 // Service is safe for concurrent use. All that a later call needs is in the store, but for the sandbox.
 type Service struct {
 	Store          *store.Store
-	Investigations *investigation.Service
+	Investigations outside.Service
 	Reports        *report.Service
 	Headless       *headless.Pool
 	Log            *slog.Logger
@@ -45,7 +45,7 @@ type connection struct {
 	*Service
 	// life ends with the process or the request, and so ends each call.
 	life     context.Context
-	outsider investigation.Outsider
+	outsider outside.Agent
 	sources  protocol.Sources
 	setting  protocol.Setting
 	// current is nil over HTTP, where no request knows of another.
@@ -86,7 +86,7 @@ func (s *Service) ServeRequest(w http.ResponseWriter, r *http.Request, who acces
 }
 
 func (s *Service) connect(ctx context.Context, who access.Identity, choice Choice, current *current) (_ *sdk.Server, err error) {
-	c := &connection{Service: s, life: ctx, outsider: investigation.Outsider{Identity: who}, current: current}
+	c := &connection{Service: s, life: ctx, outsider: outside.Agent{Identity: who}, current: current}
 	if s.Headless.Available() == nil {
 		c.outsider.Sandboxes = s.Headless
 	}
@@ -96,7 +96,7 @@ func (s *Service) connect(ctx context.Context, who access.Identity, choice Choic
 	if len(choice.Environments) > 0 || choice.Key != "" {
 		c.outsider.Only = c.sources
 	}
-	if c.setting, err = s.Investigations.SettingFor(ctx, c.outsider, c.sources); err != nil {
+	if c.setting, err = s.Investigations.Setting(ctx, c.outsider, c.sources); err != nil {
 		return nil, err
 	}
 	instructions, err := agent.OutsideInstructions(c.setting)
@@ -133,7 +133,7 @@ func (c *connection) auditInstructions(next sdk.MethodHandler) sdk.MethodHandler
 }
 
 // outsiderOf adds the client's name. Over HTTP, revisions before 2026-07-28 give none with a call.
-func (c *connection) outsiderOf(request sdk.Request) investigation.Outsider {
+func (c *connection) outsiderOf(request sdk.Request) outside.Agent {
 	outsider := c.outsider
 	if named, ok := request.(interface{ ClientInfo() *sdk.Implementation }); ok && named.ClientInfo() != nil {
 		outsider.Name = named.ClientInfo().Name

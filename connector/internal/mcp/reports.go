@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/investigation/replay"
@@ -118,17 +119,18 @@ func (c *call) runReport(ctx context.Context) error {
 		return err
 	}
 	c.reply.Investigation = id
-	handout, err := c.Investigations.Follow(ctx, c.outsider, id, plan.Steps, textOf(plan.Recipe))
+	handout, err := c.Investigations.Follow(ctx, c.outsider, id, plan.Steps, textOf(plan.Recipe), plan.Notes)
 	if err != nil {
 		return err
 	}
 	c.take(handout)
 	for _, step := range handout.Steps {
 		c.reply.Results = append(c.reply.Results, json.RawMessage(step.Receipt.String()))
-		asBefore := step.Expected.Failed && step.Differs == ""
-		c.failed = c.failed || step.Outcome != protocol.OutcomeOK && !asBefore
 	}
-	return nil
+	// A reason may quote a cell, so the agent gets only the verdict.
+	faults, err := c.Headless.Judge(ctx, c.outsider.Identity, protocol.ReportRun{Investigation: handout.Investigation, Recipe: plan.Recipe})
+	c.failed = len(faults) > 0
+	return err
 }
 
 func (c *call) planReport(ctx context.Context) (report.Plan, error) {
@@ -149,18 +151,24 @@ func (c *call) planReport(ctx context.Context) (report.Plan, error) {
 	case dated || args.Period != "":
 		request.Period = &protocol.Period{Name: cmp.Or(protocol.PeriodName(args.Period), protocol.PeriodCustom), From: args.From, To: args.To}
 	}
-	plan, err := c.Reports.Plan(ctx, c.outsider.Identity, args.Report, request)
+	saved, err := c.Reports.Get(ctx, c.outsider.Identity, args.Report)
+	if err != nil {
+		return report.Plan{}, err
+	}
+	// A connection that was set up for a tenant runs reports for that one, whichever they were saved with.
+	for i, name := range saved.Recipe.Sources().Names() {
+		if own, found := c.outsider.Only.Named(name); found && i > 0 {
+			request.Keys[name] = own.Key
+		} else if found {
+			request.Key = cmp.Or(args.Key, own.Key)
+		}
+	}
+	// Its steps become an investigation's first, which the agent may go on from.
+	saved.Recipe = report.Renumbered(saved.Recipe)
+	plan, err := c.Reports.Plan(saved, request, time.Now())
 	if err != nil {
 		return plan, err
 	}
-	// A connection that was set up for a tenant runs reports for that one, whichever they were saved with.
-	sources := plan.Start.Sources()
-	for i, source := range sources {
-		if own, found := c.outsider.Only.Named(source.Environment); found && (i > 0 || args.Key == "") {
-			sources[i].Key = own.Key
-		}
-	}
-	plan.Start = protocol.NewInvestigation{Environments: sources, Title: plan.Recipe.Title}
 	return plan, headless.CheckFiles(plan.Recipe, nil)
 }
 

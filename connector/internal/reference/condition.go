@@ -113,24 +113,25 @@ func (c Condition) Steps() (steps []string) {
 
 // Holds compares exactly. What cannot be compared is an error, which quotes no value.
 // Found spells out the values that were read, as in "s2.late is 3".
-func (c Condition) Holds(sourceOf func(Reference) StepValue) (holds bool, found string, _ error) {
+func (c Condition) Holds(read func(Reference) (json.RawMessage, error)) (holds bool, found string, _ error) {
 	var values [2]value
-	var read []string
+	var said []string
 	for i, side := range []operand{c.left, c.right} {
 		if values[i] = side.constant; side.Step == "" {
 			continue
 		}
-		var err error
-		if values[i], err = side.resolve(sourceOf(side.Reference).Value); err != nil {
+		part, err := read(side.Reference)
+		if err != nil {
 			return false, "", err
 		}
-		read = append(read, side.Text+" is "+values[i].text)
+		values[i] = decode(part)
+		said = append(said, side.Text+" is "+values[i].text)
 	}
 	order, comparable := compare(values[0], values[1], c.orders())
 	if !comparable {
 		return false, "", fmt.Errorf("%s is %s and %s is %s, which %s cannot compare", c.left.Text, values[0].noun(), c.right.Text, values[1].noun(), c.operator)
 	}
-	return operators[c.operator][order+1], strings.Join(read, ", and "), nil
+	return operators[c.operator][order+1], strings.Join(said, ", and "), nil
 }
 
 // compare orders only numbers. Two texts are equal letter for letter, even if both spell numbers.

@@ -16,8 +16,8 @@ func holds(text, stepValue string) (bool, string, error) {
 	if err != nil {
 		return false, "", err
 	}
-	return condition.Holds(func(r Reference) StepValue {
-		return StepValue{Value: map[string]json.RawMessage{"s2": json.RawMessage(stepValue)}[r.Step]}
+	return condition.Holds(func(r Reference) (json.RawMessage, error) {
+		return r.Resolve(map[string]json.RawMessage{"s2": json.RawMessage(stepValue)}[r.Step])
 	})
 }
 

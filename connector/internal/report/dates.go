@@ -1,13 +1,14 @@
 package report
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"reckon/connector/internal/database/guard"
+	"reckon/connector/internal/period"
 	"reckon/protocol"
 )
 
@@ -22,37 +23,25 @@ type dateLiteral struct {
 	role string
 }
 
-// tokenizer splits SQL as an environment's database would.
-type tokenizer func(environment, sql string) ([]guard.Token, error)
-
-// liftDates suggests the recipe's period, or else parameters, in the place of
-// the dates in its queries. It returns the SQL of each step that it has changed.
-// What it cannot move is left for the review to find.
-func liftDates(recipe *protocol.Recipe, tokens tokenizer, today time.Time) map[string]string {
+// suggestDates puts the period's names in the place of the dates in a recipe's queries, if they all bound one range.
+func suggestDates(recipe protocol.Recipe, tokensOf tokenizer, today time.Time) *protocol.DateSuggestion {
 	var literals []dateLiteral
 	for _, step := range stepsOf(recipe.Blocks) {
-		if !onlyUnbinds(step) {
-			literals = append(literals, findDates(step, tokens)...)
+		if step.Tool == protocol.ToolQuery && !onlyUnbinds(step) {
+			literals = append(literals, findDates(step, tokensOf(step.Args.Environment, step.Args.SQL))...)
 		}
 	}
 	days, ok := spanOf(literals)
-	if ok {
-		recipe.Period = days.period(today)
-	} else if recipe.Parameters = nameDates(literals); recipe.Parameters != nil {
-		days, _ = place(protocol.Period{Name: protocol.PeriodCustom, From: recipe.Parameters[0].Value, To: recipe.Parameters[len(recipe.Parameters)-1].Value}, today)
-	} else {
+	if !ok {
 		return nil
 	}
-	recipe.WrittenFor = days.named(protocol.PeriodCustom)
-	originals := map[string]string{}
-	for _, literal := range literals {
-		originals[literal.step.ID] = literal.step.Args.SQL
-	}
+	written, _ := period.Place(days.As(protocol.PeriodCustom), today)
+	suggestion := &protocol.DateSuggestion{Period: days.Named(today), WrittenFor: written, SQL: map[string]string{}}
 	for _, literal := range slices.Backward(literals) {
-		sql := &literal.step.Args.SQL
-		*sql = (*sql)[:literal.start] + literal.parameter() + (*sql)[literal.end:]
+		sql := cmp.Or(suggestion.SQL[literal.step.ID], literal.step.Args.SQL)
+		suggestion.SQL[literal.step.ID] = sql[:literal.start] + literal.parameter() + sql[literal.end:]
 	}
-	return originals
+	return suggestion
 }
 
 // isDay leaves out 9999-12-31, which stands for "never".
@@ -61,9 +50,7 @@ func isDay(text string) bool {
 	return err == nil && day.Year() < 9999
 }
 
-func findDates(step *protocol.RecipeStep, split tokenizer) []dateLiteral {
-	// The query has run, so it has tokens.
-	tokens, _ := split(step.Args.Environment, step.Args.SQL)
+func findDates(step *protocol.RecipeStep, tokens []guard.Token) []dateLiteral {
 	var found []dateLiteral
 	for i, token := range tokens {
 		if token.Kind != guard.String || !isDay(token.Value) {
@@ -103,9 +90,9 @@ func spell(tokens []guard.Token) string {
 var arithmetic = regexp.MustCompile(`^(:: \w+ |as \w+ \) |\) )?[-+]|^, \?`)
 
 var rolePatterns = map[string]*regexp.Regexp{
-	nameFrom:  regexp.MustCompile(`(> =|between)( (date|cast) \()?$`),
-	nameUntil: regexp.MustCompile(`<( (date|cast) \()?$`),
-	nameTo:    regexp.MustCompile(`(< =|between (\w+ )?(\( )?\?( :: \w+| \))? and)( (date|cast) \()?$`),
+	period.From:  regexp.MustCompile(`(> =|between)( (date|cast) \()?$`),
+	period.Until: regexp.MustCompile(`<( (date|cast) \()?$`),
+	period.To:    regexp.MustCompile(`(< =|between (\w+ )?(\( )?\?( :: \w+| \))? and)( (date|cast) \()?$`),
 }
 
 func roleAfter(before string) string {
@@ -118,42 +105,22 @@ func roleAfter(before string) string {
 }
 
 // spanOf finds the one period that all the dates bound, with both of its ends.
-func spanOf(literals []dateLiteral) (span, bool) {
-	var days span
+func spanOf(literals []dateLiteral) (period.Span, bool) {
+	var days period.Span
 	for _, literal := range literals {
 		day, _ := time.Parse(time.DateOnly, literal.value)
 		switch literal.role {
-		case nameFrom:
-			days.from = day
-		case nameUntil:
-			days.until = day
-		case nameTo:
-			days.until = day.AddDate(0, 0, 1)
+		case period.From:
+			days.From = day
+		case period.Until:
+			days.Until = day
+		case period.To:
+			days.Until = day.AddDate(0, 0, 1)
 		}
 	}
-	bound := days.bindings()
+	bound := period.Values(days.As(protocol.PeriodCustom))
 	agree := !slices.ContainsFunc(literals, func(l dateLiteral) bool { return bound[l.role] != l.value })
-	return days, agree && !days.from.IsZero() && days.from.Before(days.until) && days.until.Year() <= 9999
-}
-
-// nameDates gives each distinct date a parameter, earliest first, unless there are too many.
-func nameDates(literals []dateLiteral) []protocol.Parameter {
-	var dates []string
-	for _, literal := range literals {
-		dates = append(dates, literal.value)
-	}
-	slices.Sort(dates)
-	if dates = slices.Compact(dates); len(dates) > protocol.MaxParameters {
-		return nil
-	}
-	var parameters []protocol.Parameter
-	for i, date := range dates {
-		parameters = append(parameters, protocol.Parameter{Name: fmt.Sprintf("date_%d", i+1), Type: protocol.ParameterDate, Value: date})
-	}
-	for i, literal := range literals {
-		literals[i].role = parameters[slices.Index(dates, literal.value)].Name
-	}
-	return parameters
+	return days, agree && !days.From.IsZero() && days.From.Before(days.Until) && days.Until.Year() <= 9999
 }
 
 func (l dateLiteral) parameter() string {

@@ -2,12 +2,12 @@ package report
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"reckon/connector/internal/definition"
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/period"
 	"reckon/connector/internal/reference"
 	"reckon/protocol"
 )
@@ -20,7 +20,9 @@ type drafter struct {
 	// citable maps each ID under which a planned step with a value has run to the first of them.
 	citable map[string]string
 	cited   map[string]bool
-	made    protocol.Draft
+	// periodStep is the query whose period is the report's, if there is one.
+	periodStep protocol.Step
+	made       protocol.Draft
 }
 
 func draft(thread protocol.Thread) (protocol.Draft, error) {
@@ -34,19 +36,19 @@ func draft(thread protocol.Thread) (protocol.Draft, error) {
 			d.citable[step.ID] = replay.Origin(step)
 		}
 	}
-	d.made = protocol.Draft{Offers: []protocol.Offer{}, Notes: []string{}, Sources: map[string]string{}}
+	d.made = protocol.Draft{Offers: []protocol.Offer{}, Notes: []string{}}
+	d.takePeriod()
 	blocks := d.assemble(d.answers())
 	if len(stepsOf(blocks)) == 0 {
 		return d.made, invalid("This investigation has no result to save yet. Get an answer with figures, a chart or a typed step first.")
 	}
 
-	ids := newIDs(blocks)
-	for source, id := range ids {
-		d.made.Sources[id] = source
+	recipe := protocol.Recipe{Version: protocol.RecipeVersion, Title: d.title(blocks), Blocks: blocks}
+	if days := d.periodStep.Args.Period; days != nil {
+		recipe.Period, recipe.WrittenFor = new(period.Bare(*days)), &protocol.Period{Name: protocol.PeriodCustom, From: days.From, To: days.To, AsOf: days.AsOf}
 	}
-	recipe := protocol.Recipe{Title: thread.Investigation.Title, Blocks: renumber(blocks, ids)}
+	recipe.LastStep = lastStepOf(recipe)
 	d.made.Recipe = withSources(recipe, thread.Investigation.Sources())
-	d.made.Recipe.Version = protocol.RecipeVersion
 	d.made.Notes = append(d.made.Notes, markQuoted(&d.made.Recipe, thread.Steps)...)
 	return d.made, nil
 }
@@ -72,7 +74,7 @@ func (d *drafter) answers() []answer {
 		corrected := i+1 < len(d.thread.Entries) && d.thread.Entries[i+1].Kind == protocol.EntryCorrection
 		cites, text := len(reference.Find(entry.Text)) > 0, strings.TrimSpace(definition.WithoutOffers(entry.Text))
 		if entry.Kind == protocol.EntryReply && text != "" && !corrected && (cites || !asksForSteps[entry.Seq]) {
-			found = append(found, answer{entry: entry.Seq, text: d.recite(text), offered: !cites && !drawn})
+			found = append(found, answer{entry: entry.Seq, text: d.recite(d.withOwnPeriod(text, entry)), offered: !cites && !drawn})
 		}
 	}
 	return found
@@ -111,15 +113,10 @@ func (d *drafter) assemble(answers []answer) (blocks []protocol.Block) {
 		if step.Fresh && i > 0 {
 			blocks = append(blocks, protocol.Block{Reset: true})
 		}
-		saved := protocol.RecipeStep{ID: step.Recomputes, Tool: step.Tool, Title: step.Title, Args: step.Args, Show: d.shows(i) && !replay.Draws(step.Tool)}
-		saved.Args.Rows = false
-		if step.Expected.Failed || len(step.Expected.Columns) > 0 {
-			saved.Expected = step.Expected
-		}
-		blocks = append(blocks, protocol.Block{Step: &saved})
+		blocks = append(blocks, protocol.Block{Step: d.recipeStep(i)})
 	}
 	addAnswersBefore(len(d.thread.Entries))
-	return withoutTitle(blocks, d.thread.Investigation.Title)
+	return blocks
 }
 
 // shows says whether a step's own result goes on the page: a chart, or what the
@@ -142,14 +139,49 @@ func (d *drafter) shows(index int) bool {
 	})
 }
 
-var openingHeading = regexp.MustCompile(`^#+ +(.*)\s*`)
-
-// withoutTitle drops a heading that would repeat the report's title.
-func withoutTitle(blocks []protocol.Block, title string) []protocol.Block {
-	for i, block := range blocks {
-		if heading := openingHeading.FindStringSubmatch(block.Text); heading != nil && strings.EqualFold(heading[1], title) {
-			blocks[i].Text = cmp.Or(block.Text[len(heading[0]):], block.Text)
+// takePeriod makes the report's period that of its last answer to have one, or else of its last query to have one.
+func (d *drafter) takePeriod() {
+	for _, step := range d.plan {
+		if step.Tool == protocol.ToolQuery && step.Args.Period != nil && !step.Expected.Failed {
+			d.periodStep = step
 		}
 	}
-	return blocks
+	for _, entry := range d.thread.Entries {
+		if step, found := d.planned(entry.PeriodStep); found {
+			d.periodStep = step
+		}
+	}
+	d.periodStep.ID = d.periodStep.Recomputes
+}
+
+// planned finds the step of the replay that an ID stands for, if that has a period.
+func (d *drafter) planned(id string) (protocol.Step, bool) {
+	at := slices.IndexFunc(d.plan, func(step protocol.Step) bool { return step.Recomputes == d.citable[id] && step.Args.Period != nil })
+	if at < 0 {
+		return protocol.Step{}, false
+	}
+	return d.plan[at], true
+}
+
+// withOwnPeriod spells out the period of an answer that is about other days than the report.
+func (d *drafter) withOwnPeriod(text string, answer protocol.Entry) string {
+	if own, found := d.planned(answer.PeriodStep); found && !period.SameDays(own.Args.Period, d.periodStep.Args.Period) {
+		return period.Fill(text, period.WordsOf(*own.Args.Period))
+	}
+	return text
+}
+
+// recipeStep leaves a step its period only if that is not the report's, and the step has a use for it.
+func (d *drafter) recipeStep(index int) *protocol.RecipeStep {
+	step := d.plan[index]
+	saved := protocol.RecipeStep{ID: step.Recomputes, Tool: step.Tool, Title: cmp.Or(step.TitleTemplate, step.Title), Args: step.Args}
+	saved.Show, saved.Args.Rows = d.shows(index) && !replay.Draws(step.Tool), false
+	unused := step.Tool != protocol.ToolQuery && step.TitleTemplate == "" && !paramsUse.MatchString(step.Args.Code)
+	if unused || period.SameDays(step.Args.Period, d.periodStep.Args.Period) {
+		saved.Args.Period = nil
+	}
+	if step.Expected.Failed || len(step.Expected.Columns) > 0 {
+		saved.Expected = step.Expected
+	}
+	return &saved
 }

@@ -40,10 +40,11 @@ func (s *script) say(kind protocol.EntryKind, text string, steps ...string) *pro
 
 // draft returns the draft, which must be fit to save, and a line for each of its blocks.
 func (s *script) draft(t *testing.T) (protocol.Draft, []string) {
+	s.Investigation.Environment = "shop"
 	s.Investigation.Title = cmp.Or(s.Investigation.Title, "Orders")
 	made, err := draft(s.Thread)
 	require.NoError(t, err)
-	settled, err := settle(made.Recipe)
+	settled, err := bare.settle(made.Recipe)
 	require.NoError(t, err)
 	require.Equal(t, made.Recipe, settled)
 
@@ -75,11 +76,10 @@ func TestADraftIsTheReplayWithItsAnswers(t *testing.T) {
 
 	made, outline := s.draft(t)
 	require.Equal(t, []string{
-		"s1 orders", "s2 orders[0]", "s3 orders.pop(); oops()", "s4 late = orders.slice(); ({ n: 1 })", "s5 late",
-		"There are {{s4.n|number}} late.\n\nOr (no figure).", "Of {{s1.row_count}} orders.",
+		"s2 orders", "s3 orders[0]", "s4 orders.pop(); oops()", "s5 late = orders.slice(); ({ n: 1 })", "s6 late",
+		"There are {{s5.n|number}} late.\n\nOr (no figure).", "Of {{s2.row_count}} orders.",
 	}, outline)
 	require.True(t, made.Recipe.Blocks[2].Step.Expected.Failed)
-	require.Equal(t, "s5", made.Sources["s4"])
 	require.Equal(t, []protocol.Offer{{Before: 7, Text: "Which do you mean?", Typed: []string{}}}, made.Offers)
 	require.Len(t, made.Notes, 1)
 }
@@ -92,7 +92,7 @@ func TestDraftShowsTheResultsOfTypedSteps(t *testing.T) {
 	s.say(protocol.EntryTyped, "", "for (;;);").Outcome = protocol.OutcomeKilled
 	s.say(protocol.EntryTyped, "", "1")
 	made, outline := s.draft(t)
-	require.Equal(t, []string{"s1 orders", "s2 orders", "s3 orders.length (shown)", "s4 users (shown)", "", "s5 1 (shown)"}, outline)
+	require.Equal(t, []string{"s1 orders", "s2 orders", "s3 orders.length (shown)", "s4 users (shown)", "", "s6 1 (shown)"}, outline)
 	require.True(t, made.Recipe.Blocks[4].Reset)
 }
 
@@ -111,7 +111,7 @@ func TestTypedFiguresAndValuesAreFlaggedAndNotDropped(t *testing.T) {
 
 	made.Recipe.Title, made.Recipe.Blocks[2].Keep = "Late orders", []string{"Fernway", "1,200.50"}
 	require.Equal(t, []string{"2 417", "3 Quill & Sons Ltd"}, flagged(made.Recipe, protocol.FlagTyped))
-	settled, err := settle(made.Recipe)
+	settled, err := bare.settle(made.Recipe)
 	require.NoError(t, err)
 	stored, err := json.Marshal(settled)
 	require.NoError(t, err)
@@ -134,4 +134,28 @@ func TestDraftNeedsAResult(t *testing.T) {
 	s.say(protocol.EntryReply, "Which orders do you mean?")
 	_, err := draft(s.Thread)
 	require.ErrorContains(t, err, "no result to save")
+}
+
+func TestADraftMovesWithItsLastAnswersPeriod(t *testing.T) {
+	const question = "How did April go?"
+	s := script{protocol.Thread{Investigation: protocol.Investigation{Title: question}}}
+	s.Entries = []protocol.Entry{{Seq: 1, Kind: protocol.EntryQuestion, Text: question}}
+	ask := func(days *protocol.Period, answer string) {
+		query := s.say(protocol.EntryReply, "", "sql ")
+		query.Args.SQL, query.Args.Period, query.TitleTemplate = "SELECT :from", days, "Orders in {{period}}"
+		s.say(protocol.EntryReply, answer)
+		s.Entries[len(s.Entries)-1].PeriodStep = s.Steps[len(s.Steps)-1].ID
+	}
+	ask(march, "{{s1.row_count}} in {{period}}.")
+	ask(&protocol.Period{Name: protocol.PeriodLastMonth, From: april.From, To: april.To}, "{{s2.row_count}} in {{period}}.")
+	made, outline := s.draft(t)
+	require.Equal(t, []string{"s1 ", "{{s1.row_count}} in March 2025.", "s2 ", "{{s2.row_count}} in {{period}}."}, outline)
+	require.Equal(t, "Orders in {{period}}", made.Recipe.Title)
+	require.Equal(t, []*protocol.Period{{Name: protocol.PeriodLastMonth}, april}, []*protocol.Period{made.Recipe.Period, made.Recipe.WrittenFor})
+
+	made.Recipe.Blocks[1].Keep = []string{"March 2025"}
+	plan, err := planOn(made.Recipe, "2025-08-10", protocol.NewRun{})
+	require.NoError(t, err)
+	require.Equal(t, []string{"Orders in March 2025", "Orders in July 2025"}, []string{plan.Steps[0].Title, plan.Steps[1].Title})
+	require.Equal(t, []string{"“Orders in March 2025” does not follow the period: it always covers March 2025."}, plan.Notes)
 }

@@ -30,8 +30,12 @@ func phrasesOf(values []string) phrases {
 	return set
 }
 
+func phraseOf(value string) string {
+	return strings.ToLower(strings.Join(wordPattern.FindAllString(value, maxPhraseWords), " "))
+}
+
 func (p phrases) add(value string) {
-	if phrase := strings.ToLower(strings.Join(wordPattern.FindAllString(value, maxPhraseWords), " ")); len(phrase) > 1 {
+	if phrase := phraseOf(value); len(phrase) > 1 {
 		p[phrase] = true
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/period"
 	"reckon/connector/internal/reference"
 	"reckon/protocol"
 )
@@ -23,24 +24,31 @@ func invalid(format string, args ...any) error {
 	return protocol.Problemf(protocol.ProblemInvalid, format, args...)
 }
 
-// settle checks a recipe and returns it as it is stored, with its steps numbered in order.
-func settle(recipe protocol.Recipe) (protocol.Recipe, error) {
+// settle checks a recipe and returns it as it is stored.
+func (s *Service) settle(recipe protocol.Recipe) (protocol.Recipe, error) {
 	if err := checkOutline(recipe); err != nil {
 		return recipe, err
 	}
 	if err := checkParameters(recipe); err != nil {
 		return recipe, err
 	}
-	ids := newIDs(recipe.Blocks)
+	ids := map[string]bool{}
+	for _, step := range stepsOf(recipe.Blocks) {
+		ids[step.ID] = true
+	}
 	seen := map[string]bool{}
 	for i, block := range recipe.Blocks {
 		if err := checkBlock(block, ids, seen); err != nil {
 			return recipe, invalid("%s: %v", blockName(i+1), err)
 		}
 	}
-	recipe.Version, recipe.Quoted, recipe.Blocks = protocol.RecipeVersion, stillQuoted(recipe), renumber(recipe.Blocks, ids)
+	recipe.Version, recipe.Quoted, recipe.LastStep = protocol.RecipeVersion, stillQuoted(recipe), lastStepOf(recipe)
 	recipe = withSources(recipe, recipe.Sources())
-	return recipe, checkPlaceholders(recipe)
+	if recipe.Period != nil {
+		recipe.Period = new(period.Bare(*recipe.Period))
+	}
+	hasPeriod := recipe.Period != nil && usesPeriod(recipe, readsOf(recipe, s.tokenizerOf(recipe)))
+	return recipe, checkPlaceholders(recipe, hasPeriod, s.readsCatalog(recipe))
 }
 
 func expectsFailure(step *protocol.RecipeStep) bool {
@@ -80,9 +88,13 @@ func checkOutline(recipe protocol.Recipe) error {
 }
 
 func checkParameters(recipe protocol.Recipe) error {
-	for _, period := range []*protocol.Period{recipe.Period, recipe.WrittenFor} {
-		if period != nil {
-			if _, err := place(*period, time.Time{}); err != nil {
+	periods := []*protocol.Period{recipe.Period, recipe.WrittenFor}
+	for _, step := range stepsOf(recipe.Blocks) {
+		periods = append(periods, step.Args.Period)
+	}
+	for _, written := range periods {
+		if written != nil {
+			if _, err := asWritten(*written, time.Time{}); err != nil {
 				return err
 			}
 		}
@@ -90,7 +102,7 @@ func checkParameters(recipe protocol.Recipe) error {
 	if len(recipe.Parameters) > protocol.MaxParameters {
 		return invalid("A report can have at most %d parameters. Remove some.", protocol.MaxParameters)
 	}
-	taken := slices.Clone(periodNames)
+	taken := slices.Clone(period.Bounds)
 	for _, parameter := range recipe.Parameters {
 		switch {
 		case !parameterPattern.MatchString(parameter.Name):
@@ -127,7 +139,7 @@ func checkValue(parameter protocol.Parameter) error {
 	return nil
 }
 
-func checkBlock(block protocol.Block, ids map[string]string, seen map[string]bool) error {
+func checkBlock(block protocol.Block, ids map[string]bool, seen map[string]bool) error {
 	step := block.Step
 	hasText := strings.TrimSpace(block.Text) != ""
 	if block.Reset {
@@ -143,7 +155,7 @@ func checkBlock(block protocol.Block, ids map[string]string, seen map[string]boo
 		return checkReferences(block.Text, ids)
 	}
 	if !stepIDPattern.MatchString(step.ID) || seen[step.ID] {
-		return invalid("its step needs an id of its own, such as s%d.", len(ids)+1)
+		return invalid("its step needs an id of its own, such as s%d.", len(seen)+1)
 	}
 	seen[step.ID] = true
 	if err := protocol.CheckName("its title", step.Title); err != nil {
@@ -167,12 +179,12 @@ func recipeTools() (names []protocol.Tool) {
 	return names
 }
 
-func checkReferences(text string, ids map[string]string) error {
+func checkReferences(text string, ids map[string]bool) error {
 	for _, cited := range reference.Find(text) {
 		if cited.Err != nil {
 			return invalid("%.100s is malformed: %v.", cited.Text, cited.Err)
 		}
-		if ids[cited.Step] == "" {
+		if !ids[cited.Step] {
 			return invalid("%.100s cites a step that the report does not have. Correct or remove it.", cited.Text)
 		}
 	}

@@ -29,8 +29,10 @@ func TestRenumberingKeepsEachReferenceOnItsStep(t *testing.T) {
 			blocks = append(blocks, queryBlock(id, "SELECT 1"), protocol.Block{Text: fmt.Sprintf("%s is {{ %s.%s|number}}", id, id, id)})
 		}
 		random.Shuffle(len(blocks), func(i, j int) { blocks[i], blocks[j] = blocks[j], blocks[i] })
-		settled, err := settle(recipeOf(blocks...))
+		saved, err := bare.settle(recipeOf(blocks...))
 		require.NoError(t, err)
+		require.Equal(t, blocks, saved.Blocks, "saving changes no ID")
+		settled := Renumbered(saved)
 
 		titles := map[string]string{}
 		for i, step := range stepsOf(settled.Blocks) {
@@ -43,16 +45,6 @@ func TestRenumberingKeepsEachReferenceOnItsStep(t *testing.T) {
 				require.Equal(t, []any{strings.Fields(block.Text)[0]}, cited.Path)
 			}
 		}
-	}
-}
-
-func TestOnlyAChartThatTheFirstReleaseCannotDrawRaisesTheVersion(t *testing.T) {
-	for format, version := range map[protocol.Format]int{"": 1, "money": 3} {
-		args := protocol.Args{Dataset: "o", Type: protocol.ChartBar, X: "month", Y: []string{"total"}, Format: format}
-		settled, err := settle(recipeOf(protocol.Block{Step: &protocol.RecipeStep{ID: "s1", Tool: protocol.ToolRenderChart, Title: "Totals", Args: args}}))
-		require.NoError(t, err)
-		require.Equal(t, version, settled.Version)
-		require.Equal(t, args, settled.Blocks[0].Step.Args)
 	}
 }
 
@@ -78,6 +70,7 @@ func TestSettleSaysWhatIsWrong(t *testing.T) {
 		"Block 2: a reset takes no text":  add(protocol.Block{Text: "a", Reset: true}, 1),
 		"{{period}} needs a period":       add(protocol.Block{Text: "{{period}}"}, 1),
 		"{{params.x}} names no parameter": add(protocol.Block{Text: "{{params.x}}"}, 1),
+		"reads no catalog":                add(protocol.Block{Text: "{{key}}"}, 1),
 		"500000 bytes":                    add(protocol.Block{Text: strings.Repeat("a", protocol.MaxRecipeBytes)}, 1),
 		"Block 2: it must have either":    add(protocol.Block{}, 1),
 		"Block 2: its step needs an id":   add(queryBlock("s1", "SELECT 1"), 1),
@@ -96,7 +89,7 @@ func TestSettleSaysWhatIsWrong(t *testing.T) {
 	} {
 		recipe := recipeOf(queryBlock("s1", "SELECT 1"))
 		spoil(&recipe)
-		_, err := settle(recipe)
+		_, err := bare.settle(recipe)
 		require.ErrorContains(t, err, want)
 	}
 }

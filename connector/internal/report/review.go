@@ -24,16 +24,18 @@ type field struct {
 	name  protocol.Field
 	text  string
 	keep  []string
+	// ownPeriod is set if its step does not follow the report's.
+	ownPeriod bool
 }
 
 func (f field) isProse() bool { return f.name == protocol.FieldTitle || f.name == protocol.FieldText }
 
 func fieldsOf(recipe protocol.Recipe) []field {
-	fields := []field{{0, protocol.FieldTitle, recipe.Title, recipe.Keep}}
+	fields := []field{{0, protocol.FieldTitle, recipe.Title, recipe.Keep, false}}
 	for i, block := range recipe.Blocks {
 		add := func(name protocol.Field, text string) {
 			if strings.TrimSpace(text) != "" {
-				fields = append(fields, field{i + 1, name, text, block.Keep})
+				fields = append(fields, field{i + 1, name, text, block.Keep, block.Step != nil && block.Step.Args.Period != nil})
 			}
 		}
 		add(protocol.FieldText, block.Text)
@@ -47,28 +49,48 @@ func fieldsOf(recipe protocol.Recipe) []field {
 	return fields
 }
 
-// review finds what may go stale in a recipe that was saved on the given day.
-// It only guesses, so it changes nothing: it holds the period still until the owner has looked.
-func review(recipe protocol.Recipe, saved time.Time) protocol.Review {
-	found := protocol.Review{Flags: []protocol.Flag{}, UsesPeriod: readsPeriod(recipe)}
-	var old *leftovers
-	if period := cmp.Or(recipe.WrittenFor, recipe.Period); period != nil {
-		if days, err := place(*period, saved); err == nil {
-			found.WrittenFor = days.named(protocol.PeriodCustom)
-			if recipe.Period != nil && found.UsesPeriod || slices.ContainsFunc(recipe.Parameters, isDate) && recipe.WrittenFor != nil {
-				old = &leftovers{days: days, hasPeriod: recipe.Period != nil, clockToo: recipe.WrittenFor != nil}
-			}
+// Review says what may go stale in a recipe that is being edited.
+func (s *Service) Review(recipe protocol.Recipe) protocol.Review {
+	return s.reviewAsOf(recipe, time.Now())
+}
+
+// reviewAsOf takes the moment at which the recipe was saved.
+func (s *Service) reviewAsOf(recipe protocol.Recipe, saved time.Time) protocol.Review {
+	day, tokensOf := s.dayIn(recipe.Environment, saved), s.tokenizerOf(recipe)
+	read := readsOf(recipe, tokensOf)
+	found := protocol.Review{Flags: []protocol.Flag{}, UsesPeriod: usesPeriod(recipe, read), Static: isStatic(recipe, read)}
+	for _, note := range periodNotes(recipe, read) {
+		found.Notes = append(found.Notes, Unfilled(note))
+	}
+	if written := cmp.Or(recipe.WrittenFor, recipe.Period); written != nil {
+		if days, err := asWritten(*written, day); err == nil {
+			days.Name = protocol.PeriodCustom
+			found.WrittenFor = &days
 		}
 	}
-	quoted := phrasesOf(recipe.Quoted)
+	if !found.UsesPeriod {
+		found.Dates = suggestDates(recipe, tokensOf, day)
+	}
+	var old *leftovers
+	switch {
+	case found.WrittenFor == nil:
+	case found.UsesPeriod && recipe.Period != nil && recipe.WrittenFor != nil:
+		old = new(leftoversOf(*found.WrittenFor, recipe.Period.Name))
+	case found.UsesPeriod:
+		// Words such as "last month" are meant, in a recipe that was written for no days in particular.
+		old = new(leftoversOf(*found.WrittenFor, protocol.PeriodCustom))
+	case recipe.WrittenFor != nil && slices.ContainsFunc(recipe.Parameters, isDate):
+		old = new(leftoversOf(*found.WrittenFor, ""))
+	}
+	quoted, tenant := phrasesOf(recipe.Quoted), phrasesOf([]string{s.tenantOf(recipe.Sources())})
 	for _, f := range fieldsOf(recipe) {
 		flags := flagger{field: f}
-		if old != nil {
-			flags.add(protocol.FlagPeriod, old.find(f), func(text string) string { return old.suggest(f, text) })
-			found.Fixed = found.Fixed || len(flags.raised) > 0
+		if old != nil && !f.ownPeriod {
+			flags.add(protocol.FlagPeriod, old.find(f), func(at []int) string { return old.suggest(f, at) })
 		}
 		if f.isProse() {
-			flags.add(protocol.FlagTyped, append(quoted.find(f.text), typedFigures(f.text)...), func(string) string { return "" })
+			flags.add(protocol.FlagKey, tenant.find(withoutBraces(f.text)), func([]int) string { return "{{key}}" })
+			flags.add(protocol.FlagTyped, append(quoted.find(f.text), typedFigures(f.text)...), func([]int) string { return "" })
 		}
 		found.Flags = append(found.Flags, flags.raised...)
 	}
@@ -83,7 +105,7 @@ type flagger struct {
 	covered []bool
 }
 
-func (f *flagger) add(kind protocol.FlagKind, places [][]int, suggest func(string) string) {
+func (f *flagger) add(kind protocol.FlagKind, places [][]int, suggest func(at []int) string) {
 	if f.covered == nil {
 		f.covered = make([]bool, len(f.text))
 	}
@@ -101,12 +123,15 @@ func (f *flagger) add(kind protocol.FlagKind, places [][]int, suggest func(strin
 		}
 		seen[text] = true
 		flag := protocol.Flag{
-			Kind: kind, Block: f.block, Field: f.name, Text: text, Suggestion: suggest(text),
+			Kind: kind, Block: f.block, Field: f.name, Text: text, Suggestion: suggest(at),
 			Before: strings.ToValidUTF8(f.text[max(0, at[0]-contextBytes):at[0]], ""),
 			After:  strings.ToValidUTF8(f.text[at[1]:min(len(f.text), at[1]+contextBytes)], ""),
 		}
 		if flag.Suggestion != "" {
-			flag.Suggested = f.replaced(places, text, flag.Suggestion)
+			suited := slices.DeleteFunc(slices.Clone(places), func(other []int) bool {
+				return f.text[other[0]:other[1]] != text || suggest(other) != flag.Suggestion
+			})
+			flag.Suggested = f.replaced(suited, text, flag.Suggestion)
 		}
 		f.raised = append(f.raised, flag)
 	}

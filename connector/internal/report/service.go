@@ -13,6 +13,7 @@ import (
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/period"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -59,21 +60,7 @@ func (s *Service) Draft(ctx context.Context, who access.Identity, investigationI
 	if err != nil {
 		return made, err
 	}
-	if err := s.checkEnvironments(who, made.Recipe); err != nil {
-		return made, err
-	}
-	tokens, err := s.tokenizerOf(ctx, made.Recipe.Sources())
-	if err != nil {
-		return made, err
-	}
-	// "Last month" is what it meant when it was asked.
-	made.Originals = liftDates(&made.Recipe, tokens, s.dayIn(made.Recipe.Environment, thread.Investigation.CreatedAt))
-	return made, nil
-}
-
-// Review says what may go stale in a recipe that is being edited.
-func (s *Service) Review(recipe protocol.Recipe) protocol.Review {
-	return review(recipe, s.dayIn(recipe.Environment, time.Now()))
+	return made, s.checkEnvironments(who, made.Recipe)
 }
 
 // Create saves a recipe as a private report of who's.
@@ -104,6 +91,7 @@ func (s *Service) Change(ctx context.Context, who access.Identity, id string, ch
 		if err != nil {
 			return protocol.Report{}, err
 		}
+		recipe.LastStep = max(recipe.LastStep, lastStepOf(before.Recipe))
 		change.Recipe = new(s.withKeysKept(who, recipe, before.Recipe))
 	}
 	report, err := s.Store.ChangeReport(ctx, id, change)
@@ -146,7 +134,8 @@ func (s *Service) readOwn(ctx context.Context, who access.Identity, id string) (
 // present adds a report's review, and leaves out each tenant key outside who's pairing.
 func (s *Service) present(who access.Identity, report protocol.Report) protocol.Report {
 	recipe := &report.Recipe
-	report.Review = new(review(*recipe, s.dayIn(recipe.Environment, report.Summary.UpdatedAt)))
+	recipe.LastStep = lastStepOf(*recipe)
+	report.Review = new(s.reviewAsOf(*recipe, report.Summary.UpdatedAt))
 	sources := recipe.Sources()
 	for i, source := range sources {
 		withheld := s.withholds(who, source)
@@ -160,7 +149,7 @@ func (s *Service) present(who access.Identity, report protocol.Report) protocol.
 }
 
 func (s *Service) accept(who access.Identity, recipe protocol.Recipe) (protocol.Recipe, error) {
-	recipe, err := settle(recipe)
+	recipe, err := s.settle(recipe)
 	if err != nil {
 		return recipe, err
 	}
@@ -169,7 +158,7 @@ func (s *Service) accept(who access.Identity, recipe protocol.Recipe) (protocol.
 
 // dayIn is the day on which a moment falls for an environment, which may have left the config.
 func (s *Service) dayIn(environment string, moment time.Time) time.Time {
-	return dayOf(moment, cmp.Or(s.Config.Environments[environment].Timezone, time.UTC))
+	return period.DayOf(moment, cmp.Or(s.Config.Environments[environment].Timezone, time.UTC))
 }
 
 func orNotFound(err error) error {

@@ -223,6 +223,8 @@ func TestParametersOnEachEngine(t *testing.T) {
 			requireProblem(t, protocol.ProblemNotFound, err)
 			made, err := s.Draft(ctx, ana, started.ID)
 			require.NoError(t, err)
+			dates := s.Review(made.Recipe).Dates
+			made.Recipe.Period, made.Recipe.WrittenFor, made.Recipe.Blocks[0].Step.Args.SQL = &dates.Period, &dates.WrittenFor, dates.SQL["s1"]
 			saved, err := s.Create(ctx, ana, made.Recipe)
 			require.NoError(t, err)
 

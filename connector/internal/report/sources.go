@@ -2,8 +2,8 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"slices"
+	"strings"
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/database"
@@ -12,14 +12,13 @@ import (
 )
 
 // withSources gives a recipe its sources. A query on the first names none, so that it
-// follows when an editor or an import of any release moves the report to another environment.
+// follows when an editor or an import moves the report to another environment.
 func withSources(recipe protocol.Recipe, sources protocol.Sources) protocol.Recipe {
 	recipe.SetSources(sources)
-	recipe.Blocks = slices.Clone(recipe.Blocks)
-	for i, block := range recipe.Blocks {
-		if block.Step != nil && block.Step.Args.Environment == recipe.Environment {
-			step := *block.Step
-			step.Args.Environment, recipe.Blocks[i].Step = "", &step
+	recipe.Blocks = cloneBlocks(recipe.Blocks)
+	for _, step := range stepsOf(recipe.Blocks) {
+		if step.Args.Environment == recipe.Environment {
+			step.Args.Environment = ""
 		}
 	}
 	return recipe
@@ -81,19 +80,33 @@ func startOf(recipe protocol.Recipe, request protocol.NewRun) (protocol.NewInves
 		}
 		others[at].Key = cmp.Or(key, others[at].Key)
 	}
-	return protocol.NewInvestigation{Environment: recipe.Environment, Key: cmp.Or(request.Key, recipe.Key), Environments: others, Title: recipe.Title}, nil
+	return protocol.NewInvestigation{Environment: recipe.Environment, Key: cmp.Or(request.Key, recipe.Key), Environments: others}, nil
 }
 
-func (s *Service) tokenizerOf(ctx context.Context, sources protocol.Sources) (tokenizer, error) {
-	languages := map[string]database.Language{}
+// tenantOf is the key of the first catalog among a run's sources, which {{key}} stands for.
+func (s *Service) tenantOf(sources protocol.Sources) string {
 	for _, source := range sources {
-		db, err := s.Databases.Database(ctx, source.Environment, source.Key)
-		if err != nil {
-			return nil, protocol.Problemf(protocol.ProblemDatabase, "%v", err)
+		if environment := s.Config.Environments[source.Environment]; environment.Resolver != "" {
+			return cmp.Or(strings.TrimSpace(source.Key), environment.ResolveKey)
 		}
-		languages[source.Environment] = db
 	}
-	return func(environment, sql string) ([]guard.Token, error) {
-		return cmp.Or(languages[environment], languages[sources[0].Environment]).Tokens(sql)
-	}, nil
+	return ""
+}
+
+func (s *Service) readsCatalog(recipe protocol.Recipe) bool {
+	return slices.ContainsFunc(recipe.Sources().Names(), func(name string) bool { return s.Config.Environments[name].Resolver != "" })
+}
+
+func (s *Service) tokenizerOf(recipe protocol.Recipe) tokenizer {
+	languages := map[string]database.Language{}
+	for _, name := range recipe.Sources().Names() {
+		// A run reports an environment that is wrong, or gone.
+		languages[name], _ = s.Databases.Language(name)
+	}
+	return func(environment, sql string) (tokens []guard.Token) {
+		if language := languages[cmp.Or(environment, recipe.Environment)]; language != nil {
+			tokens, _ = language.Tokens(sql)
+		}
+		return tokens
+	}
 }

@@ -1,25 +1,27 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"reckon/connector/internal/access"
+	"reckon/connector/internal/period"
 	"reckon/protocol"
 )
 
-// Pin checks a run's choices without starting it, and returns them with every tenant key spelt out.
+// Pin checks a run's choices without starting it, and returns them with the period and every tenant key spelt out.
 func (s *Service) Pin(ctx context.Context, who access.Identity, report protocol.Report, request protocol.NewRun) (protocol.NewRun, error) {
-	if _, _, err := planRun(report.Recipe, *report.Review, request, s.dayIn(report.Recipe.Environment, time.Now())); err != nil {
-		return request, err
-	}
-	start, err := startOf(report.Recipe, request)
+	plan, err := s.Plan(report, request, time.Now())
 	if err != nil {
 		return request, err
 	}
-	sources, err := s.Investigations.Sources(ctx, who, start)
+	sources, err := s.Investigations.Sources(ctx, who, plan.Start)
 	if err != nil {
 		return request, err
+	}
+	if report.Review.UsesPeriod {
+		request.Period = new(period.Bare(*cmp.Or(request.Period, report.Recipe.Period)))
 	}
 	request.Key, request.Keys = sources[0].Key, map[string]string{}
 	for _, source := range sources[1:] {
@@ -30,17 +32,9 @@ func (s *Service) Pin(ctx context.Context, who access.Identity, report protocol.
 	return request, nil
 }
 
-// RunAsOf prepares a run whose period is what it meant at an earlier moment, so that Monday's "yesterday" is Sunday even on Tuesday.
-func (s *Service) RunAsOf(ctx context.Context, who access.Identity, report protocol.Report, request protocol.NewRun, moment time.Time) (protocol.ReportRun, error) {
-	recipe := report.Recipe
-	if then := s.dayIn(recipe.Environment, moment); !then.Equal(s.dayIn(recipe.Environment, time.Now())) {
-		filled, _, err := planRun(recipe, *report.Review, request, then)
-		if err != nil {
-			return protocol.ReportRun{}, err
-		}
-		if days := filled.Period; days != nil {
-			request.Period = &protocol.Period{Name: protocol.PeriodCustom, From: days.From, To: days.To}
-		}
-	}
-	return s.Run(ctx, who, report.Summary.ID, request)
+// Stored reads a report whoever may see it, to judge its schedules.
+func (s *Service) Stored(ctx context.Context, id string) (protocol.Report, error) {
+	report, err := s.Store.Report(ctx, id)
+	report.Review = new(s.reviewAsOf(report.Recipe, report.Summary.UpdatedAt))
+	return report, err
 }

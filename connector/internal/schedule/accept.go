@@ -1,9 +1,7 @@
 package schedule
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"net/mail"
 	"regexp"
 	"slices"
@@ -11,6 +9,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/access"
+	"reckon/connector/internal/report"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -20,8 +19,6 @@ const maxAddressLength = 254
 var (
 	// A local part with %, ! or quotes could name a further hop, outside the allowed domains.
 	addressPattern = regexp.MustCompile(`^[\w'+=-]+(?:\.[\w'+=-]+)*@[a-zA-Z0-9.-]+$`)
-	// A title's placeholders are filled only by a run, and a list or a failure has none.
-	placeholderPattern = regexp.MustCompile(`\{\{ *(?:params\.)?(\w+) *\}\}`)
 )
 
 // accept checks all that can be known before a run, so that mistakes show now and not on Monday.
@@ -42,31 +39,19 @@ func (s *Service) accept(ctx context.Context, who access.Identity, id string, re
 	}
 	schedule = store.Schedule{
 		NewSchedule: request, ID: id, Owner: who.User, Environment: found.Recipe.Environment, Next: times.next(time.Now()),
-		Title: placeholderPattern.ReplaceAllString(found.Recipe.Title, "[$1]"),
+		Title: report.Unfilled(found.Recipe.Title),
 	}
 	schedule.Cron, schedule.When = times.text, strings.TrimSpace(request.When)
 	if schedule.To, schedule.Webhooks, err = s.acceptRecipients(request); err != nil {
 		return schedule, err
 	}
-	if schedule.Cited, err = cite(schedule.When, found.Recipe); err != nil {
+	if err := checkCondition(schedule.When, found.Recipe); err != nil {
 		return schedule, err
 	}
 	if schedule.Choices, err = s.Reports.Pin(ctx, who, found, request.Choices); err != nil {
 		return schedule, err
 	}
-	schedule.Note = fixedDates(found, schedule.Choices)
 	return schedule, s.checkRoom(ctx, schedule, times)
-}
-
-// fixedDates warns of a schedule that would send the same period for ever, as a report saved from an answer about March does.
-func fixedDates(found protocol.Report, choices protocol.NewRun) string {
-	switch period := cmp.Or(choices.Period, found.Recipe.Period); {
-	case found.Review.Fixed:
-		return "The report's dates are fixed, so every run covers the same days. Its owner can settle that with Edit."
-	case found.Review.UsesPeriod && period != nil && period.Name == protocol.PeriodCustom:
-		return fmt.Sprintf("Every run covers %s to %s. For days that move, choose a period such as last week.", period.From, period.To)
-	}
-	return ""
 }
 
 // available says why this connector can take no schedule at all.

@@ -1,7 +1,9 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +11,6 @@ import (
 	"time"
 
 	"reckon/connector/internal/access"
-	"reckon/connector/internal/gate"
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/reference"
 	"reckon/connector/internal/store"
@@ -53,7 +54,7 @@ func (s *Service) compute(ctx context.Context, schedule store.Schedule, run prot
 	if err != nil {
 		return nil, err
 	}
-	if err := checkCited(schedule.Cited, found.Recipe); err != nil {
+	if err := s.checkFit(schedule, found, run.Due); err != nil {
 		return nil, err
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, runTime, invalid("The report took more than %.0f minutes, and was stopped. Make it read less.", runTime.Minutes()))
@@ -78,15 +79,15 @@ func (s *Service) compute(ctx context.Context, schedule store.Schedule, run prot
 }
 
 func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run protocol.ScheduleRun, result *headless.Result) (_ *letter, err error) {
-	if failed := result.Failed(); len(failed) > 0 {
-		return nil, s.stepFailure(ctx, result.Investigation.ID, failed[0])
+	if len(result.Faults) > 0 {
+		return nil, s.failureOf(ctx, result.Investigation.ID, result.Faults[0])
 	}
 	made := &letter{subject: result.Title, investigation: result.Investigation.ID, above: s.lateness(schedule, run), below: s.origin(schedule, run)}
 	if schedule.When != "" {
 		condition, err := reference.ParseCondition(schedule.When)
 		holds, found := false, ""
 		if err == nil {
-			holds, found, err = condition.Holds(result.StepValue)
+			holds, found, err = condition.Holds(func(cited reference.Reference) (json.RawMessage, error) { return result.Read(ctx, cited) })
 		}
 		if err != nil {
 			return nil, invalid("The condition %s could not be checked: %v.", schedule.When, err)
@@ -117,18 +118,18 @@ func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run pro
 	return made, made.checkSize()
 }
 
-// stepFailure has only what the gate released of a step's error, which for a run is what sealed allows.
+// failureOf has only what the gate released of a step's error, which for a run is what sealed allows.
 // The error itself may quote a cell, and a reason is stored, and is sent even where exports are off.
-func (s *Service) stepFailure(ctx context.Context, investigation string, failed headless.Step) error {
+func (s *Service) failureOf(ctx context.Context, investigation string, fault headless.Fault) error {
+	const more = "Open the report to see more."
+	if fault.Reference != "" {
+		return invalid("%s has no figure: %s. %s", fault.Reference, strings.TrimRight(fault.Reason, ". "), more)
+	}
 	_, steps, err := s.Store.Transcript(ctx, investigation)
-	if err != nil {
-		return err
+	at := slices.IndexFunc(steps, func(step store.Step) bool { return step.ID == fault.Step })
+	if at < 0 {
+		return cmp.Or(err, invalid("The run failed. %s", more))
 	}
-	released := ""
-	if at := slices.IndexFunc(steps, func(step store.Step) bool { return step.ID == failed.ID }); at >= 0 && steps[at].Error != "" {
-		// That explanation is for an agent, and would tell a reader that the environment is sealed.
-		cause, _, _ := strings.Cut(steps[at].Error, gate.WhySealed)
-		released = strings.TrimRight(cause, ". ") + ". "
-	}
-	return invalid("Step %s (%s) failed. %sOpen the report to see more.", failed.ID, failed.Title, released)
+	failed := steps[at]
+	return invalid("Step %s (%s) failed. %s. %s", failed.ID, failed.Title, strings.TrimRight(cmp.Or(failed.Cause, failed.Error, failed.Differs), ". "), more)
 }

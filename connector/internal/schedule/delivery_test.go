@@ -133,7 +133,7 @@ func TestAnAlertIsSilentOnlyWhenItsConditionIsFalse(t *testing.T) {
 	require.Regexp(t, "^Alert: Payouts of", f.mail.all()[0].subject)
 	require.Contains(t, f.mail.all()[0].text, "The condition s2.late > 2 holds: s2.late is 3.")
 
-	failure(alert("s2.lat > 0"), `could not be checked: s2 has no "lat"`)
+	failure(alert("s2.lat > 0"), "The condition s2.lat > 0 could not be checked")
 
 	edited := payouts()
 	edited.Blocks[1].Step.Args.Code = "throw new Error(payouts[0].payee)"
@@ -146,7 +146,7 @@ func TestAnAlertIsSilentOnlyWhenItsConditionIsFalse(t *testing.T) {
 		edited.Blocks[0], {Step: &protocol.RecipeStep{ID: "s9", Tool: protocol.ToolRunJS, Title: "Count", Args: protocol.Args{Code: "({ late: 0 })"}}},
 	}, edited.Blocks[1:]...)
 	f.change(protocol.ReportChange{Recipe: &edited})
-	failure(late, "s2 is no longer the step that the condition was written for")
+	require.Equal(t, protocol.RunDelivered, f.run(late).Outcome, "a step above the condition's takes no number from it")
 }
 
 func TestADeliveryIsRetriedOnlyWhileItSurelyHasNotArrived(t *testing.T) {

@@ -190,10 +190,16 @@ func (s *Service) present(ctx context.Context, schedule store.Schedule) (protoco
 	}
 	shown := protocol.Schedule{
 		NewSchedule: schedule.NewSchedule, ID: schedule.ID, Owner: schedule.Owner, Title: schedule.Title,
-		Timetable: times.from(schedule.Next), Note: schedule.Note, Stopped: schedule.Stopped,
+		Timetable: times.from(schedule.Next), Stopped: schedule.Stopped,
 	}
+	// A report that is gone stops the schedule at its next run.
 	if schedule.Stopped != "" {
 		shown.Timetable.Next = []time.Time{}
+	} else if found, err := s.Reports.Stored(ctx, schedule.Report); err == nil {
+		if why := s.checkFit(schedule, found, schedule.Next); why != nil {
+			shown.Broken = why.Error()
+		}
+		shown.Note = sameDays(schedule, found)
 	}
 	shown.Runs, err = s.Store.ScheduleRuns(ctx, schedule.ID, shownRuns)
 	return shown, err

@@ -80,7 +80,7 @@ func TestAScheduleIsItsOwnersAlone(t *testing.T) {
 	}), f.pair("colleague")
 	require.Equal(t, []string{"finance@example.com"}, added.To)
 	require.Equal(t, "02-29 02:30", added.Timetable.Next[2].UTC().Format("01-02 15:04"), "08:00 in the environment's zone")
-	require.Contains(t, added.Note, "Every run covers 2025-03-01 to 2025-03-31")
+	require.Contains(t, added.Note, "Every run covers March 2025")
 
 	_, err := f.tryAdd(colleague, nil)
 	requireProblem(t, protocol.ProblemNotFound, "no such report", err)

@@ -56,7 +56,7 @@ func (c *Change) Append(entry Entry, steps ...Step) error {
 	c.Written = append(c.Written, protocol.Event{Entry: &entry.Entry})
 	for _, step := range steps {
 		c.Steps++
-		step.Number, step.ID = c.Steps, StepID(c.Steps)
+		step.Number, step.ID = c.Steps, c.StepID(c.Steps)
 		step.Entry, step.State = entry.Seq, protocol.StepPending
 		if _, err := c.tx.exec(`INSERT INTO steps VALUES (?, ?, ?, ?)`, c.ID, step.Number, step.State, asJSON(step)); err != nil {
 			return err

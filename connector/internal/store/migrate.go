@@ -82,7 +82,7 @@ func (s *Store) migrations(files fs.FS) (*goose.Provider, error) {
 		return nil, err
 	}
 	dialect, others := goose.DialectSQLite3, "*.postgres.sql"
-	var options []goose.ProviderOption
+	options := []goose.ProviderOption{goose.WithGoMigrations(migration10())}
 	if s.path == "" {
 		dialect, others = goose.DialectPostgres, "*.sqlite.sql"
 		// Replicas start together, and only one may migrate.

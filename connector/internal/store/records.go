@@ -27,6 +27,8 @@ type Investigation struct {
 	Lease      Lease   `json:"lease"`
 	Sandbox    Sandbox `json:"sandbox"`
 	Outside    Outside `json:"outside,omitzero"`
+	// Period is that of the latest query that had one.
+	Period *protocol.Period `json:"period,omitempty"`
 	// Schema is in the instructions of the latest question.
 	Schema gate.Receipt `json:"schema,omitzero"`
 }
@@ -35,6 +37,8 @@ type Investigation struct {
 type RunOf struct {
 	// Report is empty for a recipe that is not saved, and for a shared investigation, which Shared names.
 	Report string `json:"report,omitempty"`
+	// Steps are the IDs that its steps have in their recipe.
+	Steps []string `json:"steps,omitempty"`
 }
 
 // Turn is the state of the latest turn.
@@ -100,7 +104,8 @@ type Step struct {
 	AfterEdit bool `json:"after_edit,omitempty"`
 	// Summary waits here from the end of a row stream until the browser confirms the dataset.
 	Summary *gate.Release `json:"summary,omitempty"`
-	// WithheldKeys is the Release's.
+	// Cause and WithheldKeys are the Release's.
+	Cause        string   `json:"cause,omitempty"`
 	WithheldKeys []string `json:"withheld_keys,omitempty"`
 }
 
@@ -110,5 +115,20 @@ func (s Step) Public() *protocol.Step {
 	return &s.Step
 }
 
-// StepID is the ID of an investigation's step with this number.
-func StepID(number int) string { return "s" + strconv.Itoa(number) }
+// StepID is the ID of the step with this number.
+func (i Investigation) StepID(number int) string {
+	if i.RunOf != nil && number >= 1 && number <= len(i.RunOf.Steps) {
+		return i.RunOf.Steps[number-1]
+	}
+	return "s" + strconv.Itoa(number)
+}
+
+// StepNumber is the reverse of StepID, or 0 if there is no such step.
+func (i Investigation) StepNumber(id string) int {
+	for number := i.Steps; number > 0; number-- {
+		if i.StepID(number) == id {
+			return number
+		}
+	}
+	return 0
+}

@@ -22,21 +22,11 @@ type Schedule struct {
 	protocol.NewSchedule
 	Title       string `json:"title"`
 	Environment string `json:"environment"`
-	Note        string `json:"note,omitempty"`
-	// Cited are the steps that its condition reads, as they were when it was saved.
-	Cited []CitedStep `json:"cited,omitempty"`
 
 	ID      string    `json:"-"`
 	Owner   string    `json:"-"`
 	Next    time.Time `json:"-"`
 	Stopped string    `json:"-"`
-}
-
-// CitedStep tells a step from another that an edit has given its number.
-type CitedStep struct {
-	ID     string `json:"id"`
-	Title  string `json:"title"`
-	Digest string `json:"digest"`
 }
 
 // AuditRecord is about the schedule, whose ID starts its subject.

@@ -64,8 +64,8 @@ func (c *Change) Sending(to string, parts ...protocol.SentPart) error {
 	}
 	c.Sent.LeftOut = nil
 	for step := 1; step < c.SentSteps; step++ {
-		if !sentSteps[StepID(step)] {
-			c.Sent.LeftOut = append(c.Sent.LeftOut, StepID(step))
+		if !sentSteps[c.StepID(step)] {
+			c.Sent.LeftOut = append(c.Sent.LeftOut, c.StepID(step))
 		}
 	}
 	return c.Audit(record)

@@ -1284,14 +1284,14 @@ export interface ToolArgs {
   find_tables: FindTablesArgs;
   query: QueryArgs;
   read_file: ReadFileArgs;
+  run_js: RunJSArgs;
   render_chart: RenderChartArgs;
   render_table: RenderTableArgs;
-  run_js: RunJSArgs;
 }
 
 export type Tool = keyof ToolArgs;
 
-export type BrowserTool = | "read_file" | "render_chart" | "render_table" | "run_js";
+export type BrowserTool = | "read_file" | "run_js" | "render_chart" | "render_table";
 
 /** A step may name a tool that is not here: one that a model made up, or a later release's. */
 export const tools: Partial<Record<string, Declaration>> = {
@@ -1299,7 +1299,7 @@ export const tools: Partial<Record<string, Declaration>> = {
   find_tables: {"noun":"Search","runs":"connector","yields":"schema"},
   query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [in period] [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until."}},
   read_file: {"noun":"File","runs":"browser","yields":"value"},
+  run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
   render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration."}},
   render_table: {"noun":"Table","runs":"browser","yields":"display","command":{"name":"/table","purpose":"Show a table","syntax":"/table dataset [column [format] [sum|mean] [as label], …]","example":"End with pivot ROWS by COLUMNS of VALUE for a pivot."}},
-  run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
 };

@@ -192,7 +192,7 @@ func TestBadRequestsNeverReachTheModel(t *testing.T) {
 		saying        string
 	}{
 		{"999", "{}", 400, "connector speaks protocol 999"},
-		{"1", "{", 400, `"invalid"`},
+		{"2", "{", 400, `"invalid"`},
 		{"", `{"setting":{"engine":"sqlite","privacy":"rows"},"transcript":[]}`, 400, `"invalid"`},
 		{"", `{"setting":{"engine":"sqlite","privacy":"none"},"transcript":[{"role":"user","text":"a"}]}`, 400, `"invalid"`},
 		{"", strings.Repeat("[", 100_000), 400, `"invalid"`},

@@ -90,6 +90,15 @@ func (r *Registry) routed(name, key string, target dsn.Target) database.Database
 	return db
 }
 
+// Language is how SQL is written for an environment's own connection. It runs no resolver.
+func (r *Registry) Language(name string) (database.Language, error) {
+	target, err := r.OwnTarget(name)
+	if err != nil {
+		return nil, err
+	}
+	return engines.Open(target), nil
+}
+
 // Target is where Database connects.
 func (r *Registry) Target(ctx context.Context, name, key string) (dsn.Target, error) {
 	place, err := r.Place(ctx, name, key)

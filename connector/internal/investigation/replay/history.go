@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 
+	"reckon/connector/internal/period"
 	"reckon/protocol"
 )
 
@@ -28,7 +29,6 @@ type history []event
 func historyOf(thread protocol.Thread) history {
 	var h history
 	for turn := range byEntry(eventsOf(thread)) {
-		// Connectors before format 3 replayed into whatever the sandbox held, which is an echo too.
 		if turn[0].Fresh {
 			h = h.withoutLoss()
 			for _, e := range turn {
@@ -37,6 +37,7 @@ func historyOf(thread protocol.Thread) history {
 				}
 			}
 			if faithful(turn) {
+				h.takeColumns(turn)
 				continue
 			}
 		}
@@ -54,16 +55,8 @@ func eventsOf(thread protocol.Thread) []event {
 		events[i] = event{Step: step, resetAfter: ClearsSandbox(step)}
 	}
 	for _, entry := range thread.Entries {
-		if entry.Kind != protocol.EntryNotice {
-			continue
-		}
-		next := entry.AfterSteps
-		if next == 0 {
-			// A notice from before format 3 has only its time to place it.
-			next = slices.IndexFunc(events, func(e event) bool { return e.EndedAt == nil || e.EndedAt.After(entry.At) })
-		}
-		if next >= 0 && next < len(events) {
-			events[next].resetBefore = true
+		if entry.Kind == protocol.EntryNotice && entry.AfterSteps < len(events) {
+			events[entry.AfterSteps].resetBefore = true
 		}
 	}
 	return events
@@ -99,15 +92,36 @@ func faithful(turn []event) bool {
 	})
 }
 
+// takeColumns makes those that an edit was run on the ones that the next replay must find.
+func (h history) takeColumns(turn []event) {
+	if !slices.ContainsFunc(turn, func(e event) bool { return e.Edited }) {
+		return
+	}
+	endings := map[string]*protocol.Ending{}
+	for _, e := range turn {
+		if e.succeeded() && Binds(e.Step) {
+			endings[e.Recomputes] = e.Ending
+		}
+	}
+	for i := range h {
+		h[i].Ending = cmp.Or(endings[h[i].ID], h[i].Ending)
+	}
+}
+
 // replace puts an edited step in the place of the one with this ID, and of its
-// echoes. It is expected to succeed, however either has ended.
+// echoes. It is expected to succeed, however either has ended. The steps that took up its period take the new one.
 func (h history) replace(id string, edited protocol.Step) (found bool) {
+	var days *protocol.Period
 	for i := range h {
 		e := &h[i]
 		if e.ID != id && e.Recomputes != id {
+			if found && edited.Tool == protocol.ToolQuery && e.Tool != protocol.ToolQuery && edited.Args.Period != nil && period.SameDays(e.Args.Period, days) {
+				e.Args.Period = edited.Args.Period
+			}
 			continue
 		}
-		found = true
+		found, days = true, e.Args.Period
+		e.TitleTemplate, e.PeriodWords = edited.TitleTemplate, edited.PeriodWords
 		e.Title, e.Args, e.Outcome, e.Ending = edited.Title, edited.Args, protocol.OutcomeOK, nil
 		if edited.Outcome == protocol.OutcomeOK {
 			e.Ending = edited.Ending

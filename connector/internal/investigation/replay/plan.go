@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"regexp"
 	"slices"
 
 	"reckon/connector/internal/reference"
@@ -19,7 +20,28 @@ func PlanEdit(thread protocol.Thread, id string, edited protocol.Step) []protoco
 	if !h.replace(id, edited) {
 		return nil
 	}
-	return plan(h, shownIn(thread), id)
+	steps := plan(h, shownIn(thread), id)
+	expectOnlyNamedColumns(steps)
+	return steps
+}
+
+// expectOnlyNamedColumns lets an edit mend a step whose dataset has lost a column. Whoever edits has seen today's columns,
+// so only one that a later step still spells out is missed.
+func expectOnlyNamedColumns(steps []protocol.Step) {
+	later := ""
+	for i, step := range slices.Backward(steps) {
+		if Binds(step) {
+			expected := *step.Expected
+			expected.Columns = slices.DeleteFunc(slices.Clone(expected.Columns), func(name string) bool { return !spells(later, name) })
+			steps[i].Expected = &expected
+		} else if step.Tool == protocol.ToolRunJS {
+			later += step.Args.Code + "\n"
+		}
+	}
+}
+
+func spells(code, name string) bool {
+	return regexp.MustCompile(`(?:^|[^\pL\pN_$])` + regexp.QuoteMeta(name) + `(?:$|[^\pL\pN_$])`).MatchString(code)
 }
 
 // shownIn finds the steps whose results are in view: typed ones, charts, and those that a reply cites.
@@ -28,6 +50,7 @@ func shownIn(thread protocol.Thread) map[string]bool {
 	for _, entry := range thread.Entries {
 		typed[entry.Seq] = entry.Kind == protocol.EntryTyped
 		if entry.Kind == protocol.EntryReply {
+			cited[entry.PeriodStep] = true
 			for _, r := range reference.Find(entry.Text) {
 				cited[r.Step] = true
 			}
@@ -54,7 +77,8 @@ func plan(h history, shown map[string]bool, edited string) []protocol.Step {
 		needed := slices.DeleteFunc(slices.Clone(stretch), func(e event) bool { return !shows(e) && !e.leftAMark() })
 		for j, e := range withoutIdleUnbindings(needed) {
 			steps = append(steps, protocol.Step{
-				Tool: e.Tool, Title: e.Title, Args: e.Args, Recomputes: e.ID, Expected: e.expected(),
+				Tool: e.Tool, Title: e.Title, TitleTemplate: e.TitleTemplate, Args: e.Args, PeriodWords: e.PeriodWords,
+				Recomputes: e.ID, Expected: e.expected(),
 				Fresh: j == 0, Edited: edited != "" && (e.ID == edited || e.Recomputes == edited),
 			})
 		}

@@ -130,9 +130,8 @@ func TestEditingWhatFailedAfterReopeningGetsTheDatasetsBack(t *testing.T) {
 	require.Equal(t, "|s1 s2*", spell(PlanEdit(play("sql o", "reopen", "js:failed").Thread, "s2", protocol.Step{})))
 }
 
-func TestAThreadFromBeforeFormat3(t *testing.T) {
+func TestAReplayIntoASandboxThatWasNotEmptiedIsAnEcho(t *testing.T) {
 	s := play("sql o", "js:failed", "js", "reopen")
-	s.Entries[3].AfterSteps = 0
 	again := []protocol.Step{stepOf("sql o"), stepOf("js")}
 	again[0].Recomputes, again[1].Recomputes = "s1", "s3"
 	s.add(protocol.Entry{Kind: protocol.EntryTyped}, again...)

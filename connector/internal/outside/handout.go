@@ -1,4 +1,4 @@
-package investigation
+package outside
 
 import (
 	"cmp"
@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"reckon/connector/internal/gate"
+	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
 // Handout is all that an outside agent gets for a call. It has been recorded as sent.
 type Handout struct {
+	Investigation protocol.Investigation
 	// Today is the date in the first environment's zone, since a client may stay connected for days.
 	Today   string
 	Notices []string
@@ -30,26 +32,27 @@ type Handout struct {
 // extras come with some tools' receipts.
 type extras struct {
 	text      string
-	schema    record
+	notes     []string
+	schema    func(*store.Change) error
 	picture   gate.Picture
 	noPicture error
 }
 
 // handOut gives the agent what it is owed. As for ours, a receipt that goes past the budget is held until the user allows more.
-func (s *Service) handOut(ctx context.Context, o Outsider, id string, asked []int, with extras) (Handout, error) {
+func (s Service) handOut(ctx context.Context, o Agent, id string, asked []int, with extras) (Handout, error) {
 	elsewhere, err := s.spentElsewhere(ctx, o.Identity, id)
 	if err != nil {
 		return Handout{}, err
 	}
 	var out Handout
 	var refusal error
-	_, err = s.change(ctx, o.Identity, id, func(c *store.Change) error {
+	_, err = s.Change(ctx, o.Identity, id, func(c *store.Change) error {
 		if pauseIfSpent(c, elsewhere) {
 			refusal = errSpent(c.Investigation)
 			return nil
 		}
 		out = Handout{Today: time.Now().In(s.Config.Environments[c.Sources()[0].Environment].Timezone).Format(time.DateOnly)}
-		out.Notices, c.Outside.Notices = c.Outside.Notices, nil
+		out.Investigation, out.Notices, c.Outside.Notices = c.Investigation.Investigation, c.Outside.Notices, nil
 		parts, err := takeOwed(c, asked, &out)
 		if err != nil {
 			return err
@@ -62,7 +65,7 @@ func (s *Service) handOut(ctx context.Context, o Outsider, id string, asked []in
 			parts = append(parts, protocol.SentPart{Kind: protocol.SentSchemaText, Text: c.Schema.String()})
 		}
 		if c.Privacy != protocol.PrivacySealed {
-			out.Text = with.text
+			out.Text, out.Notices = with.text, append(out.Notices, with.notes...)
 			parts = append(parts, protocol.SentPart{Kind: protocol.SentTyped, Entry: c.Entries, Text: with.text})
 		}
 		switch size := int64(len(with.picture.PNG())); {
@@ -102,31 +105,21 @@ func takeOwed(c *store.Change, asked []int, out *Handout) (parts []protocol.Sent
 		}
 	}
 	if len(out.Steps) < len(asked) {
-		return nil, errLeaseLost
+		return nil, investigation.ErrLeaseLost
 	}
 	c.Outside.Owed = slices.DeleteFunc(c.Outside.Owed, ended)
 	return parts, nil
 }
 
 // pictureOf is that of a chart's step, if it was drawn and the gate releases it.
-func (s *Service) pictureOf(ctx context.Context, o Outsider, id string, number int) (gate.Picture, error) {
+func (s Service) pictureOf(ctx context.Context, o Agent, id string, number int) (gate.Picture, error) {
 	var step store.Step
-	read, err := s.change(ctx, o.Identity, id, func(c *store.Change) (err error) {
+	read, err := s.Change(ctx, o.Identity, id, func(c *store.Change) (err error) {
 		step, err = c.Step(number)
 		return err
 	})
 	if err != nil || step.Outcome != protocol.OutcomeOK {
 		return gate.Picture{}, err
 	}
-	return gateFor(read.Investigation, step).Picture(func() ([]byte, error) { return o.Sandboxes.Chart(ctx, o.Identity, id, step.ID) })
-}
-
-// firstSchema reads the schema for an investigation that has had none. Ours has it in its instructions,
-// but an outside agent gets those before there is an investigation to record it in.
-func (s *Service) firstSchema(ctx context.Context, o Outsider, id string) (record, error) {
-	investigation, err := s.reach(ctx, o.Identity, id)
-	if err != nil || investigation.Schema.String() != "" {
-		return nil, err
-	}
-	return (&turn{Service: s, who: o.Identity, id: id, state: investigation}).readSchema(ctx), nil
+	return investigation.GateFor(read.Investigation, step).Picture(func() ([]byte, error) { return o.Sandboxes.Chart(ctx, o.Identity, id, step.ID) })
 }

@@ -1,4 +1,4 @@
-package investigation
+package outside
 
 import (
 	"cmp"
@@ -8,25 +8,26 @@ import (
 	"strings"
 	"time"
 
+	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/investigation/replay"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
 const (
-	// OutsideWait is how long a call waits for the investigation, while another replica or the user works on it.
-	OutsideWait = 2 * time.Minute
-	outsidePoll = 100 * time.Millisecond
+	// Wait is how long a call waits for the investigation, while another replica or the user works on it.
+	Wait = 2 * time.Minute
+	poll = 100 * time.Millisecond
+	// stopTime bounds the ending of a call that was cancelled.
+	stopTime = 5 * time.Second
 )
 
-var errOutsideBusy = protocol.Problemf(protocol.ProblemBusy, "Another call, or the user's panel, is still working on this investigation. Try again when it has finished.")
-
 // Begin starts an investigation for an outside agent, in its user's History.
-func (s *Service) Begin(ctx context.Context, o Outsider, request protocol.NewInvestigation) (string, error) {
+func (s Service) Begin(ctx context.Context, o Agent, request protocol.NewInvestigation) (string, error) {
 	if err := s.mayBegin(ctx, o); err != nil {
 		return "", err
 	}
-	created, err := s.create(ctx, o.Identity, request, func(c *store.Change) error {
+	created, err := s.CreateWith(ctx, o.Identity, request, func(c *store.Change) error {
 		if !o.MayUse(c.Sources()) {
 			return protocol.Problemf(protocol.ProblemForbidden, "This connection was set up for another environment or tenant key. The user can change that in the client's settings.")
 		}
@@ -37,11 +38,10 @@ func (s *Service) Begin(ctx context.Context, o Outsider, request protocol.NewInv
 }
 
 // Call runs one step for an outside agent. As for ours, a bad call is a step that fails with the reason.
-func (s *Service) Call(ctx context.Context, o Outsider, id string, call protocol.ToolCall) (Handout, error) {
-	step := stepFromCall(call)
-	asked, err := s.runOutside(ctx, o, id, needsSandbox(step), func(c *store.Change) error {
-		c.Title = cmp.Or(c.Title, step.Title)
-		return c.Append(entryOf(o, c), step)
+func (s Service) Call(ctx context.Context, o Agent, id string, call protocol.ToolCall) (Handout, error) {
+	step := investigation.StepFromCall(call)
+	asked, err := s.run(ctx, o, id, needsSandbox(step), func(c *store.Change) error {
+		return s.Queue(c, entryOf(o, c), step)
 	})
 	if err != nil {
 		return Handout{}, err
@@ -51,7 +51,7 @@ func (s *Service) Call(ctx context.Context, o Outsider, id string, call protocol
 	case step.Tool == protocol.ToolRenderChart:
 		with.picture, with.noPicture = s.pictureOf(ctx, o, id, asked[0])
 	case step.Tool.Declaration().Yields == protocol.YieldsSchema:
-		if with.schema, err = s.firstSchema(ctx, o, id); err != nil {
+		if with.schema, err = s.FirstSchema(ctx, o.Identity, id); err != nil {
 			return Handout{}, err
 		}
 	}
@@ -60,27 +60,28 @@ func (s *Service) Call(ctx context.Context, o Outsider, id string, call protocol
 
 // Follow runs a report's plan as the first steps of an investigation, with its text as the answer.
 // Unlike a run for the user's eyes, it passes the gate at the investigation's own privacy.
-func (s *Service) Follow(ctx context.Context, o Outsider, id string, plan []protocol.Step, text string) (Handout, error) {
-	steps := stepsOfPlan(plan)
+func (s Service) Follow(ctx context.Context, o Agent, id string, plan []protocol.Step, text string, notes []string) (Handout, error) {
+	steps := investigation.StepsOfPlan(plan)
 	if len(steps) > 0 {
 		// The sandbox is empty already, and a Recompute would take a fresh start for another replay.
 		steps[0].Fresh = false
 	}
-	asked, err := s.runOutside(ctx, o, id, slices.ContainsFunc(steps, needsSandbox), func(c *store.Change) error {
+	// Even with no snippet it runs in a sandbox, where the verdict is made.
+	asked, err := s.run(ctx, o, id, true, func(c *store.Change) error {
 		c.Turn.Replaying = true
-		if err := c.Append(entryOf(o, c), steps...); err != nil {
+		if err := s.Queue(c, entryOf(o, c), steps...); err != nil {
 			return err
 		}
-		return c.Append(note(protocol.EntryReply, text))
+		return c.Append(store.Entry{Entry: protocol.Entry{Kind: protocol.EntryReply, Text: text}})
 	})
 	if err != nil {
 		return Handout{}, err
 	}
-	return s.handOut(ctx, o, id, asked, extras{text: text})
+	return s.handOut(ctx, o, id, asked, extras{text: text, notes: notes})
 }
 
 // SaveAnswer keeps an outside agent's answer for the user, if its references resolve. A title renames the investigation.
-func (s *Service) SaveAnswer(ctx context.Context, o Outsider, id, title, text string) (Handout, error) {
+func (s Service) SaveAnswer(ctx context.Context, o Agent, id, title, text string) (Handout, error) {
 	switch text = strings.TrimSpace(text); {
 	case text == "":
 		return Handout{}, protocol.Problemf(protocol.ProblemInvalid, "The answer is empty. Give its text.")
@@ -89,21 +90,22 @@ func (s *Service) SaveAnswer(ctx context.Context, o Outsider, id, title, text st
 	}
 	var broken string
 	err := whenFree(ctx, func() error {
-		return s.admitOutside(ctx, o, id, func(c *store.Change) error {
+		return s.admit(ctx, o, id, func(c *store.Change) error {
 			entries, steps, err := c.Transcript()
 			if err != nil {
 				return err
 			}
-			if broken = brokenReferences(text, steps); broken != "" {
+			var answer protocol.Entry
+			if answer, broken = investigation.AnswerOf(text, steps, stepsBeforeAnswer(entries, steps)); broken != "" {
 				return c.Sending(o.recipient(), protocol.SentPart{Kind: protocol.SentNotice, Entry: c.Entries, Text: broken})
 			}
-			c.Title = cmp.Or(oneLine(title), c.Title, "An answer")
+			c.Title = cmp.Or(investigation.OneLine(title), c.Title, "An answer")
 			if len(entries) == 0 || entries[len(entries)-1].Kind != protocol.EntryOutside {
 				if err := c.Append(entryOf(o, c)); err != nil {
 					return err
 				}
 			}
-			return c.Append(note(protocol.EntryReply, text))
+			return c.Append(store.Entry{Entry: answer})
 		})
 	})
 	switch {
@@ -115,15 +117,25 @@ func (s *Service) SaveAnswer(ctx context.Context, o Outsider, id, title, text st
 	return s.handOut(ctx, o, id, nil, extras{})
 }
 
-func entryOf(o Outsider, c *store.Change) store.Entry {
-	return note(protocol.EntryOutside, cmp.Or(o.name(), c.Client))
+// stepsBeforeAnswer counts the steps that earlier answers were written on.
+func stepsBeforeAnswer(entries []store.Entry, steps []store.Step) (count int) {
+	for _, entry := range entries {
+		for entry.Kind == protocol.EntryReply && count < len(steps) && steps[count].Entry <= entry.Seq {
+			count++
+		}
+	}
+	return count
 }
 
-// runOutside takes the steps that request appends to their end, and returns their numbers.
-func (s *Service) runOutside(ctx context.Context, o Outsider, id string, inSandbox bool, request record) (asked []int, err error) {
+func entryOf(o Agent, c *store.Change) store.Entry {
+	return store.Entry{Entry: protocol.Entry{Kind: protocol.EntryOutside, Text: cmp.Or(o.name(), c.Client)}}
+}
+
+// run takes the steps that request appends to their end, and returns their numbers.
+func (s Service) run(ctx context.Context, o Agent, id string, inSandbox bool, request func(*store.Change) error) (asked []int, err error) {
 	var entries int
 	ask := func(ctx context.Context) error {
-		return s.admitOutside(ctx, o, id, func(c *store.Change) error {
+		return s.admit(ctx, o, id, func(c *store.Change) error {
 			before := c.Steps
 			if err := request(c); err != nil {
 				return err
@@ -132,15 +144,13 @@ func (s *Service) runOutside(ctx context.Context, o Outsider, id string, inSandb
 				asked = append(asked, before+len(asked)+1)
 			}
 			entries, c.Outside.Owed = c.Entries, append(c.Outside.Owed, asked...)
-			// Whoever will run them takes this lease.
-			c.Status, c.Lease = protocol.StatusWorking, store.Lease{Epoch: c.Lease.Epoch + 1, Expires: time.Now().Add(leaseTime)}
 			return nil
 		})
 	}
 	err = whenFree(ctx, func() error {
 		if inSandbox && o.Sandboxes != nil {
 			// No browser is started, and no sandbox is touched, for a call that will be refused.
-			if err := s.admitOutside(ctx, o, id, func(*store.Change) error { return nil }); err != nil {
+			if err := s.admit(ctx, o, id, func(*store.Change) error { return nil }); err != nil {
 				return err
 			}
 			return o.Sandboxes.Carry(ctx, o.Identity, id, ask)
@@ -148,16 +158,10 @@ func (s *Service) runOutside(ctx context.Context, o Outsider, id string, inSandb
 		if err := ask(ctx); err != nil {
 			return err
 		}
-		here := &turn{Service: s, who: o.Identity, id: id, emit: func(protocol.Event) {}, driver: protocol.Driver{ID: store.NewID()}}
-		return here.drive(ctx, func(c *store.Change) error {
-			if c.Entries != entries {
-				return errLeaseLost
-			}
-			return nil
-		})
+		return s.RunQueued(ctx, o.Identity, id, entries)
 	})
 	if err != nil {
-		s.stopOutside(ctx, o, id, asked)
+		s.stop(ctx, o, id, asked)
 	}
 	return asked, err
 }
@@ -166,22 +170,19 @@ func needsSandbox(step store.Step) bool {
 	return replay.Binds(step.Step) || step.Invalid == "" && step.Tool.Declaration().Runs == protocol.InBrowser
 }
 
-// admitOutside is the transaction with which each call begins. Past the budget it pauses the investigation instead.
-func (s *Service) admitOutside(ctx context.Context, o Outsider, id string, apply func(*store.Change) error) error {
+// admit is the transaction with which each call begins. Past the budget it pauses the investigation instead.
+func (s Service) admit(ctx context.Context, o Agent, id string, apply func(*store.Change) error) error {
 	elsewhere, err := s.spentElsewhere(ctx, o.Identity, id)
 	if err != nil {
 		return err
 	}
 	var refusal error
-	_, err = s.change(ctx, o.Identity, id, func(c *store.Change) error {
-		switch {
-		case c.Client == "" || !o.MayUse(c.Sources()):
+	_, err = s.Change(ctx, o.Identity, id, func(c *store.Change) error {
+		if c.Client == "" || !o.MayUse(c.Sources()) {
 			// What the user did in the panel is not this agent's to read or to add to.
-			return errNotFound
-		case c.Status == protocol.StatusWorking && !abandoned(c.Investigation):
-			return errOutsideBusy
+			return investigation.ErrNotFound
 		}
-		if err := cmp.Or(s.checkConfigured(c.Investigation), stopIfAbandoned(c)); err != nil {
+		if err := s.Admit(c); err != nil {
 			return err
 		}
 		if pauseIfSpent(c, elsewhere) {
@@ -197,24 +198,24 @@ func (s *Service) admitOutside(ctx context.Context, o Outsider, id string, apply
 // whenFree tries a call until the investigation is free for it.
 func whenFree(ctx context.Context, try func() error) error {
 	for began := time.Now(); ; {
-		if err := try(); !errors.Is(err, errOutsideBusy) || time.Since(began) > OutsideWait {
+		if err := try(); !errors.Is(err, investigation.ErrWorking) || time.Since(began) > Wait {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(outsidePoll):
+		case <-time.After(poll):
 		}
 	}
 }
 
-// stopOutside ends the turn of a call that was cancelled or cut off, so that the next need not wait for its lease.
-func (s *Service) stopOutside(ctx context.Context, o Outsider, id string, asked []int) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTime)
+// stop ends the turn of a call that was cancelled or cut off, so that the next need not wait for its lease.
+func (s Service) stop(ctx context.Context, o Agent, id string, asked []int) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTime)
 	defer cancel()
-	_, _ = s.change(ctx, o.Identity, id, func(c *store.Change) error {
+	_, _ = s.Change(ctx, o.Identity, id, func(c *store.Change) error {
 		if slices.Contains(asked, c.Steps) && c.Status == protocol.StatusWorking && !c.Turn.WantsReply {
-			return stopTurn(c)
+			return investigation.StopTurn(c)
 		}
 		return nil
 	})
