@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { DrawnChart } from "../charts/chart";
 import type { Figure, TableFigure } from "../document/document";
-import { footnoteOf, titleInProse, wordsOf } from "../document/wording";
+import { footnoteOf, remarkOn, titleInProse, wordsOf } from "../document/wording";
 import type { Link } from "../offscreen/link";
 import { Icon } from "../ui/icons";
 import { ChartCard } from "./ChartCard";
@@ -89,10 +89,11 @@ function view({ figure, medium, titled }: Props) {
     );
   }
   const title = titled && titleInProse(figure);
+  const remark = figure.kind === "table" ? remarkOn(figure) : figure.kind === "blank" && wordsOf(figure);
   return (
-    <div class="cited-table" {...marks}>
+    <div class="cited-table" {...((titled || figure.kind === "table") && marks)}>
       {title && <p class="table-title">{title}</p>}
-      {figure.kind === "blank" && <p class="muted">{wordsOf(figure)}</p>}
+      {remark && <p class="muted">{remark}</p>}
       {figure.kind === "chart" && chartView(figure.chart, figure.step, medium)}
       {figure.kind === "table" && tableView(figure, controls)}
     </div>

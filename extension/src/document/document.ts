@@ -108,7 +108,7 @@ export type Content =
   /** The rest of its rows are at `source`: see `withRows`. `own` is set on a render_table step's. */
   | { kind: "table"; table: Presented; source: TableSource; own?: boolean; choices?: boolean }
   | { kind: "chart"; chart: DrawnChart }
-  /** A chart or table with no rows, or only nulls. */
+  /** A chart with no rows, or only nulls. */
   | { kind: "blank" }
   /** The reason holds no cell. */
   | { kind: "broken"; reason: string }

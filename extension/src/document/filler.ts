@@ -164,7 +164,8 @@ export class Filler {
   }
 
   #ofValue(citation: Citation, step: Step, value: Tagged): Content {
-    if (this.#isOwnTable(citation) && Array.isArray(value) && value.length === 0) return { kind: "blank" };
+    if (this.#isOwnTable(citation) && Array.isArray(value) && value.length === 0)
+      return this.#ofPage(citation, { columns: [], rows: [], total: 0 });
     const filling = fill(citation, value, knownOf(nameAt(citation.path), step), wholeRows);
     if ("error" in filling) return { kind: "broken", reason: filling.error };
     return "text" in filling
@@ -174,8 +175,6 @@ export class Filler {
 
   #ofPage(citation: Citation, page: Page): Content {
     const own = this.#isOwnTable(citation);
-    if (own && page.rows.length === page.total && page.rows.flat().every((cell) => cell === null))
-      return { kind: "blank" };
     const source = { step: citation.step, path: citation.path };
     const table = present(page, source, this.#thread.peek());
     return { kind: "table", table, source, own, choices: citation.format === "choices" };

@@ -18,6 +18,7 @@ import {
   noticesOf,
   nullMark,
   recordOf,
+  remarkOn,
   repeatsTitle,
   shortened,
   titleInProse,
@@ -99,7 +100,7 @@ function figureText(figure: Figure, { wordsOnly }: Options, title?: string): str
   const parts =
     figure.kind === "chart"
       ? [`[${figure.chart.alt}]`]
-      : [aligned(gridOf(figure.table)), footnoteOf(figure.table)];
+      : [remarkOn(figure), aligned(gridOf(figure.table)), footnoteOf(figure.table)];
   return apart(paragraphs([title, ...parts]));
 }
 

@@ -3,7 +3,7 @@ import { cellText, type Look, totalLook, totalsName } from "../values/looks";
 import type { Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
 import { counted, spoken } from "../values/words";
-import type { Figure, Result, RunDocument, Warning } from "./document";
+import type { Figure, Result, RunDocument, TableFigure, Warning } from "./document";
 import { extentOf, type Presented } from "./present";
 
 const maxCellLength = 500;
@@ -11,6 +11,7 @@ const maxCellLength = 500;
 const shortenedMark = /… \[shortened from (\d+) characters\]$/;
 
 export const nullMark = "–";
+const noRows = "There are no rows to draw.";
 
 /** The verdict, and then the warnings. */
 export function noticesOf({ verdict, warnings }: RunDocument): Warning[] {
@@ -23,7 +24,7 @@ export function wordsOf(figure: Exclude<Figure, { kind: "table" | "chart" }>): s
     case "text":
       return figure.text || "(empty)";
     case "blank":
-      return "There are no rows to draw.";
+      return noRows;
     case "broken":
       return `No figure: ${figure.reason}`;
     case "gone":
@@ -37,6 +38,11 @@ export function wordsOf(figure: Exclude<Figure, { kind: "table" | "chart" }>): s
 export function titleInProse(figure: Figure): string | undefined {
   const isStep = figure.kind === "table" ? figure.own : figure.kind === "chart" || figure.kind === "blank";
   return isStep && !saysItself(figure, figure.stepTitle) ? figure.stepTitle : undefined;
+}
+
+/** Said over a step's own table that has no rows, or only nulls. It keeps its headings, and its sheet in a workbook. */
+export function remarkOn({ own, table: { rows, total } }: TableFigure): string | undefined {
+  return own && rows.length === total && rows.flat().every((cell) => cell === null) ? noRows : undefined;
 }
 
 /** Whether a result's title would only repeat its chart's caption. */
