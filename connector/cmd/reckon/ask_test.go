@@ -34,7 +34,7 @@ func TestAskFillsReferencesThatTheModelNeverSaw(t *testing.T) {
 	out, err := shopConfig(t, model, "sealed")("ask", "How many?")
 	require.NoError(t, err)
 	require.Equal(t, `8, ending with marker-8\x1b[2J.`+"\n", out)
-	require.Equal(t, []string{"find_tables", "describe_table", "query"}, model.Last().Tools)
+	require.Equal(t, []string{"describe_table", "find_tables", "query"}, model.Last().Tools)
 	require.Contains(t, model.Last().Results()[0], "No dataset was delivered")
 	require.NotContains(t, string(model.Last().Body), "marker")
 }

@@ -64,7 +64,7 @@ type AuditRecord struct {
 	CodeOpening string `json:"code_opening,omitempty"`
 	Rows        *int64 `json:"rows,omitempty"`
 	// Released is a step's receipt: all that an agent may read of it. Held says that it leaves only with a
-	// later AuditSent. An earlier release wrote none of those, so its receipts may or may not have gone.
+	// later AuditSent. Where it is not set, the receipt may or may not have gone.
 	Released      string `json:"released,omitempty"`
 	ReleasedBytes int    `json:"released_bytes,omitempty"`
 	Held          bool   `json:"held,omitempty"`

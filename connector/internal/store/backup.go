@@ -88,7 +88,7 @@ type Restored struct {
 	People []Person `json:"people"`
 }
 
-// Restore fills an empty store from a backup of this or an earlier release, whole or not at all.
+// Restore fills an empty store from a backup in any format, whole or not at all.
 // Browsers stay unpaired unless withPairings is set.
 func (s *Store) Restore(ctx context.Context, backup io.Reader, by string, withPairings bool) (restored Restored, _ error) {
 	folder, err := os.MkdirTemp("", "reckon-restore-")
@@ -136,7 +136,7 @@ func (s *Store) Restore(ctx context.Context, backup io.Reader, by string, withPa
 // ErrNotEmpty refuses a restore that would erase or mix with later records.
 var ErrNotEmpty = errors.New("the store has records of its own")
 
-// openBackup works on a copy, since opening one of an earlier release migrates it.
+// openBackup works on a copy, since opening one in an older format migrates it.
 func openBackup(ctx context.Context, backup io.Reader, folder string) (*Store, error) {
 	file, err := os.Create(filepath.Join(folder, FileName))
 	if err != nil {

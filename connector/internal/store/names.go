@@ -20,7 +20,7 @@ func folded(name string) string {
 	return norm.NFC.String(cases.Lower(language.Und).String(strings.TrimSpace(name)))
 }
 
-// Twins are spellings of one name that the first release took for different people. Only
+// Twins are spellings of one name that an upgraded store holds as different people. Only
 // an administrator knows whether they are, so their work stays apart until one is transferred.
 type Twins []string
 

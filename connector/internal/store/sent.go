@@ -71,7 +71,7 @@ func (c *Change) Sending(to string, parts ...protocol.SentPart) error {
 	return c.Audit(record)
 }
 
-// ownTotals starts them for an investigation of an earlier release, and unshares those of a copy.
+// ownTotals starts them for an investigation that has none, and unshares those of a copy.
 func (c *Change) ownTotals() {
 	if c.Sent == nil {
 		c.Sent, c.SentBytes = &protocol.SentTotals{Incomplete: true}, 0
