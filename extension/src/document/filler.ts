@@ -1,15 +1,16 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Step } from "../connector/protocol.gen";
 import type { Link, LiveResult, LiveThread, TableSource } from "../offscreen/link";
-import { fill } from "../values/fill";
+import { bareText, fill } from "../values/fill";
 import { type Path, pathText } from "../values/path";
 import { findBlanks, type PeriodReference, type Reference } from "../values/references";
 import { firstCount, maxPickedRows } from "../values/selectors";
 import type { Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
+import { plainText } from "../values/text";
 import type { Content, Figure, Node, Origin, Prose } from "./document";
 import { nodesOf } from "./nodes";
-import { knownOf, nameAt, present, wholeRows } from "./present";
+import { knownOf, nameAt, type Presented, present, wholeRows } from "./present";
 import { readLarge } from "./read";
 import { type Citation, resolve } from "./resolve";
 
@@ -176,13 +177,27 @@ export class Filler {
   #ofPage(citation: Citation, page: Page): Content {
     const own = this.#isOwnTable(citation);
     const source = { step: citation.step, path: citation.path };
-    const table = present(page, source, this.#thread.peek());
+    const thread = this.#thread.peek();
+    const table = withTimesWorded(
+      present(page, source, thread),
+      thread.steps.find(({ id }) => id === citation.step),
+    );
     return { kind: "table", table, source, own, choices: citation.format === "choices" };
   }
 
   #isOwnTable({ step, path }: Citation): boolean {
     return path.length === 0 && Boolean(this.#thread.peek().results[step]?.layout);
   }
+}
+
+/** An object's values share a column whatever they are, so a time among numbers is worded under its own key. */
+function withTimesWorded(table: Presented, step?: Step): Presented {
+  if (table.columns.join() !== "key,value" || table.looks[1]?.holds === "times") return table;
+  const rows = table.rows.map(([key = null, value = null]) => {
+    const text = bareText(value, knownOf(plainText(key), step));
+    return [key, text === plainText(value) ? value : text];
+  });
+  return { ...table, rows };
 }
 
 /** A reference that no text holds, to all or part of a step's result. */

@@ -38,7 +38,7 @@ function layOutPicked(picked: Tagged | undefined, known: Known): Page | string |
 }
 
 /** A value with no format. One with a time of day reads as a table shows it, since its own text may name another day. */
-function bareText(value: Tagged, known: Known): string {
+export function bareText(value: Tagged, known: Known): string {
   const text = plainText(value);
   if (clockIn(value, known.conventions)?.grain !== "datetime") return text;
   const shown = cellText(value, lookOf(known, [value]));
