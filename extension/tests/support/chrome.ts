@@ -15,6 +15,7 @@ process.env.PW_CHROMIUM_ATTACH_TO_OTHER ??= "1";
 export interface ChromeOptions {
   /** The zone of the whole browser, sandboxes included. */
   zone: string;
+  locale?: string;
   colorScheme: "light" | "dark";
   /** The folder of another build of the extension. */
   extension?: string;
@@ -36,6 +37,7 @@ export class Chrome {
       executablePath: findChromium(),
       headless: true,
       viewport: null,
+      locale: options.locale,
       colorScheme: options.colorScheme,
       env: { ...process.env, TZ: options.zone },
       ignoreDefaultArgs: ["--disable-extensions"],

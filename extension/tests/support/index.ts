@@ -9,7 +9,7 @@
 //   });
 //
 // `start` is short for `databases.create`, `serve`, `chrome.openPanel` and `panel.pair`; use those for anything
-// else. `test.use({ zone, colorScheme })` sets up the browser. Run with `npx playwright test NAME` in extension/.
+// else. `test.use({ zone, locale, colorScheme })` sets up the browser. Run with `npx playwright test NAME` in extension/.
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
@@ -54,6 +54,8 @@ interface Fixtures {
   defer: (cleanUp: () => unknown) => void;
   databases: Databases;
   model: ScriptedModel;
+  /** A connector whose service is not running, for commands that need none. */
+  configure: (config: Config, options?: ConnectorOptions) => Promise<Connector>;
   serve: (config: Config, options?: ConnectorOptions) => Promise<Connector>;
   chrome: Chrome;
   start: (stack?: Stack) => Promise<{ database: Database; connector: Connector; panel: Panel }>;
@@ -96,19 +98,29 @@ export const test = base.extend<Fixtures, { shared: { servers: SharedServers; ch
     expect(model.faults, "faults in the model's script").toEqual([]);
   },
 
-  serve: ({ folder, defer }, use, info) =>
+  configure: ({ folder, defer }, use, info) =>
     use(async (config, options) => {
       const connector = new Connector(await mkdtemp(join(folder, "connector-")), config, options);
       defer(async () => {
         await connector.kill();
         if (info.status !== info.expectedStatus) await info.attach("connector", { body: connector.logs });
       });
+      return connector;
+    }),
+
+  serve: ({ configure }, use) =>
+    use(async (config, options) => {
+      const connector = await configure(config, options);
       await connector.start();
       return connector;
     }),
 
-  chrome: async ({ shared, zone, colorScheme }, use) => {
-    const chrome = await shared.chrome.take({ zone, colorScheme: colorScheme === "dark" ? "dark" : "light" });
+  chrome: async ({ shared, zone, locale, colorScheme }, use) => {
+    const chrome = await shared.chrome.take({
+      zone,
+      locale,
+      colorScheme: colorScheme === "dark" ? "dark" : "light",
+    });
     await use(chrome);
     if (chrome.running) await chrome.reset();
   },
