@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { expect, markersIn, type Panel } from "./support";
 import { expectAccessible } from "./support/axe";
+import { imported, recipeOf } from "./support/headless";
 import { type Agent, test, type Way } from "./support/mcp";
 
 const load = (agent: Agent, columns = "*") =>
@@ -283,4 +284,33 @@ test("a sealed report gives neither figures nor prose, and one that cannot run s
   expect((await agent.call("run_report", { report, params: { least: 1 } })).error).toContain("no parameter");
   const colleague = await connect(connector, { transport: "http", flags: ["--user", "second"] });
   expect((await colleague.call("run_report", { report })).error).toContain("no such report");
+});
+
+test("run_report has the run's verdict: a quiet month is no failure, and a table that has outgrown its text is", async ({
+  databases,
+  serve,
+  connect,
+}) => {
+  const database = await databases.create("sqlite");
+  await database.seedOrders(300);
+  const connector = await serve({ environments: { shop: { connection: database.url } } });
+  const sql = "SELECT id, total FROM orders WHERE placed_at >= :from AND placed_at < :until";
+  const report = await imported(connector, {
+    ...recipeOf(
+      "Orders",
+      ["query", { sql, dataset: "orders" }],
+      ["render_chart", { dataset: "orders", type: "line", x: "id", y: ["total"] }],
+      ["render_table", { dataset: "orders" }],
+      "The first came to {{s1.rows[0].total}}.\n\n{{s1.rows}}",
+    ),
+    period: { name: "last_month" },
+  });
+  const agent = await connect(connector, { transport: "http" });
+
+  const quiet = await agent.call("run_report", { report, from: "1999-02-01", to: "1999-02-28" });
+  expect(quiet).toMatchObject({ failed: false, results: [{ row_count: 0 }, {}, {}] });
+  expect(quiet.error).toBeUndefined();
+
+  const busy = await agent.call("run_report", { report, from: "2020-01-01", to: "2029-12-31" });
+  expect(busy).toMatchObject({ failed: true, results: [{ row_count: 300 }, {}, {}] });
 });

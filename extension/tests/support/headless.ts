@@ -1,4 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Connector } from "./connector";
 
 export function procFile(pid: number, name: string) {
   try {
@@ -27,4 +30,13 @@ export function recipeOf(title: string, ...blocks: (string | [tool: string, args
         : { step: { id: `s${++steps}`, title: `Step ${steps}`, tool: block[0], args: block[1] } },
     ),
   };
+}
+
+/** Saves a recipe with `reckon report import`, and returns the report's id. */
+export async function imported(connector: Connector, recipe: object) {
+  const path = join(connector.folder, "imported.reckon.json");
+  await writeFile(path, JSON.stringify(recipe));
+  const { code, stdout, stderr } = await connector.run("report", "import", path);
+  if (code !== 0) throw new Error(`The recipe was refused: ${stderr}`);
+  return stdout.trim();
 }
