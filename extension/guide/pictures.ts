@@ -8,7 +8,7 @@ import { button, download, finished, openEditor, proof, runAgain, save } from ".
 
 const guide = readFileSync(join(repository, "docs/guide.md"), "utf8");
 const blocks = Array.from(guide.matchAll(/^ *```\w*\n(.*?)\n *```$/gms), ([, text]) => text.trim());
-const [, fetchRows, calculate, draw, periodLine, title, sentence] = blocks;
+const [, fetchRows, calculate, draw, title, sentence] = blocks;
 
 async function picture(page, name: string, width: number, height: number) {
   await page.setViewportSize({ width, height });
@@ -53,9 +53,7 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
 
   const page = await openEditor(panel, chrome);
   await expect(proof(page)).toContainText("2 of 2 figures match");
-  const lines = (await page.getByLabel("SQL", { exact: true }).inputValue()).split("\n");
-  await page.getByLabel("SQL", { exact: true }).fill([...lines.slice(0, -2), `  ${periodLine}`].join("\n"));
-  await page.getByLabel("Period").selectOption({ label: "Last month" });
+  await expect(page.getByLabel("Period")).toHaveValue("last_month");
   await page.getByLabel("Report title").fill(title);
   await button(page, "Add text").click();
   await page.getByRole("textbox", { name: "Text", exact: true }).fill(sentence);

@@ -37,7 +37,9 @@ test("what a snippet changed before it threw counts in Recompute and in a report
   await expect(proof(page)).toContainText("Calculate from o was 40, and is now 60.");
   await expect(proof(page)).toContainText("No query's row count has changed.");
   await expectAccessible(page, "report-proof");
-  await button(page, "Put it back").click();
+  await button(page, "Undo").click();
+  await expect(proof(page)).toContainText("1 of 1 figure matches the answer");
+  await expect(button(page, "Leave it out")).toHaveCount(0);
   await save(page);
   await expect(page.locator("[data-reference]")).toHaveText(["40"]);
   await expect(page.getByText("did not succeed")).toHaveCount(0);
@@ -246,6 +248,8 @@ test("a reopened sealed answer has one notice and one button", async ({ start, m
   await expectAccessible(panel.page, "reopened");
 
   const page = await openEditor(panel, chrome);
+  await expect(proof(page)).toContainText("No figure could be compared with the answer.");
+  await expect(proof(page)).not.toContainText("match");
   await expect(proof(page)).toContainText("3 figures could not be compared");
   await panel.recompute();
   await expect(panel.log).toContainText("Best is 3 with 30.");

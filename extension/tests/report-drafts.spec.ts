@@ -1,20 +1,19 @@
 import { call, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
-import { button, finished, openEditor, proof, runAgain, runFor, save } from "./support/report";
-
-const IN_MARCH = "FROM sales WHERE day >= '2025-03-01' AND day < '2025-04-01'";
-
-async function withSales(start) {
-  const stack = await start();
-  await stack.database.sql(`CREATE TABLE sales (day text, customer text, total integer);
-    INSERT INTO sales VALUES ('2025-03-02', 'a', 10), ('2025-03-31', 'b', 20), ('2025-04-01', 'a', 400);
-    CREATE TABLE targets (year integer, month integer, amount integer);
-    INSERT INTO targets VALUES (2025, 3, 35), (2025, 4, 450)`);
-  return stack;
-}
-
-const figures = (page) => page.locator("[data-reference]");
-const fixed = (page) => page.getByRole("region", { name: "The period is fixed" });
+import {
+  button,
+  figures,
+  finished,
+  IN_MARCH,
+  openEditor,
+  proof,
+  runAgain,
+  runFor,
+  save,
+  sql,
+  tied,
+  withSales,
+} from "./support/report";
 
 async function savedReport(start, chrome) {
   const stack = await withSales(start);
@@ -24,7 +23,7 @@ async function savedReport(start, chrome) {
   return { ...stack, page };
 }
 
-test("a period stays fixed while any query, title or sentence would be left behind", async ({
+test("a run for other days is refused while any query, title or sentence would be left behind", async ({
   start,
   model,
   chrome,
@@ -40,25 +39,30 @@ test("a period stays fixed while any query, title or sentence would be left behi
   await panel.send("Revenue in March");
   const page = await openEditor(panel, chrome);
   await expect(page.locator("del")).toContainText("'2025-03-01'");
-  await expect(page.locator("ins")).toContainText("day >= :from AND day < :until");
-  await expect(fixed(page).locator("mark")).toHaveText(["March", "2025", "month = 3", "March"]);
+  await expect(page.locator("ins").last()).toContainText("day >= :from AND day < :until");
+  await expect(sql(page).first()).toHaveValue(`SELECT sum(total) AS n ${IN_MARCH}`);
+  await button(page, "Let the dates move").click();
+  await expect(tied(page).locator("mark")).toHaveText(["March", "2025", "month = 3", "March"]);
   await expect(proof(page)).toContainText("2 of 2 figures match");
   await expectAccessible(page, "report-period");
   await save(page);
   await expect(figures(page)).toHaveText(["30", "35"]);
-  await expect(page.getByLabel("Period")).toHaveCount(0);
-  await expect(page.getByText("The dates are fixed")).toBeVisible();
+  await expect(page.getByText(/It was written for Mar 1\s–\s31, 2025 and says “March”/)).toBeVisible();
+  await page.getByLabel("Period").selectOption("last_week");
+  await button(page, "Run again").click();
+  await expect(page.getByRole("alert")).toContainText("March");
+  await expect(figures(page)).toHaveText(["30", "35"]);
 
   await button(page, "Edit").click();
   await page
     .getByLabel("SQL", { exact: true })
     .last()
     .fill("SELECT amount FROM targets WHERE printf('%d-%02d-%02d', year, month, 1) = :from");
-  await expect(fixed(page).locator("mark")).toHaveText(["March", "March"]);
+  await expect(tied(page).locator("mark")).toHaveText(["March", "March"]);
   await button(page, "Use {{period}}").first().click();
-  await expect(fixed(page).locator("mark")).toHaveCount(1);
+  await expect(tied(page).locator("mark")).toHaveCount(1);
   await button(page, "Use {{period}}").click();
-  await expect(fixed(page)).toHaveCount(0);
+  await expect(tied(page)).toHaveCount(0);
   await button(page, "Check the figures").click();
   await expect(proof(page)).toContainText("2 of 2 figures match the saved report");
   await save(page);
@@ -75,6 +79,7 @@ test("a snippet reads the period and parameters, unless it has a params of its o
   await panel.send(`/sql o = SELECT * ${IN_MARCH}`);
   await panel.send('/js o.filter(r => r.day >= "2025-03-01").length');
   const page = await openEditor(panel, chrome);
+  await button(page, "Let the dates move").click();
   await button(page, "Use params.from").click();
   await button(page, "Add parameter").click();
   await page.getByLabel("Parameter", { exact: true }).fill("extra");
@@ -93,21 +98,29 @@ test("a snippet reads the period and parameters, unless it has a params of its o
   await expect(figures(page)).toHaveText(["1", "2025-04-30 1.5", "7", "7"]);
 });
 
-test("the suggested dates can be declined, and a report that reads no period is offered none", async ({
+test("the suggested dates can be taken back alone, and a report that reads no period is offered none", async ({
   start,
   chrome,
 }) => {
   const { panel } = await withSales(start);
   await panel.send(`/sql SELECT sum(total) AS n ${IN_MARCH}`);
   const page = await openEditor(panel, chrome);
+  await button(page, "Let the dates move").click();
   await expect(page.getByLabel("Period")).toBeVisible();
+  await sql(page).fill(`${await sql(page).inputValue()} AND customer = :who`);
+  await page.getByLabel("Report title").fill("One customer");
+  await button(page, "Add parameter").click();
+  await page.getByLabel("Parameter", { exact: true }).fill("who");
+  await page.getByLabel("Value").fill("b");
   await button(page, "Keep the dates as they were").click();
-  await expect(page.getByLabel("SQL", { exact: true })).toHaveValue(`SELECT sum(total) AS n ${IN_MARCH}`);
+  await expect(sql(page)).toHaveValue(`SELECT sum(total) AS n ${IN_MARCH} AND customer = :who`);
   await expect(page.getByLabel("Period")).toHaveCount(0);
+  await expect(proof(page)).toContainText("0 of 1 figure matches");
   await save(page);
-  await expect(page.getByRole("cell")).toHaveText("30");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("One customer");
+  await expect(page.getByRole("cell")).toHaveText("20");
   await expect(page.getByLabel("Period")).toHaveCount(0);
-  await expect(page.locator(".byline")).toHaveText(/· shop$/);
+  await expect(page.locator(".byline")).toHaveText(/· shop · Who: b$/);
 });
 
 test("a report reads like its answer, and asks about what was typed before it is shared", async ({
@@ -147,6 +160,10 @@ test("a report reads like its answer, and asks about what was typed before it is
   await expect(page.getByRole("dialog").locator("mark")).toHaveText(["10", "10"]);
   await expectAccessible(page, "report-share-typed");
   await button(page, "Edit them first").click();
+  await button(page, "Keep").first().click();
+  await expect(page.locator("mark")).toHaveCount(1);
+  await button(page, "Undo").click();
+  await expect(page.locator("mark")).toHaveCount(2);
   for (const left of [1, 0]) {
     await button(page, "Keep").first().click();
     await expect(page.locator("mark")).toHaveCount(left);
@@ -154,6 +171,11 @@ test("a report reads like its answer, and asks about what was typed before it is
   await save(page);
   await button(page, "Share").click();
   await expect(page.getByRole("dialog")).not.toContainText("were typed");
+
+  await button(page.getByRole("dialog"), "Cancel").click();
+  await button(page, "Edit").click();
+  await button(page, "Ask again").click();
+  await expect(page.locator("mark")).toHaveText(["10", "10"]);
 });
 
 test("a difference that saving finds is shown first, with the row count", async ({ start, chrome }) => {
@@ -163,10 +185,21 @@ test("a difference that saving finds is shown first, with the row count", async 
   const page = await openEditor(panel, chrome);
   await expect(proof(page)).toContainText("1 of 1 figure matches");
   await database.sql("DELETE FROM sales WHERE total = 400");
-  await page.getByLabel("SQL", { exact: true }).fill("SELECT total FROM sales");
+  await sql(page).fill("SELECT total FROM sales");
   await button(page, "Save report").click();
   await expect(proof(page)).toContainText("Calculate from o was 3, and is now 2.");
   await expect(proof(page)).toContainText("“Fetch o” had 3 rows, and now has 2.");
+  await page.setViewportSize({ width: 360, height: 640 });
+  await button(page, "Add text").scrollIntoViewIfNeeded();
+  const refusal = page.getByRole("alert");
+  await expect(refusal).toContainText("Its figures differ");
+  await expect(refusal).toBeInViewport({ ratio: 1 });
+  const [bar, above, below] = await Promise.all(
+    [page.getByRole("banner"), refusal, proof(page)].map((part) => part.boundingBox()),
+  );
+  expect(bar.y + bar.height).toBeLessThanOrEqual(above.y);
+  expect(above.y + above.height).toBeLessThanOrEqual(below.y);
+  await expectAccessible(page, "report-refused");
   await save(page);
   await expect(page.getByText("Checked on saving: 0 of 1 figure matches.")).toBeVisible();
 });
@@ -183,6 +216,7 @@ test("an empty period says that the query found no rows", async ({ start, model,
   );
   await panel.send("Sales");
   const page = await openEditor(panel, chrome);
+  await button(page, "Let the dates move").click();
   await save(page);
   await runFor(page, "2025-06-01", "2025-06-30");
   const main = page.getByRole("main");

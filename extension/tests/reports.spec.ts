@@ -46,7 +46,8 @@ for (const engine of ENGINES) {
     await expect(page.getByRole("region", { name: "Typed, not cited" }).locator("mark")).toHaveText([
       /^marker-\d+-end$/,
     ]);
-    await page.getByRole("textbox", { name: "Text" }).fill("{{s3.late}} orders settled late.");
+    await page.getByRole("textbox", { name: "Text" }).fill("{{s4.late}} orders settled late.");
+    await button(page, "Let the dates move").click();
     await expect(page.getByLabel("SQL", { exact: true })).toHaveValue(
       /placed_at >= :from AND placed_at < :until/,
     );

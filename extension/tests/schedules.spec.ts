@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
-import { button, finished, openEditor, save } from "./support/report";
+import { button, finished, openEditor, save, sql, withSales } from "./support/report";
 
 /** A webhook that answers with `status`, and keeps what it accepts. */
 async function webhook(defer) {
@@ -106,4 +106,77 @@ test("a user schedules an alert, sees its times and outcomes, and mends or remov
   await panel.button("Remove schedule").click();
   await expect(listed).toBeHidden();
   await expect(button(page, "Schedule")).toBeVisible();
+});
+
+test("a schedule outlasts edits of its report, and says when one has broken it", async ({
+  start,
+  chrome,
+  defer,
+}) => {
+  test.slow();
+  const hook = await webhook(defer);
+  const { panel, connector, database } = await withSales(start);
+  await database.sql(`INSERT INTO sales VALUES (date('now', 'start of month', '-1 month'), 'a', 7),
+    (date('now', 'start of month', '-1 month'), 'b', 11), (date('now', 'start of month'), 'b', 500)`);
+  connector.configure({ webhooks: { finance: { url: hook.url } } });
+  await connector.restart();
+  await panel.send(
+    "/sql SELECT sum(total) AS n FROM sales WHERE day >= '2025-03-01' AND day < '2025-04-01' -- Sales",
+  );
+  const page = await openEditor(panel, chrome, "Sales");
+  await save(page);
+  const dialog = page.getByRole("dialog", { name: "Schedules" });
+  await button(page, "Schedule").click();
+  await expect(dialog).toContainText("dates never move");
+  await button(dialog, "Cancel").click();
+
+  const within = "SELECT sum(total) AS n FROM sales WHERE day >= :from AND day < :until AND customer =";
+  await button(page, "Edit").click();
+  await button(page, "Let the dates move").click();
+  await sql(page).fill(`${within} :who`);
+  await button(page, "Add parameter").click();
+  await page.getByLabel("Parameter", { exact: true }).fill("who");
+  await page.getByLabel("Value").fill("a");
+  await save(page);
+  await button(page, "Schedule").click();
+  await expect(dialog).toContainText("Custom dates never move");
+  await expectAccessible(page, "schedule-custom");
+  await dialog.getByLabel("Period").selectOption("last_month");
+  await expect(dialog).not.toContainText("never move");
+  await dialog.getByLabel("Who").fill("b");
+  await dialog.getByLabel("Post to finance").check();
+  await dialog.getByLabel("Only if").fill("s1.rows[0].n > 0");
+  await button(page, "Save schedule").click();
+  await expect(dialog).toContainText("Last month · Who: b");
+  await button(dialog, "Close").click();
+
+  await button(page, "Edit").click();
+  await page.getByLabel("Period").selectOption("this_month");
+  await page.getByLabel("Parameter", { exact: true }).fill("buyer");
+  await sql(page).fill(`${within} :buyer`);
+  await button(page, "Add query").click();
+  await sql(page).last().fill("SELECT 0 AS n");
+  await button(page.getByRole("group", { name: "Query s2" }), "Move up").click();
+  const breaks = page.getByRole("region", { name: "Broken schedules" });
+  await expect(breaks).toContainText(/Saving this would break.*who/s);
+  await expectAccessible(page, "report-breaks");
+  await save(page);
+  await expect(breaks).toContainText(/Saving has broken.*who/s);
+
+  await button(page, "Schedule broken").click();
+  await expect(dialog).toContainText("Its next run would be refused.");
+  await expectAccessible(page, "schedule-broken");
+  await button(dialog, "Edit").click();
+  await expect(dialog).toContainText("This schedule set Who to “b”.");
+  await expect(dialog.getByLabel("Period")).toHaveValue("last_month");
+  await dialog.getByLabel("Buyer").fill("b");
+  await button(page, "Save schedule").click();
+  await expect(dialog).toContainText("Last month · Buyer: b");
+  await expect(dialog).not.toContainText("would be refused");
+  await expect(page.getByText("Saving has broken")).toHaveCount(0);
+  await button(page, "Run now").click();
+  await expect(dialog.getByRole("list", { name: "Past runs" })).toContainText("Delivered", {
+    timeout: 120_000,
+  });
+  expect(hook.texts).toEqual([expect.stringMatching(/ is 11\b/)]);
 });

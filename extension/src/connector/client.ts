@@ -48,8 +48,8 @@ let fetchedStreams = 0;
 export class Connector {
   constructor(readonly connection: Connection) {}
 
-  request<T>(method: string, path: string, body?: unknown): Promise<T> {
-    return fetchJSON({ ...this.connection, method, path, body });
+  request<T>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<T> {
+    return fetchJSON({ ...this.connection, method, path, body }, signal);
   }
 
   session(): Promise<Session> {

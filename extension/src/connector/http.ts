@@ -17,9 +17,9 @@ export interface Call {
   onSocket?: boolean;
 }
 
-/** Makes a call and returns its JSON answer, which is undefined when there is no body. */
-export async function fetchJSON<T>(call: Call): Promise<T> {
-  const response = await fetchSignedIn(call);
+/** Makes a call and returns its JSON answer, which is undefined when there is no body. A signal takes the time limit's place. */
+export async function fetchJSON<T>(call: Call, signal?: AbortSignal): Promise<T> {
+  const response = await fetchSignedIn(call, signal);
   const text = await response.text().catch(() => Promise.reject(cutOff()));
   return text ? JSON.parse(text) : (undefined as T);
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import type { Field, Flag } from "../connector/protocol.gen";
+import type { Field, Flag, Review } from "../connector/protocol.gen";
+import { daysText } from "../values/stamps";
 
 const FIELDS: Record<Field, string> = {
   title: "title",
@@ -29,5 +30,20 @@ export function Flags({ flags, actions }: { flags: Flag[]; actions?: (flag: Flag
         </li>
       ))}
     </ul>
+  );
+}
+
+/** Says, beside the choices for a run, which of them would be refused. */
+export function Ties({ review }: { review?: Review }) {
+  const [period, key] = ["period", "key"].map((kind) => review?.flags.find((flag) => flag.kind === kind));
+  if (!period && !key) return null;
+  return (
+    <p class="caption">
+      {period &&
+        review?.written_for &&
+        `It was written for ${daysText(review.written_for)} and says “${period.text}”, so other periods are refused. `}
+      {key && "It spells out a tenant's key, so other tenants are refused. "}
+      The report's owner can settle that with Edit.
+    </p>
   );
 }

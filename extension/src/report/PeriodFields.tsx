@@ -1,6 +1,6 @@
 import type { Period, PeriodName } from "../connector/protocol.gen";
 import { type FieldProps, SelectField, TextField } from "../ui/fields";
-import { PERIODS } from "./periods";
+import { asChosen, PERIODS } from "./periods";
 
 interface PeriodProps extends Omit<FieldProps<Period | undefined>, "label"> {
   /** Offers to have no period. */
@@ -14,7 +14,7 @@ export function PeriodFields({ value, onValue, optional }: PeriodProps) {
         label="Period"
         value={value?.name ?? "none"}
         options={optional ? { none: "No period", ...PERIODS } : PERIODS}
-        onValue={(name) => onValue(name === "none" ? undefined : { ...value, name })}
+        onValue={(name) => onValue(name === "none" ? undefined : asChosen({ ...value, name }))}
       />
       {value?.name === "custom" && (
         <>

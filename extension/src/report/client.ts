@@ -33,8 +33,14 @@ export class ReportClient {
     return this.connector.request("POST", `${pathOf(id)}/runs`, body);
   }
 
-  review(recipe: Recipe): Promise<Review> {
-    return this.connector.request("POST", "/v1/reports/reviews", recipe);
+  /** Given the report that the recipe would replace, it also says which schedules that would break. */
+  review(recipe: Recipe, report = ""): Promise<Review> {
+    return this.connector.request("POST", `/v1/reports/reviews?${new URLSearchParams({ report })}`, recipe);
+  }
+
+  /** Has the model rewrite a recipe for any period. That can take minutes, so only the signal gives up on it. */
+  rewrite(recipe: Recipe, signal: AbortSignal): Promise<Recipe> {
+    return this.connector.request("POST", "/v1/reports/rewrites", recipe, signal);
   }
 
   try(recipe: Recipe): Promise<ReportRun> {

@@ -67,6 +67,7 @@ function Views({ client, session, first }: Opened) {
       session={session}
       draft={shown.draft}
       investigation={shown.investigation}
+      report={report?.summary.id}
       keyWithheld={report?.key_withheld}
       onCancel={() => (report ? show(report) : window.close())}
       onSave={async (recipe, { proof, asCopy }) => show(await store(recipe, asCopy), proof)}

@@ -1,4 +1,5 @@
 import type { Period, PeriodName } from "../connector/protocol.gen";
+import { daysText } from "../values/stamps";
 
 export const PERIODS: Record<PeriodName, string> = {
   today: "Today",
@@ -18,13 +19,20 @@ export const PERIODS: Record<PeriodName, string> = {
   custom: "Custom dates",
 };
 
-/** The days of a period that has been run: "Mar 1 – 31, 2025". */
-export function daysText({ from = "", to = "" }: Period): string {
-  const format = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeZone: "UTC" });
-  return format.formatRange(new Date(from), new Date(to));
+/** "Last month", or the days of a custom period. */
+export function periodText(period: Period): string {
+  return period.name === "custom" ? daysText(period) : PERIODS[period.name];
+}
+
+/** A period as it is asked for. A named one leaves behind the days that some run gave it. */
+export function asChosen({ name, from, to }: Period): Period {
+  return name === "custom" ? { name, from, to } : { name };
 }
 
 /** A title before any run has filled it in: "Sales in [period]". */
 export function unfilled(title: string): string {
-  return title.replace(/\{\{ *(?:(period)|params\.(\w+)) *\}\}/g, "[$1$2]");
+  return title.replace(
+    /\{\{ *(?:(period|previous_period|key)|params\.(\w+)) *\}\}/g,
+    (_, word, parameter) => `[${word?.replace("_", " ") ?? parameter}]`,
+  );
 }

@@ -39,3 +39,18 @@ export async function runFor(page, from: string, to: string) {
   await page.getByLabel("Last day").fill(to);
   await runAgain(page);
 }
+
+export const IN_MARCH = "FROM sales WHERE day >= '2025-03-01' AND day < '2025-04-01'";
+
+export async function withSales(start) {
+  const stack = await start();
+  await stack.database.sql(`CREATE TABLE sales (day text, customer text, total integer);
+    INSERT INTO sales VALUES ('2025-03-02', 'a', 10), ('2025-03-31', 'b', 20), ('2025-04-01', 'a', 400);
+    CREATE TABLE targets (year integer, month integer, amount integer);
+    INSERT INTO targets VALUES (2025, 3, 35), (2025, 4, 450)`);
+  return stack;
+}
+
+export const figures = (page) => page.locator("[data-reference]");
+export const tied = (page) => page.getByRole("region", { name: "Tied to one period" });
+export const sql = (page) => page.getByLabel("SQL", { exact: true });

@@ -1,7 +1,8 @@
-import { type Args, type RecipeStep, type Source, tools } from "../../connector/protocol.gen";
+import { type Args, type Ending, type RecipeStep, type Source, tools } from "../../connector/protocol.gen";
 import { displays, fetches } from "../../connector/tools";
 import { IconButton } from "../../ui/Button";
 import { CheckField, SelectField, TextField } from "../../ui/fields";
+import { periodText } from "../periods";
 import { ChartFields } from "./ChartFields";
 import { FileFields } from "./FileFields";
 import type { Item } from "./items";
@@ -12,17 +13,22 @@ interface Props {
   sources: Source[];
   /** Its place among the blocks that will be saved, by which the connector's errors name it. */
   number: number;
+  /** How its step is expected to end, as that will be saved. */
+  expected?: Ending;
   onChange: (change: Partial<Item>) => void;
+  onFollow: () => void;
   onUp?: () => void;
   onDown?: () => void;
   onRemove: () => void;
 }
 
 export function BlockEditor({
-  item: { block, kept, typed },
+  item: { block, kept, typed, rewritten },
   sources,
   number,
+  expected,
   onChange,
+  onFollow,
   onUp,
   onDown,
   onRemove,
@@ -54,9 +60,14 @@ export function BlockEditor({
         <p class="caption">The sandbox was emptied here, so the steps below know nothing of those above.</p>
       ) : step ? (
         <StepFields
-          step={step}
+          step={{ ...step, expected }}
           sources={sources}
-          onChange={(change) => onChange({ block: { ...block, step: { ...step, ...change } } })}
+          onChange={(change) =>
+            onChange({
+              block: { ...block, step: { ...step, ...change } },
+              rewritten: rewritten || (Boolean(change.args) && !fetches(step)),
+            })
+          }
         />
       ) : (
         <textarea
@@ -65,6 +76,14 @@ export function BlockEditor({
           value={text}
           onInput={({ currentTarget }) => onChange({ block: { ...block, text: currentTarget.value } })}
         />
+      )}
+      {step?.args.period && (
+        <p class="caption">
+          It has a period of its own, whatever the report's is: {periodText(step.args.period)}.{" "}
+          <button type="button" class="text-button" onClick={onFollow}>
+            Follow the report's period
+          </button>
+        </p>
       )}
       {typed && (
         <div class="row">

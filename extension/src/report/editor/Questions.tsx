@@ -1,8 +1,7 @@
-import type { Flag, FlagKind, Review } from "../../connector/protocol.gen";
+import type { Flag, FlagKind, Recipe, Review } from "../../connector/protocol.gen";
 import { Button } from "../../ui/Button";
+import { daysText } from "../../values/stamps";
 import { Flags } from "../Flags";
-import { daysText } from "../periods";
-import type { Editing } from "./recipe-state";
 
 interface FlagProps {
   review: Review;
@@ -48,8 +47,13 @@ export function FlagQuestions({ review: { flags, written_for }, current, onAnswe
     <>
       {section(
         "period",
-        "The period is fixed",
-        `These would not move with it. Until you have changed or kept each, the report runs only for ${written_for && daysText(written_for)}.`,
+        "Tied to one period",
+        `These would not move with the period. Until you have changed or kept each, a run for any days but ${written_for && daysText(written_for)} is refused.`,
+      )}
+      {section(
+        "key",
+        "Tied to one tenant",
+        "These would not change with the tenant. Until you have changed or kept each, a run for another tenant is refused.",
       )}
       {section(
         "typed",
@@ -60,41 +64,16 @@ export function FlagQuestions({ review: { flags, written_for }, current, onAnswe
   );
 }
 
-/** The draft's suggestion to let the dates move, as the lines that it changes. */
-export function DateChanges({
-  editing: { items, originals },
-  onUndo,
-}: {
-  editing: Editing;
-  onUndo: () => void;
-}) {
-  const changes = items.flatMap(({ block: { step } }) => {
-    const original = step && originals[step.id];
-    return step && original
-      ? [{ step, before: original.split("\n"), after: (step.args.sql ?? "").split("\n") }]
-      : [];
-  });
-  if (changes.length === 0) return null;
-  const only = (lines: string[], others: string[]) =>
-    lines.filter((line) => !others.includes(line)).join("\n");
+/** What the user has said should stay, in this edit or before it was saved. */
+export function Kept({ recipe, onAskAgain }: { recipe: Recipe; onAskAgain: () => void }) {
+  const kept = new Set([recipe, ...recipe.blocks].flatMap(({ keep = [] }) => keep));
+  if (kept.size === 0) return null;
   return (
-    <section class="card stack" aria-label="Dates">
-      <div>
-        <h3>Dates</h3>
-        <p class="caption">With these changes, each run can ask about other days.</p>
-      </div>
-      {changes.map(({ step, before, after }) => (
-        <div key={step.id} class="difference">
-          <span class="caption">Query {step.id}</span>
-          <del>{only(before, after)}</del>
-          <ins>{only(after, before)}</ins>
-        </div>
-      ))}
-      <div class="row">
-        <Button look="small" onClick={onUndo}>
-          Keep the dates as they were
-        </Button>
-      </div>
-    </section>
+    <p class="caption">
+      Kept as written: {Array.from(kept, (text) => `“${text}”`).join(", ")}.{" "}
+      <button type="button" class="text-button" onClick={onAskAgain}>
+        Ask again
+      </button>
+    </p>
   );
 }

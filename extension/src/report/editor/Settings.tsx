@@ -47,8 +47,10 @@ export function Settings({ recipe, environments, usesPeriod, keyWithheld, onChan
       <p class="caption">
         {usesPeriod ? "A query reads the period" : "To give it a period, have a query read one"} as{" "}
         <code>:from</code> (its first day), <code>:to</code> (its last) and <code>:until</code> (the day
-        after). For timestamps, write <code>{"at >= :from AND at < :until"}</code>. A calculation reads{" "}
-        <code>params.from</code>, and text <code>{"{{period}}"}</code>.
+        after). For timestamps, write <code>{"at >= :from AND at < :until"}</code>. The period before it is{" "}
+        <code>:previous_from</code>, <code>:previous_to</code> and <code>:previous_until</code>, and its
+        length <code>:days</code>. A calculation reads the same names, as in <code>params.from</code>. Text
+        reads <code>{"{{period}}"}</code> and <code>{"{{previous_period}}"}</code>.
       </p>
       {parameters.map((parameter, at) => {
         const change = (part: Partial<Parameter>) =>

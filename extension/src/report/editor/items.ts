@@ -1,4 +1,4 @@
-import type { Block, Draft, RecipeStep } from "../../connector/protocol.gen";
+import type { Block, Draft, Recipe, RecipeStep } from "../../connector/protocol.gen";
 
 /** A block in the editor. One that was offered is saved only if it is kept. */
 export interface Item {
@@ -7,16 +7,18 @@ export interface Item {
   kept: boolean;
   /** What an offered paragraph typed and did not cite. */
   typed?: string[];
+  /** Its step reads the sandbox, and has been changed. See `withColumnsStillNamed`. */
+  rewritten?: boolean;
 }
 
 export function newItem(block: Block): Item {
   return { key: crypto.randomUUID(), block, kept: true };
 }
 
-export function itemsOf({ recipe, offers }: Draft): Item[] {
+export function itemsOf({ recipe, offers }: Pick<Draft, "recipe" | "offers">): Item[] {
   const offered = (at: number): Item[] =>
     offers
-      .filter(({ before }) => before === at)
+      .filter(({ before }) => Math.min(before, recipe.blocks.length) === at)
       .map(({ text, typed }) => ({ ...newItem({ text }), kept: false, typed }));
   return [
     ...recipe.blocks.flatMap((block, at) => [...offered(at), newItem(block)]),
@@ -31,10 +33,15 @@ const BLANKS = {
   render_table: { title: "Table", args: {} },
 } satisfies Record<string, Partial<RecipeStep>>;
 
-/** Its id is past all that the items have or cite, so that it cannot inherit a removed step's references. */
-export function newStep(tool: keyof typeof BLANKS, items: Item[]): Item {
-  const used = items.flatMap(
-    ({ block }) => (block.step?.id ?? block.text)?.match(/(?<=\bs)\d{1,8}\b/g) ?? [],
+/** The highest number that a recipe has ever given to a step, or cites. */
+export function lastStepOf({ last_step = 0, blocks }: Recipe): number {
+  const used = blocks.flatMap(
+    ({ step, text }) => step?.id.slice(1) ?? text?.match(/(?<=\{\{ *s)\d{1,8}\b/g) ?? [],
   );
-  return newItem({ step: { id: `s${Math.max(0, ...used.map(Number)) + 1}`, tool, ...BLANKS[tool] } });
+  return Math.max(last_step, ...used.map(Number));
+}
+
+/** No number is given twice, so that a new step cannot inherit a removed one's references or alerts. */
+export function newStep(tool: keyof typeof BLANKS, recipe: Recipe): Item {
+  return newItem({ step: { id: `s${lastStepOf(recipe) + 1}`, tool, ...BLANKS[tool] } });
 }

@@ -1,25 +1,61 @@
-import type { Block, Draft, Flag, Recipe } from "../../connector/protocol.gen";
+import type { Block, DateSuggestion, Draft, Flag, Recipe } from "../../connector/protocol.gen";
+import { asChosen } from "../periods";
 import { movedBlock } from "../sources";
-import { type Item, itemsOf } from "./items";
+import { withColumnsStillNamed } from "./columns";
+import { type Item, itemsOf, lastStepOf } from "./items";
 
 /** A recipe being edited. Its blocks are those of the items that are kept. */
 export interface Editing {
   recipe: Recipe;
   items: Item[];
-  /** The SQL as it was answered, by step, while the draft's dates are replaced. */
-  originals: Record<string, string>;
+  /** The suggestion for its dates, once that is taken. */
+  dates?: { suggestion: DateSuggestion; before: Editing };
 }
 
-export function editingOf(draft: Draft): Editing {
-  return { recipe: draft.recipe, items: itemsOf(draft), originals: draft.originals ?? {} };
+export function editingOf(draft: Pick<Draft, "recipe" | "offers">): Editing {
+  return { recipe: { ...draft.recipe, last_step: lastStepOf(draft.recipe) }, items: itemsOf(draft) };
 }
 
-export function keptItems({ items }: Editing): Item[] {
+function keptItems({ items }: Editing): Item[] {
   return items.filter(({ kept }) => kept);
 }
 
 export function recipeOf(editing: Editing): Recipe {
-  return { ...editing.recipe, blocks: keptItems(editing).map(({ block }) => block) };
+  return { ...editing.recipe, blocks: withColumnsStillNamed(keptItems(editing)) };
+}
+
+/** Puts another recipe in this one's place. Text that was left out stays on offer. */
+export function withRecipe(editing: Editing, recipe: Recipe): Editing {
+  const offers = editing.items
+    .flatMap(({ kept, block: { text = "" }, typed = [] }, at) => (kept ? [] : { at, text, typed }))
+    .map(({ at, ...offer }, earlier) => ({ ...offer, before: at - earlier }));
+  const last_step = Math.max(lastStepOf(recipe), editing.recipe.last_step ?? 0);
+  return editingOf({ recipe: { ...recipe, last_step }, offers });
+}
+
+export function withoutSteps(editing: Editing, ids: string[]): Editing {
+  return {
+    ...editing,
+    items: editing.items.filter(({ block: { step } }) => !step || !ids.includes(step.id)),
+  };
+}
+
+/**
+ * Has a step with a period of its own read the report's, and so the calculations that took that period from it.
+ * A report that has none takes the step's.
+ */
+export function withPeriodFollowed(editing: Editing, item: Item): Editing {
+  const { recipe } = editing;
+  const period = item.block.step?.args.period;
+  let reached = false;
+  const items = editing.items.map((other) => {
+    const { step } = other.block;
+    if (!step?.args.period) return other;
+    reached = other === item || (reached && step.tool !== "query");
+    const args = { ...step.args, period: undefined };
+    return reached ? { ...other, block: { ...other.block, step: { ...step, args } } } : other;
+  });
+  return { ...editing, recipe: { ...recipe, period: recipe.period ?? (period && asChosen(period)) }, items };
 }
 
 /** Changes the settings. Where an environment has taken another's place, the queries follow. */
@@ -34,20 +70,10 @@ export function withSettings(
   return { ...editing, recipe: { ...editing.recipe, ...change }, items };
 }
 
-/** Takes back the draft's suggestion: the queries get their dates again, and nothing is left to move. */
-export function withDatesAsAnswered({ recipe, items, originals }: Editing): Editing {
-  const restore = (block: Block): Block => {
-    const sql = block.step && originals[block.step.id];
-    return block.step && sql
-      ? { ...block, step: { ...block.step, args: { ...block.step.args, sql } } }
-      : block;
-  };
-  const parameters = recipe.parameters?.filter(({ name }) => !/^date_\d+$/.test(name));
-  return {
-    recipe: { ...recipe, period: undefined, written_for: undefined, parameters },
-    items: items.map((item) => ({ ...item, block: restore(item.block) })),
-    originals: {},
-  };
+/** Takes back every Keep, so that the flags are raised again. */
+export function withNothingKept(editing: Editing): Editing {
+  const items = editing.items.map((item) => ({ ...item, block: { ...item.block, keep: undefined } }));
+  return { ...editing, recipe: { ...editing.recipe, keep: undefined }, items };
 }
 
 /** Answers a flag, by taking its suggestion or by saying that its text should stay. */

@@ -21,7 +21,6 @@ export function keysOf(recipe: Recipe, choices: NewRun): { key: string; keys: Re
 export function ChoiceFields({ recipe, review, environments, value: choices, onValue }: Props) {
   const { period = recipe.period, values = {} } = choices;
   const { key, keys } = keysOf(recipe, choices);
-  const moves = !review?.fixed;
   const choose = (change: NewRun) => onValue({ ...choices, ...change });
   return (
     <>
@@ -39,20 +38,18 @@ export function ChoiceFields({ recipe, review, environments, value: choices, onV
           onValue={(key) => choose({ keys: { ...keys, [source.environment]: key } })}
         />
       ))}
-      {period && moves && review?.uses_period !== false && (
+      {period && review?.uses_period && (
         <PeriodFields value={period} onValue={(period) => choose({ period })} />
       )}
-      {recipe.parameters
-        ?.filter(({ type }) => moves || type !== "date")
-        .map(({ name, type, value }) => (
-          <TextField
-            key={name}
-            label={spoken(name)}
-            date={type === "date"}
-            value={Object.hasOwn(values, name) ? (values[name] ?? "") : value}
-            onValue={(text) => choose({ values: { ...values, [name]: text } })}
-          />
-        ))}
+      {recipe.parameters?.map(({ name, type, value }) => (
+        <TextField
+          key={name}
+          label={spoken(name)}
+          date={type === "date"}
+          value={Object.hasOwn(values, name) ? (values[name] ?? "") : value}
+          onValue={(text) => choose({ values: { ...values, [name]: text } })}
+        />
+      ))}
     </>
   );
 }

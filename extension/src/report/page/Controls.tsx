@@ -4,6 +4,9 @@ import type { Environment, NewRun, Recipe, Review } from "../../connector/protoc
 import { Button } from "../../ui/Button";
 import { boundTo } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
+import { Ties } from "../Flags";
+import { Breaks } from "../schedule/Breaks";
+import { useScheduleChanges } from "../schedule/useSchedules";
 import { ChoiceFields, keysOf } from "./ChoiceFields";
 
 interface Props {
@@ -31,7 +34,7 @@ export function Controls({
   children,
 }: Props) {
   const choices = useSignal<NewRun>({});
-  const unmoved = review?.flags.find(({ kind }) => kind === "period");
+  const schedulesChanged = useScheduleChanges().value > 0;
 
   function submit(event: Event) {
     event.preventDefault();
@@ -51,12 +54,8 @@ export function Controls({
           </Button>
         )}
       </div>
-      {unmoved && (
-        <p class="caption">
-          The dates are fixed, because “{unmoved.text}” would not move with them. The report's owner can
-          settle that with Edit.
-        </p>
-      )}
+      <Ties review={review} />
+      {!schedulesChanged && <Breaks review={review} heading="Saving has broken" />}
       {children}
       {error && <Notice tone="danger">{error}</Notice>}
     </form>

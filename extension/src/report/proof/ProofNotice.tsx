@@ -37,13 +37,13 @@ export function ProofNotice({ check, against, onCheck }: Props) {
   );
 }
 
-function Findings({ proof, against }: { proof: Proof; against: string }) {
-  const { differing, unknown, rowCounts, failures } = proof;
+export function Findings({ proof, against }: { proof: Proof; against: string }) {
+  const { differing, unknown, added, rowCounts, failures } = proof;
   const lines = [
     ...differing.map(({ label, before, now }) =>
       before === now ? `${label} has other values.` : `${label} was ${before}, and is now ${now}.`,
     ),
-    ...failures.map(({ title, reason }) => `“${title}” did not end as before. ${reason}`),
+    ...failures.map(({ title, reason }) => `“${title}”: ${reason}`),
     ...rowCounts.map(
       ({ title, before, now }) =>
         `“${title}” had ${counted(before, "row")}, and now has ${formatCount(now)}.`,
@@ -51,11 +51,12 @@ function Findings({ proof, against }: { proof: Proof; against: string }) {
     differing.length > 0 && rowCounts.length === 0 && "No query's row count has changed.",
     unknown > 0 &&
       `${counted(unknown, "figure")} could not be compared, never having been stored. Recompute in the panel, then check again.`,
+    added > 0 && `${counted(added, "figure")} ${added === 1 ? "has" : "have"} no counterpart in ${against}.`,
   ].filter(Boolean);
   return (
     <>
       <p>
-        <b>{verdictOf(proof)}</b> {against}.
+        <b>{verdictOf(proof, against)}.</b>
       </p>
       {lines.length > 0 && (
         <ul class="findings">

@@ -1,19 +1,13 @@
-import { computed } from "@preact/signals";
-import type { Recipe, Step } from "../../connector/protocol.gen";
-import { originOf, replaysOf } from "../../document/editions";
-import { withURL } from "../../offscreen/files";
-import type { Link } from "../../offscreen/link";
-import { openLink } from "../../offscreen/port-link";
+import type { Recipe } from "../../connector/protocol.gen";
+import { withRows } from "../../document/complete";
+import { type Figure, figuresOf, type RunDocument } from "../../document/document";
+import { Filler } from "../../document/filler";
+import { reportDocument } from "../../document/report";
 import { counted } from "../../values/words";
-import type { ReportClient } from "../client";
-import { type Figure, figuresOf, type Reading } from "./figures";
+import type { Trial, Witness } from "./witness";
 
-/** A run that a recipe's figures are read from. */
-export interface Witness {
-  link: Link;
-  /** The steps there that a recipe's step may be read from, best first. */
-  stepsOf(id: string): Step[];
-}
+/** A longer table is compared by these rows, and by its length. */
+const comparedRows = 10_000;
 
 /** How a recipe's figures compare with those that it was made from. */
 export interface Proof {
@@ -21,100 +15,111 @@ export interface Proof {
   differing: { label: string; before: string; now: string }[];
   /** How many were never stored, and have left memory. */
   unknown: number;
+  /** How many the witness does not have at all. */
+  added: number;
   rowCounts: { title: string; before: number; now: number }[];
+  /** The faults of the trial's verdict. */
   failures: { title: string; reason: string }[];
 }
 
-/** The investigation behind a draft. A figure is its latest run's, or an earlier one's since the last edit. */
-export async function openAnswer(
-  client: ReportClient,
-  investigation: string,
-  sources: Record<string, string>,
-): Promise<Witness> {
-  const link = await openLink(client.connector.connection, investigation);
-  function stepsOf(id: string): Step[] {
-    const thread = link.thread.peek();
-    const source = sources[id] ?? "";
-    let runs = thread.steps.filter(({ id }) => id === source);
-    for (const { steps, changes } of replaysOf(thread)) {
-      runs = [steps.get(source) ?? [], changes.has(source) ? [] : runs].flat();
-    }
-    return runs.filter(({ outcome }) => outcome === "ok");
-  }
-  return { link, stepsOf };
-}
+/** Lays a recipe out twice, over the witness and over its own trial, and compares the two documents. */
+export async function prove(witness: Witness, trial: Trial): Promise<Proof> {
+  const { recipe } = trial;
+  const [before, now] = await Promise.all([documentOf(recipe, witness), documentOf(recipe, trial)]);
+  const standIns = witness.steps();
+  const proof: Proof = { matching: 0, differing: [], unknown: 0, added: 0, rowCounts: [], failures: [] };
 
-/** Has a page ask the user for the file that a trial wants. */
-export type AskForFile = (link: Link) => void;
-
-/** Runs a recipe to its end, in a sandbox of its own. It reads the same files as the witness, while that has them. */
-export async function openTrial(
-  client: ReportClient,
-  recipe: Recipe,
-  ask: AskForFile,
-  witness?: Witness,
-): Promise<Witness> {
-  const { investigation } = await client.try(recipe);
-  const link = await openLink(client.connector.connection, investigation.id);
-  const ids = recipe.blocks.flatMap(({ step }) => step?.id ?? []);
-  const unwatch = computed(() => link.thread.value.wantedFile).subscribe(async (wanted) => {
-    if (!wanted) return;
-    const id = ids[link.thread.peek().steps.findIndex(({ id }) => id === wanted.step)];
-    const [before] = witness?.stepsOf(id ?? "") ?? [];
-    const stream = before && (await witness?.link.keptFile(originOf(before)).catch(() => undefined));
-    if (stream) await withURL(stream, (url) => link.giveFile(wanted.step, url));
-    else ask(link);
-  });
-  try {
-    await link.resume({ grant: false });
-    await link.settled();
-    const { problem } = link.thread.peek();
-    if (problem) throw new Error(problem.message);
-  } catch (error) {
-    link.close();
-    throw error;
-  } finally {
-    unwatch();
+  const earlier = shownIn(before, standIns);
+  const later = shownIn(now, trial.steps());
+  for (const key of new Set([...later.keys(), ...earlier.keys()]))
+    tally(proof, earlier.get(key) ?? [], later.get(key) ?? []);
+  for (const { id, title, rows } of now.steps) {
+    const was = before.steps.find((step) => step.id === standIns[id])?.rows;
+    if (was !== undefined && rows !== undefined && was !== rows)
+      proof.rowCounts.push({ title, before: was, now: rows });
   }
-  return { link, stepsOf: (id) => link.thread.peek().steps.filter((_, at) => ids[at] === id) };
-}
-
-export async function prove(recipe: Recipe, before: Witness, now: Witness): Promise<Proof> {
-  const proof: Proof = { matching: 0, differing: [], unknown: 0, rowCounts: [], failures: [] };
-  // A step that the user has added has nothing to be compared with.
-  for (const figure of figuresOf(recipe).filter(({ step }) => before.stepsOf(step).length > 0)) {
-    const [was, is] = await Promise.all([read(figure, before), read(figure, now)]);
-    if (!was || !is) proof.unknown++;
-    else if (was.exact === is.exact) proof.matching++;
-    else proof.differing.push({ label: figure.label, before: was.words, now: is.words });
-  }
-  const { results } = now.link.thread.peek();
-  for (const { id, title } of recipe.blocks.flatMap(({ step }) => step ?? [])) {
-    const [[was], [is]] = [before.stepsOf(id), now.stepsOf(id)];
-    if (was?.rows !== undefined && is?.rows !== undefined && was.rows !== is.rows) {
-      proof.rowCounts.push({ title, before: was.rows, now: is.rows });
-    }
-    if (is && (is.differs || (is.outcome === "failed" && !is.expected?.failed))) {
-      proof.failures.push({ title, reason: results[is.id]?.error ?? is.error ?? is.differs ?? "" });
-    }
-  }
+  proof.failures = now.verdict.faults.map(({ step, reference, reason }) => ({
+    title: reference ?? now.steps.find(({ id }) => id === step)?.title ?? step,
+    reason,
+  }));
   return proof;
 }
 
-async function read(figure: Figure, { link, stepsOf }: Witness): Promise<Reading | undefined> {
-  for (const { id } of stepsOf(figure.step)) {
-    const reading = await figure.read(link, id);
-    if (reading) return reading;
-  }
-  return undefined;
+async function documentOf(recipe: Recipe, { link, steps }: Witness): Promise<RunDocument> {
+  const doc = await new Filler(link).whole((filler) => reportDocument({ recipe, steps: steps() }, filler));
+  return withRows(doc, link, comparedRows);
 }
 
+/** What counts as one figure: a step's whole result, or a reference, however often it is written. */
+function shownIn({ blocks }: RunDocument, steps: Record<string, string>): Map<string, Figure[]> {
+  const idOf = new Map(Object.entries(steps).map(([id, standIn]) => [standIn, id]));
+  return new Map(
+    blocks.flatMap((block): [string, Figure[]][] =>
+      block.kind === "result"
+        ? [[`result ${idOf.get(block.step)}`, figuresOf({ blocks: [block] })]]
+        : block.figures.map((figure) => [figure.reference, [figure]]),
+    ),
+  );
+}
+
+/** Counts one figure, given as its parts. */
+function tally(proof: Proof, before: Figure[], now: Figure[]): void {
+  const parts = new Map(now.map((part) => [part.reference, part]));
+  // Of a large query whose rows have left memory, only a sample was stored.
+  const isGone = ({ kind, reference }: Figure) =>
+    kind === "gone" || (reference.endsWith('["sample"]}}') && !parts.has(reference));
+  const known = before.filter((was) => was.kind !== "broken" && !isGone(was));
+  const changed = known.find((was) => exactly(was) !== exactly(parts.get(was.reference)));
+  if (changed) {
+    const is = parts.get(changed.reference);
+    proof.differing.push({ label: changed.label, before: wordsOf(changed), now: wordsOf(is) });
+  } else if (before.some(isGone)) proof.unknown++;
+  else if (known.length > 0) proof.matching++;
+  else if (now.some(({ kind }) => kind !== "broken")) proof.added++;
+}
+
+/** Equal for two figures only if their values are. A format changes none. */
+function exactly(figure?: Figure): string | undefined {
+  switch (figure?.kind) {
+    case "text":
+      return JSON.stringify(figure.value);
+    case "table":
+      return JSON.stringify([figure.table.columns, figure.table.rows, figure.table.total]);
+    case "chart": {
+      const { scale, series } = figure.chart.model;
+      return JSON.stringify([scale, series], (key, value) => (key === "format" ? undefined : value));
+    }
+    default:
+      return figure?.kind;
+  }
+}
+
+function wordsOf(figure?: Figure): string {
+  switch (figure?.kind) {
+    case "text":
+      return figure.text.slice(0, 80);
+    case "table":
+      return `a table of ${counted(figure.table.total, "row")}`;
+    case "chart":
+      return counted(figure.chart.model.points, "point");
+    default:
+      return figure?.kind === "blank" ? "empty" : "missing";
+  }
+}
+
+/** Nothing was found to be wrong. */
 export function holds({ differing, failures }: Proof): boolean {
   return differing.length === 0 && failures.length === 0;
 }
 
-/** "12 of 12 figures match". */
-export function verdictOf({ matching, differing, unknown }: Proof): string {
-  const all = matching + differing.length + unknown;
-  return `${matching} of ${counted(all, "figure")} ${all === 1 ? "matches" : "match"}`;
+/** It holds, and not only because there was nothing to compare. */
+export function proves(proof: Proof): boolean {
+  return holds(proof) && proof.matching > 0;
+}
+
+/** "12 of 12 figures match the answer". It counts only those that were compared. */
+export function verdictOf({ matching, differing }: Proof, against?: string): string {
+  const compared = matching + differing.length;
+  if (compared === 0) return `No figure could be compared${against ? ` with ${against}` : ""}`;
+  return `${matching} of ${counted(compared, "figure")} ${compared === 1 ? "matches" : "match"}${against ? ` ${against}` : ""}`;
 }

@@ -3,7 +3,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { failureOf } from "../../connector/error";
 import type { Recipe } from "../../connector/protocol.gen";
 import type { ReportClient } from "../client";
-import { type AskForFile, openTrial, type Proof, prove, type Witness } from "./prove";
+import { type Proof, prove } from "./prove";
+import { type AskForFile, openTrial, type Witness } from "./witness";
 
 /** The latest check of a recipe. With neither a proof nor an error, it is under way. */
 export interface Check {
@@ -17,6 +18,8 @@ export interface Prover {
   latest?: Check;
   /** Runs the recipe and compares it, unless that is under way for the same figures. */
   check(recipe: Recipe): Promise<Check>;
+  /** Runs and compares another recipe than the one being edited. */
+  compare(recipe: Recipe): Promise<Proof>;
 }
 
 /** All of a recipe that its figures depend on, so that rewording a sentence does not outdate a check. */
@@ -57,7 +60,7 @@ export function useProof(client: ReportClient, ask: AskForFile, openWitness: () 
       throw error;
     });
     const trial = await openTrial(client, recipe, ask, before);
-    return prove(recipe, before, trial).finally(() => trial.link.close());
+    return prove(before, trial).finally(() => trial.link.close());
   }
 
   function check(recipe: Recipe): Promise<Check> {
@@ -77,5 +80,5 @@ export function useProof(client: ReportClient, ask: AskForFile, openWitness: () 
     return done;
   }
 
-  return { latest: latest.value, check };
+  return { latest: latest.value, check, compare };
 }

@@ -28,6 +28,7 @@ export function ScheduleButton(props: Props) {
   };
   const schedules = value?.schedules ?? [];
   const troubled = schedules.some(troubleOf);
+  const trouble = schedules.some(({ broken }) => broken) ? "Schedule broken" : "Schedule failed";
   return (
     <>
       <Button
@@ -36,7 +37,7 @@ export function ScheduleButton(props: Props) {
         aria-haspopup="dialog"
         onClick={show(true)}
       >
-        {troubled ? "Schedule failed" : schedules.length > 0 ? "Scheduled" : "Schedule"}
+        {troubled ? trouble : schedules.length > 0 ? "Scheduled" : "Schedule"}
       </Button>
       {open.value && (
         <Dialog title="Schedules" onClose={show(false)}>

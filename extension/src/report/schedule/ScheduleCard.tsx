@@ -7,10 +7,10 @@ import { Notice } from "../../ui/Notice";
 import { Sentence } from "../../ui/Sentence";
 import { useTask } from "../../ui/task";
 import { spoken } from "../../values/words";
-import { PERIODS } from "../periods";
+import { periodText } from "../periods";
 import type { ScheduleClient } from "./client";
 import { NextTimes } from "./NextTimes";
-import { circumstances, faultsOf, isUnderWay, OUTCOMES } from "./words";
+import { circumstances, faultsOf, isUnderWay, OUTCOMES, troubleOf } from "./words";
 
 const FIRST_RUNS = 3;
 const ICONS: Record<ScheduleRun["outcome"], IconName> = {
@@ -28,14 +28,14 @@ interface Props {
 }
 
 export function ScheduleCard({ client, schedule, onEdit }: Props) {
-  const { id, timetable, to = [], webhooks = [], when, choices = {}, note, stopped, runs } = schedule;
+  const { id, timetable, to = [], webhooks = [], when, choices = {}, note, stopped, broken, runs } = schedule;
   const task = useTask();
   const all = useSignal(false);
   const running = runs.some(isUnderWay);
   const facts = [
     choices.key,
     ...Object.values(choices.keys ?? {}),
-    choices.period && PERIODS[choices.period.name],
+    choices.period && periodText(choices.period),
     ...Object.entries(choices.values ?? {}).map(([name, value]) => `${spoken(name)}: ${value}`),
   ].filter(Boolean);
 
@@ -56,6 +56,7 @@ export function ScheduleCard({ client, schedule, onEdit }: Props) {
       {stopped && (
         <Notice tone="warning">{`Stopped. ${stopped} To start it again, edit and save it.`}</Notice>
       )}
+      {broken && !stopped && <Notice tone="warning">{troubleOf(schedule)}</Notice>}
       {runs.length > 0 && (
         <ul class="runs" aria-label="Past runs" aria-live="polite">
           {(all.value ? runs : runs.slice(0, FIRST_RUNS)).map((run) => (

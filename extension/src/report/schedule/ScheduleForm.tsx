@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
-import type { Environment, NewRun, Recipe, Report, Schedule, Schedules } from "../../connector/protocol.gen";
+import type { Environment, Recipe, Report, Schedule, Schedules } from "../../connector/protocol.gen";
 import { Button } from "../../ui/Button";
 import { boundTo, CheckField, TextField } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
 import { useLoaded, useTask } from "../../ui/task";
+import { Ties } from "../Flags";
 import { ChoiceFields } from "../page/ChoiceFields";
 import { unfilled } from "../periods";
+import { cautionsAbout, choicesBehind, fitted } from "./choices";
 import type { ScheduleClient } from "./client";
 import { NextTimes } from "./NextTimes";
 import { RhythmFields } from "./RhythmFields";
@@ -34,7 +36,9 @@ export function ScheduleForm({
   onCancel,
 }: Props) {
   const rhythm = useSignal(editing ? rhythmOf(editing.cron) : USUAL);
-  const choices = useSignal(editing ? (editing.choices ?? {}) : choicesBehind(shown, report));
+  const choices = useSignal(
+    fitted(editing ? (editing.choices ?? {}) : choicesBehind(shown, report.recipe), report),
+  );
   const to = useSignal(editing?.to?.join(", ") ?? "");
   const webhooks = useSignal(editing?.webhooks ?? []);
   const when = useSignal(editing?.when ?? "");
@@ -42,6 +46,7 @@ export function ScheduleForm({
   const { id } = report.summary;
   const cron = cronOf(rhythm.value);
   const times = useLoaded(async () => (cron ? client.timetable(id, cron) : undefined), [cron]);
+  const cautions = cautionsAbout(choices.value, report, editing?.choices);
   const valued = report.recipe.blocks.flatMap(({ step }) =>
     step?.tool === "query" || step?.tool === "run_js" ? [step] : [],
   );
@@ -73,6 +78,8 @@ export function ScheduleForm({
           {...boundTo(choices)}
         />
       </div>
+      <Ties review={report.review} />
+      {cautions.length > 0 && <Notice tone="warning">{cautions.join("\n")}</Notice>}
       {(offer.domains.length > 0 || editing?.to) && (
         <TextField label="Email to" {...boundTo(to)}>
           Addresses at {offer.domains.join(" or ") || "an allowed domain"}, with commas between. Each gets the
@@ -116,19 +123,4 @@ export function ScheduleForm({
       </footer>
     </form>
   );
-}
-
-/** The tenants of a run, and whatever else it had that the report does not start with. */
-function choicesBehind(run: Recipe, { recipe, review }: Report): NewRun {
-  const changed = (run.parameters ?? []).filter(
-    ({ name, value }) => recipe.parameters?.find((saved) => saved.name === name)?.value !== value,
-  );
-  const { period } = run;
-  const moved = period && !review?.fixed && (period.name === "custom" || period.name !== recipe.period?.name);
-  return {
-    key: run.key,
-    keys: Object.fromEntries((run.environments ?? []).map(({ environment, key = "" }) => [environment, key])),
-    period: moved ? period : undefined,
-    values: Object.fromEntries(changed.map(({ name, value }) => [name, value])),
-  };
 }

@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Schedules } from "../../connector/protocol.gen";
 import { type Loaded, useLoaded } from "../../ui/task";
@@ -10,15 +10,9 @@ const AT_REST_MS = 30_000;
 
 /** The user's schedules, kept up to date, since they run with nobody asking. */
 export function useSchedules(client: ScheduleClient, report?: string): Loaded<Schedules> {
-  const changes = useSignal(0);
+  const changes = useScheduleChanges();
   const loaded = useLoaded(() => client.list(report), [client.connector, report, changes.value]);
   const running = loaded.value?.schedules.some(({ runs }) => runs.some(isUnderWay));
-
-  useEffect(() => {
-    const channel = new BroadcastChannel(SCHEDULE_CHANGES);
-    channel.onmessage = () => changes.value++;
-    return () => channel.close();
-  }, []);
 
   useEffect(() => {
     if (loaded.loading || loaded.value?.schedules.length === 0) return;
@@ -27,4 +21,15 @@ export function useSchedules(client: ScheduleClient, report?: string): Loaded<Sc
   }, [loaded]);
 
   return loaded;
+}
+
+/** Counts the changes that this browser's pages make to any schedule. */
+export function useScheduleChanges(): Signal<number> {
+  const changes = useSignal(0);
+  useEffect(() => {
+    const channel = new BroadcastChannel(SCHEDULE_CHANGES);
+    channel.onmessage = () => changes.value++;
+    return () => channel.close();
+  }, []);
+  return changes;
 }

@@ -25,8 +25,9 @@ export function faultsOf({ reason, deliveries = [] }: ScheduleRun): string[] {
 }
 
 /** Why a schedule needs its owner, if it does. */
-export function troubleOf({ stopped, runs }: Schedule): string | undefined {
+export function troubleOf({ stopped, broken, runs }: Schedule): string | undefined {
   if (stopped) return `Stopped. ${stopped}`;
+  if (broken) return `Its next run would be refused. ${broken}`;
   const last = runs.find((run) => !isUnderWay(run));
   return last?.outcome === "failed" ? `Its last run failed. ${faultsOf(last)[0] ?? ""}` : undefined;
 }
