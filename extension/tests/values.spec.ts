@@ -260,7 +260,7 @@ test("the database's caveats stand on the step, and the agent reads those that h
   model.script(query(sql, "day"), "{{s1.rows[0].total}} from {{s1.rows[0].first}}.");
   await panel.send("What did we sell on 1 March?");
 
-  await expect(panel.references).toHaveText(["30", "2025-02-28T23:00:00.000000Z"]);
+  await expect(panel.references).toHaveText(["30", "Mar 1, 2025 08:00"]);
   const notes = panel.step("s1").getByRole("note");
   await expect(notes).toContainText(["due: a DATETIME has no zone", "'20 yen'"]);
   const told = JSON.stringify(model.last.receipt("s1"));
