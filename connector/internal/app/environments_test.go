@@ -170,11 +170,13 @@ func TestAReportKeepsEachStepsSource(t *testing.T) {
 	eu := protocol.Source{Environment: "tenants", Key: "eu-acme"}
 	f.startWith(billing, eu)
 	f.turn("/sql SELECT * FROM orders")
-	f.turn("/sql@billing SELECT `id` FROM orders WHERE NOW() >= '2025-03-01' # it's MariaDB's comment")
+	f.turn("/sql@billing SELECT `id` FROM orders WHERE NOW() >= '2025-03-01' OR NOW() < '2025-04-01' # it's MariaDB's comment")
 	f.turn("/sql@tenants SELECT * FROM eu_orders")
 	recipe := draft()
 	require.Equal(t, []protocol.Source{billing, eu}, recipe.Environments)
-	require.Contains(t, recipe.Blocks[1].Step.Args.SQL, ":date_1")
+	var review protocol.Review
+	require.NoError(t, f.browser.Do(ctx, http.MethodPost, "/v1/reports/reviews", recipe, &review))
+	require.NotNil(t, review.Dates, "its dates are found, though only MariaDB can read its comment")
 
 	var saved protocol.Report
 	recipe.Version = 1

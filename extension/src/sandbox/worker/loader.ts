@@ -86,15 +86,6 @@ export class Loader {
       }));
       this.#header = { columns, Row: rowClass(columns), BatchRow: batchRowClass(columns) };
     } else if ("problem" in line) throw new Error(line.problem.message);
-    else {
-      // A later connector may say more, and the offscreen document takes no field that it does not know.
-      const { complete, rows, revive, local } = line;
-      this.#trailer = {
-        complete,
-        rows,
-        revive,
-        local: local && { step: local.step, value: local.value, error: local.error },
-      };
-    }
+    else this.#trailer = line;
   }
 }

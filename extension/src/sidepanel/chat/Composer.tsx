@@ -111,6 +111,8 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
         ref={box}
         class={draft.startsWith("/") ? "typed" : undefined}
         aria-label="Message"
+        // Otherwise Chrome writes what is in the box to the profile, to restore it.
+        autocomplete="off"
         aria-autocomplete="list"
         aria-controls={option && "options"}
         aria-activedescendant={option && optionId(current)}
