@@ -102,15 +102,24 @@ func TestMySQLCountsTheBusinesssDays(t *testing.T) {
 	require.Equal(t, `["2025-06-30T23:30:00.250000Z"]`, rowsOf(t, openIn(t, "Europe/Berlin", address), "SELECT MIN(ts) FROM sales"))
 }
 
-func TestSQLiteSaysThatItKnowsNoZones(t *testing.T) {
+func TestSQLitesLocalTimeIsTheBusinesss(t *testing.T) {
 	db := testdb.SQLite(t)
 	db.MustExec(`CREATE TABLE sales (ts TEXT, amount INT); INSERT INTO sales VALUES ('2025-03-01 08:00+09:00', 10), ('2025-03-01 12:00+09:00', 20);
 		CREATE VIEW daily AS SELECT date(ts) AS day, sum(amount) AS total FROM sales GROUP BY 1`)
 	tokyo := openIn(t, "Asia/Tokyo", db.URL)
 	const march = "SELECT total FROM daily WHERE day = '2025-03-01'"
 	require.Contains(t, requireFigure(t, "20", tokyo, db.URL, march), "may not be those of Asia/Tokyo")
-	require.Contains(t, notesOf(t, tokyo, "SELECT current_date"), "knows no time zones")
-	require.Contains(t, notesOf(t, tokyo, "SELECT date('now', 'localtime')"), "the connector's machine")
+	require.Contains(t, notesOf(t, tokyo, "SELECT current_date"), "add the modifier 'localtime'")
+	const local = "SELECT datetime('2025-07-01 00:00', 'localtime'), datetime('2025-01-01 00:00', 'localtime'), datetime('2025-07-01 00:00', 'utc')"
+	for zone, want := range map[string]string{
+		"Asia/Tokyo":    `["2025-07-01 09:00:00","2025-01-01 09:00:00","2025-06-30 15:00:00"]`,
+		"Europe/Berlin": `["2025-07-01 02:00:00","2025-01-01 01:00:00","2025-06-30 22:00:00"]`,
+		"UTC":           `["2025-07-01 00:00:00","2025-01-01 00:00:00","2025-07-01 00:00:00"]`,
+	} {
+		result, rows := query(t, openIn(t, zone, db.URL), local)
+		require.Equal(t, want, rows, zone)
+		require.Empty(t, result.Notes, zone)
+	}
 	require.Empty(t, notesOf(t, tokyo, "SELECT sum(amount) FROM sales"))
 	require.Empty(t, notesOf(t, tokyo, "PRAGMA table_info(sales)"))
 	require.Empty(t, notesOf(t, open(t, db.URL), march))

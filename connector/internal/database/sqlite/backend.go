@@ -26,6 +26,7 @@ func connect(_ context.Context, target dsn.Target, _ time.Duration) (engine.Back
 	if err != nil {
 		return nil, err
 	}
+	zonesOf.Store(s.thread, target.BusinessZone())
 	return s, nil
 }
 

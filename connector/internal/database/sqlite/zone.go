@@ -17,11 +17,10 @@ const opcodeColumn, operandColumn = 1, 5
 
 var calendarFunction = regexp.MustCompile(`^(date|time|datetime|strftime|current_(date|time|timestamp))\(`)
 
-// noteZone reads the compiled statement, so that it sees into views. SQLite has only UTC and this machine's zone.
+// noteZone reads the compiled statement, so that it sees into views.
 func (s *backend) noteZone(query guard.Statement, encoder *values.Encoder) error {
 	zone := s.target.BusinessZone()
-	isUTC, isLocal := zones.Agree(zone, time.UTC, zones.LastYear()), zones.Agree(zone, time.Local, zones.LastYear())
-	if query.Plan || isUTC && isLocal {
+	if query.Plan || zones.Agree(zone, time.UTC, zones.LastYear()) {
 		return nil
 	}
 	var usesCalendar, usesLocal bool
@@ -33,12 +32,9 @@ func (s *backend) noteZone(query guard.Statement, encoder *values.Encoder) error
 			usesLocal = usesLocal || operand == "localtime" || operand == "utc"
 		}
 	})
-	switch {
-	case usesCalendar && usesLocal && !isLocal:
-		encoder.Note(database.Note{Text: fmt.Sprintf("SQLite's 'localtime' and 'utc' go by the zone of the connector's machine, which is not %s.", zone)})
-	case usesCalendar && !usesLocal && !isUTC:
-		encoder.Note(database.Note{Text: fmt.Sprintf("SQLite knows no time zones. It takes today's date, Unix times and times with an offset in UTC, "+
-			"and other times as they were stored, so its days may not be those of %s.", zone)})
+	if usesCalendar && !usesLocal {
+		encoder.Note(database.Note{Text: fmt.Sprintf("SQLite takes today's date, Unix times and times with an offset in UTC, and other times as they "+
+			"were stored, so its days may not be those of %s. For those three, add the modifier 'localtime'.", zone)})
 	}
 	return err
 }
