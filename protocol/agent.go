@@ -19,6 +19,9 @@ type Setting struct {
 	// Today is the date in Timezone, as 2025-03-01.
 	Today string `json:"today"`
 	Notes string `json:"notes,omitempty"`
+	// Definitions are the approved tables and metrics, within a bound. HasMetrics says that there is a metric.
+	Definitions string `json:"definitions,omitempty"`
+	HasMetrics  bool   `json:"has_metrics,omitempty"`
 	// Schema is what the gate released of the tables and the open columns. It is empty if they could not be read in time.
 	Schema string `json:"schema,omitempty"`
 	// Tools are those that can be run in this turn.

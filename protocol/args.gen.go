@@ -7,17 +7,25 @@ type Args struct {
 	// Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers.
 	Params      map[string]string  `json:"params,omitempty"`
 	Numbers     []string           `json:"numbers,omitempty"`
+	Text        string             `json:"text,omitempty"`
 	Table       string             `json:"table,omitempty"`
 	Tables      []string           `json:"tables,omitempty"`
 	Search      string             `json:"search,omitempty"`
 	Environment string             `json:"environment,omitempty"`
-	SQL         string             `json:"sql,omitempty"`
-	Dataset     string             `json:"dataset,omitempty"`
+	Metrics     []string           `json:"metrics,omitempty"`
+	By          []string           `json:"by,omitempty"`
+	Every       Grain              `json:"every,omitempty"`
 	Period      *Period            `json:"period,omitempty"`
+	Where       []Filter           `json:"where,omitempty"`
+	Compare     Comparison         `json:"compare,omitempty"`
+	Total       bool               `json:"total,omitempty"`
+	Dataset     string             `json:"dataset,omitempty"`
+	SQL         string             `json:"sql,omitempty"`
 	Rows        bool               `json:"rows,omitempty"`
 	File        string             `json:"file,omitempty"`
 	Sheet       string             `json:"sheet,omitempty"`
 	Readings    map[string]Reading `json:"readings,omitempty"`
+	Code        string             `json:"code,omitempty"`
 	Type        ChartType          `json:"type,omitempty"`
 	X           string             `json:"x,omitempty"`
 	Y           []string           `json:"y,omitempty"`
@@ -27,5 +35,4 @@ type Args struct {
 	Y2Format    Format             `json:"y2_format,omitempty"`
 	Columns     []TableColumn      `json:"columns,omitempty"`
 	Pivot       *Pivot             `json:"pivot,omitempty"`
-	Code        string             `json:"code,omitempty"`
 }

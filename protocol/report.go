@@ -66,6 +66,8 @@ type RecipeStep struct {
 	Title string `json:"title"`
 	// Args have a period only if the step does not follow the report's.
 	Args Args `json:"args"`
+	// AllTime is set on a measure that has no period. Any other has its own, or the report's.
+	AllTime bool `json:"all_time,omitempty"`
 	// Show puts a query's rows or a snippet's value on the page. A chart always shows.
 	Show bool `json:"show,omitempty"`
 	// Expected is how it ended in the investigation. A snippet that failed keeps
@@ -140,10 +142,6 @@ type Draft struct {
 	Offers []Offer `json:"offers"`
 	// Notes are what the user should check before saving.
 	Notes []string `json:"notes"`
-	// Sources gives, for each of the recipe's steps, the ID that it has in the investigation.
-	Sources map[string]string `json:"sources,omitempty"`
-	// Originals gives the SQL as it was, for each step whose dates are replaced.
-	Originals map[string]string `json:"originals,omitempty"`
 }
 
 // Offer is a reply that no step stands behind, such as a question back to the user.

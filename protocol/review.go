@@ -17,8 +17,6 @@ type Review struct {
 	// Breaks tells of each schedule that could not run this recipe. It comes with a change,
 	// and with a review that names the report: POST /v1/reports/reviews?report=ID.
 	Breaks []string `json:"breaks,omitempty"`
-	// Fixed says that runs keep to those days, because there is a flag of the kind period.
-	Fixed bool `json:"fixed"`
 }
 
 // DateSuggestion puts the period's names in the place of dates. It is advice: nothing changes until it is taken.

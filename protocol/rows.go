@@ -34,6 +34,8 @@ type ColumnKind struct {
 	Type ColumnType `json:"type"`
 	// Scale is a decimal's declared places, if it has any: 2 for numeric(8,2).
 	Scale *int `json:"scale,omitempty"`
+	// Format is set on a measure's columns, and applies wherever no other is asked for.
+	Format Format `json:"format,omitempty"`
 }
 
 // ColumnType is a family of the engines' own types.

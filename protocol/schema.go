@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -37,7 +38,9 @@ type argument struct {
 
 // schemaOf panics at start-up, and so in any test, if a declaration is wrong.
 func schemaOf(arguments reflect.Type) (all argumentSchema) {
-	whole := must(jsonschema.ForType(arguments, nil))
+	whole := must(jsonschema.ForType(arguments, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[json.RawMessage](): scalarsOrList(),
+	}}))
 	for field := range arguments.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		property := withoutNull(whole.Properties[name])
@@ -47,6 +50,15 @@ func schemaOf(arguments reflect.Type) (all argumentSchema) {
 		all = append(all, argument{name, field, slices.Contains(whole.Required, name), field.Tag.Get("source") != "", must(property.Resolve(nil))})
 	}
 	return all
+}
+
+// scalarsOrList is what a raw argument may be. It is kept as it was written, so that a number loses no digit.
+func scalarsOrList() *jsonschema.Schema {
+	scalars := func() []*jsonschema.Schema {
+		return []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "boolean"}}
+	}
+	list := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{AnyOf: scalars()}}
+	return &jsonschema.Schema{AnyOf: append(scalars(), list, &jsonschema.Schema{Type: "null"})}
 }
 
 func must[T any](value T, err error) T {

@@ -44,6 +44,11 @@ type Step struct {
 	TitleTemplate string `json:"title_template,omitempty"`
 	// PeriodWords are those of Args.Period.
 	PeriodWords *PeriodWords `json:"period_words,omitempty"`
+	// Statement is the SQL that ran, where the connector wrote it, or put approved tables in front of it.
+	Statement string `json:"statement,omitempty"`
+	// Definitions are the approved tables and metrics that it used.
+	Definitions []DefinitionUse `json:"definitions,omitempty"`
+	Measured    *Measured       `json:"measured,omitempty"`
 	// Conventions are set once it has started.
 	Conventions StepConventions `json:"conventions,omitzero"`
 	// Rows is how many rows a successful query fetched.
@@ -62,6 +67,7 @@ type Step struct {
 	// Value is the released part of what references to this step read, as tagged JSON.
 	// For run_js that is the snippet's value. For a query it is an object with
 	// row_count and either rows (the whole result) or sample (its first rows).
+	// A measure that was asked for its total also has totals: a row for each value of its metrics' Per.
 	Value json.RawMessage `json:"value,omitempty"`
 	// Withheld is set when the gate kept some of the value back; see Local.
 	Withheld bool `json:"withheld,omitempty"`
@@ -88,6 +94,8 @@ type Ending struct {
 	Line   int    `json:"line,omitempty"`
 	// Columns are a dataset's.
 	Columns []string `json:"columns,omitempty"`
+	// Definitions are those that it used. A replay uses today's, and says which have changed.
+	Definitions []DefinitionUse `json:"definitions,omitempty"`
 }
 
 // Local is a step's result before the gate, for the user's eyes only. It is

@@ -39,6 +39,12 @@ type Declaration struct {
 	Runs    Place    `json:"runs"`
 	Yields  Yield    `json:"yields"`
 	Command *Command `json:"command,omitempty"`
+	// Queries says that its step is one SQL statement, whose rows it gives.
+	Queries bool `json:"queries,omitempty"`
+	// OwnAgentOnly keeps it from outside agents.
+	OwnAgentOnly bool `json:"-"`
+	// Suits, if set, says whether the agent has a use for it in a setting.
+	Suits func(Setting) bool `json:"-"`
 	// UserOnly keeps it from every agent, which can neither see nor call it.
 	UserOnly bool `json:"-"`
 	// Describe tells the agent what it does. Omit, if set, names the arguments that are no use in a setting.
@@ -97,6 +103,9 @@ func (t Tool) Declaration() *Declaration {
 	return &Declaration{}
 }
 
+// Queries says whether a tool's step is one SQL statement.
+func (t Tool) Queries() bool { return t.Declaration().Queries }
+
 // stage lists tools in the order in which they are used.
 func (d *Declaration) stage() int {
 	return slices.Index([]Yield{YieldsSchema, YieldsValue, YieldsDisplay}, d.Yields)
@@ -115,5 +124,7 @@ func (s Setting) Offers(tool Tool) bool { return slices.Contains(s.Offered(), to
 
 // Offered lists the tools that the agent may call in a setting.
 func (s Setting) Offered() []*Declaration {
-	return slices.DeleteFunc(Tools(), func(d *Declaration) bool { return d.UserOnly || !slices.Contains(s.Tools, d.Name) })
+	return slices.DeleteFunc(Tools(), func(d *Declaration) bool {
+		return d.UserOnly || !slices.Contains(s.Tools, d.Name) || d.Suits != nil && !d.Suits(s)
+	})
 }

@@ -21,7 +21,7 @@ type QueryArgs struct {
 
 // Query declares it.
 var Query = declare[QueryArgs](Declaration{
-	Name: ToolQuery, Noun: "Query", Runs: OnConnector, Yields: YieldsValue,
+	Name: ToolQuery, Noun: "Query", Runs: OnConnector, Yields: YieldsValue, Queries: true,
 	Command: &Command{
 		Name: "/sql", Purpose: "Run a query", Syntax: "/sql [in period] [name =] SELECT …",
 		Example: "With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until.", Parse: parseQuery,

@@ -22,7 +22,7 @@ func (s *Server) shareDefinition(c *call) error {
 	if err := c.decode(&change); err != nil {
 		return err
 	}
-	return c.done(s.Definitions.Share(c.ctx, c.who, c.pathValue("id"), change.Shared))
+	return c.done(s.Definitions.Share(c.ctx, c.who, c.pathValue("id"), change.Shared != nil && *change.Shared))
 }
 
 func (s *Server) removeDefinition(c *call) error {

@@ -42,7 +42,7 @@ func TestADefinitionIsItsOwnersUntilACuratorSharesIt(t *testing.T) {
 			var listed protocol.Definitions
 			require.NoError(t, f.browser.Do(t.Context(), http.MethodGet, "/v1/definitions?environment=shop", nil, &listed))
 			require.Len(t, listed.Definitions, 1)
-			path, share := "/v1/definitions/"+listed.Definitions[0].ID, protocol.DefinitionChange{Shared: true}
+			path, share := "/v1/definitions/"+listed.Definitions[0].ID, protocol.DefinitionChange{Shared: new(true)}
 			second, curator := f.pair(access.Grant{User: "second"}), f.pair(access.Grant{User: "first", Curator: true})
 
 			require.Contains(t, f.toldTo(f.browser, "shop"), text)

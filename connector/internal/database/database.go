@@ -12,6 +12,8 @@ import (
 
 // Language is how an engine's SQL is written. None of it needs a connection.
 type Language interface {
+	// Engine is its name in package engines.
+	Engine() string
 	// Hints tell the agent which database this is, and its traps.
 	Hints() string
 	// Tokens splits SQL as this database would.
@@ -46,6 +48,8 @@ type Query struct {
 	SQL string
 	// Params are bound to the :names in SQL. Each is a string or a guard.Numeral. With none, SQL is sent untouched.
 	Params map[string]any
+	// Kinds add to what the database declares of the result's columns, by name.
+	Kinds map[string]protocol.ColumnKind
 	// Timeout bounds the query from when it has a slot.
 	Timeout time.Duration
 	// MaxBytes bounds the row lines, newlines included.
@@ -70,6 +74,14 @@ type Result struct {
 	// Plan is set when the statement was an EXPLAIN.
 	Plan  bool
 	Notes []Note
+}
+
+// Header names its columns, with what was declared of them.
+func (r *Result) Header() (header protocol.RowsHeader) {
+	for _, column := range r.Columns {
+		header.Columns, header.Kinds = append(header.Columns, column.Name), append(header.Kinds, column.Declared)
+	}
+	return header
 }
 
 // Note tells the user and the agent why a result may not be what it seems.

@@ -1,5 +1,7 @@
 package database
 
+import "strings"
+
 // Fault is the kind of an Error.
 type Fault string
 
@@ -23,6 +25,13 @@ type Error struct {
 	// Code is the engine's code, with its standard name where known: "42703 undefined_column".
 	Code    string
 	Message string
+	// Advice is Reckon's own addition to a FaultQuery, so it holds no data.
+	Advice string
 }
 
-func (e *Error) Error() string { return e.Message }
+func (e *Error) Error() string {
+	if e.Advice == "" {
+		return e.Message
+	}
+	return strings.TrimSuffix(e.Message, ".") + ". " + e.Advice
+}

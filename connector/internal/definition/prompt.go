@@ -3,6 +3,7 @@ package definition
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"reckon/protocol"
@@ -22,6 +23,7 @@ func OfAnother(notes string, definitions []protocol.Definition) string {
 }
 
 func withDefinitions(lines []string, definitions []protocol.Definition) string {
+	definitions = slices.DeleteFunc(slices.Clone(definitions), func(d protocol.Definition) bool { return d.Name != "" })
 	if len(definitions) > 0 {
 		lines = append(lines, "", "Users have kept these definitions. Follow each that applies, and say that you did. Where two differ, the later holds.", "")
 	}

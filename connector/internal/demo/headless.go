@@ -71,7 +71,7 @@ func (d *demo) endOfStep(ctx context.Context, index int) (step protocol.Step, er
 
 func figures(step protocol.Step) string {
 	switch step.Tool {
-	case protocol.ToolQuery:
+	case protocol.ToolQuery, protocol.ToolMeasure:
 		return fmt.Sprintf("%d rows", *step.Rows)
 	case protocol.ToolRenderChart:
 		return "drawn"

@@ -3,6 +3,7 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"reckon/connector/internal/database"
 	"reckon/protocol"
@@ -28,7 +29,7 @@ func (g Gate) DatabaseError(err error) Release {
 		// These name hosts and accounts.
 		return failed(unreachable)
 	}
-	switch cause := fmt.Sprintf("The database gave error %s.", failure.Code); {
+	switch cause := strings.TrimSpace(fmt.Sprintf("The database gave error %s. %s", failure.Code, failure.Advice)); {
 	case g.sealed():
 		return g.withheldFailure(cause, whySealed)
 	case g.SQL.Touches:
@@ -38,7 +39,7 @@ func (g Gate) DatabaseError(err error) Release {
 	if failure.Code != "" {
 		reason += " (" + failure.Code + ")"
 	}
-	release := failed(reason)
+	release := failed((&database.Error{Message: reason, Advice: failure.Advice}).Error())
 	release.FromData = true
 	return release
 }

@@ -80,6 +80,16 @@ func (g Gate) Skipped(after string) Release {
 	return g.failure(protocol.OutcomeSkipped, fmt.Sprintf("Not run, because %s did not succeed.", after), g.receipt())
 }
 
+// Answered releases a step whose text has become the answer.
+func (g Gate) Answered() Release {
+	return Release{Outcome: protocol.OutcomeOK, Receipt: receiptOf(g.receipt().set("answered", true))}
+}
+
+// NotAnswered releases why it has not. The reasons follow from what the agent has been given.
+func (g Gate) NotAnswered(reasons []string) Release {
+	return g.failure(protocol.OutcomeSkipped, "Not used: "+strings.Join(reasons, "; ")+". Read the results, and answer in text.", g.receipt())
+}
+
 // Interrupted releases a step that was stopped or cut off.
 func (g Gate) Interrupted() Release {
 	return g.failure(protocol.OutcomeInterrupted, "This step was interrupted before it gave a result.", g.receipt())

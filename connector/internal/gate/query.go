@@ -19,6 +19,8 @@ type QueryCall struct {
 	Rows      bool
 	// Period has been placed.
 	Period *protocol.Period
+	// Totals are a measure's, if it was asked for them.
+	Totals *database.Result
 	// FromFile is set when the result is a file's, of which the connector has at most the sample.
 	FromFile bool
 }
@@ -69,17 +71,25 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.
 		value.set(key, rows)
 		notes = append(notes, rowNotes...)
 	}
+	local, localKey := localValue(result)
+	if totals := call.Totals; totals != nil && !isWhole(totals) {
+		notes = append(notes, "There are too many totals to cite.")
+	} else if totals != nil {
+		rows := rowObjects(totals.Columns, totals.Head)
+		if local.set("totals", rows); g.sealed() || len(private.columns) > 0 || len(sample(totals)) < len(rows) {
+			receipt.set("total_count", totals.Rows)
+			unstored = append(unstored, "totals")
+		} else {
+			receipt.set("totals", sample(totals))
+			value.set("totals", sample(totals))
+		}
+	}
 	if len(notes) > 0 {
 		receipt.set("notes", notes)
 	}
 
-	local, localKey := localValue(result)
 	release := Release{Outcome: protocol.OutcomeOK, Receipt: receiptOf(receipt), Rows: &result.Rows, Notes: released.warnings, Asides: released.asides, Value: encode(value), FromData: true}
-	release.Header, release.Private = &protocol.RowsHeader{}, private.columns
-	for _, column := range result.Columns {
-		release.Header.Columns = append(release.Header.Columns, column.Name)
-		release.Header.Kinds = append(release.Header.Kinds, column.Declared)
-	}
+	release.Header, release.Private = new(result.Header()), private.columns
 	if g.Dataset != "" {
 		release.Ending = &protocol.Ending{Columns: release.Header.Columns}
 	}

@@ -104,6 +104,16 @@ func (g Gate) Tables(tables *database.Tables) Release {
 	return Release{Outcome: protocol.OutcomeOK, Receipt: receiptOf(receipt)}
 }
 
+// Definitions releases approved tables and metrics, as they were typed.
+func (g Gate) Definitions(described []string) Release {
+	listed := within(described, maxSchemaBytes)
+	receipt := g.receipt().set("definitions", listed)
+	if more := len(described) - len(listed); more > 0 {
+		receipt.set("notes", []string{fmt.Sprintf("%d more match. Search for a name to see them.", more)})
+	}
+	return Release{Outcome: protocol.OutcomeOK, Receipt: receiptOf(receipt)}
+}
+
 // Described releases tables' definitions, with only the columns whose names hold a word of the search, if there is one.
 func (g Gate) Described(found *database.Described, search string) Release {
 	tables := slices.Clone(found.Tables)

@@ -42,7 +42,7 @@ func TestTypedMistakesNameTheFix(t *testing.T) {
 		"/sql":                                  "needs its sql",
 		"/sql class = SELECT 1":                 "cannot name a dataset",
 		"/sql late-orders = SELECT 1":           "cannot name a dataset",
-		"/select 1":                             "The typed steps are /sql, /js, /chart and /table",
+		"/select 1":                             "The typed steps are /measure, /sql, /js, /chart and /table",
 		"/chart o line":                         "Write /chart DATASET TYPE X Y",
 		"/chart o line x y by":                  "Write /chart DATASET TYPE X Y",
 		"/chart o donut x y":                    "not a type of chart; choose from bar, stacked_bar, line,",
@@ -100,6 +100,6 @@ func TestToolCalls(t *testing.T) {
 
 func TestEveryConnectorToolHasARunner(t *testing.T) {
 	for _, tool := range protocol.Tools() {
-		require.Equal(t, tool.Runs == protocol.OnConnector, runners[tool.Name] != nil, tool.Name)
+		require.Equal(t, tool.Runs == protocol.OnConnector && tool.Name != protocol.ToolAnswer, runners[tool.Name] != nil, tool.Name)
 	}
 }

@@ -17,22 +17,29 @@ const maxListedReferences = 10
 
 // AnswerOf makes an entry of a reply, and says how the agent must mend it, if it must. Turn is how many steps earlier turns had.
 func AnswerOf(text string, steps []store.Step, turn int) (answer protocol.Entry, correction string) {
-	answer, byID := protocol.Entry{Kind: protocol.EntryReply, Text: text}, citable(steps)
-	var faults []string
-	for _, cited := range reference.Find(text) {
-		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
-			faults = append(faults, fmt.Sprintf("- %s: %v", cited.Text, err))
-		}
-	}
-	var err error
-	if answer.PeriodStep, err = periodStepOf(text, steps, turn); err != nil && period.Placeholder.MatchString(text) {
-		faults = append(faults, fmt.Sprintf("- %s: %v", period.Placeholder.FindString(text), err))
-	}
+	answer, faults := readAnswer(text, steps, turn)
 	if len(faults) == 0 {
 		return answer, ""
 	}
-	return answer, "These references do not resolve:\n" + strings.Join(faults, "\n") +
+	return answer, "These references do not resolve:\n- " + strings.Join(faults, "\n- ") +
 		"\nThe user will not see that answer. Write it again in full, after more steps if you need them."
+}
+
+func readAnswer(text string, steps []store.Step, turn int) (answer protocol.Entry, faults []string) {
+	answer, byID := protocol.Entry{Kind: protocol.EntryReply, Text: text}, citable(steps)
+	for _, cited := range reference.Find(text) {
+		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
+			faults = append(faults, fmt.Sprintf("%s: %v", cited.Text, err))
+		}
+	}
+	var err error
+	if answer.PeriodStep, err = periodStepOf(text, steps, turn); err == nil {
+		err = checkPreviousPeriod(text, byID[answer.PeriodStep].Args)
+	}
+	if err != nil && period.Placeholder.MatchString(text) {
+		faults = append(faults, fmt.Sprintf("%s: %v", period.Placeholder.FindString(text), err))
+	}
+	return answer, faults
 }
 
 // citable has the step that each ID stands for, which after an edit is the edit's.
@@ -64,6 +71,8 @@ func checkReference(cited reference.Reference, step store.Step) error {
 		return nil
 	case step.Tool.Declaration().Yields != protocol.YieldsValue:
 		return errors.New("a look-up has no value to cite")
+	case step.Measured != nil && checkCell(cited.Path, step) != nil:
+		return checkCell(cited.Path, step)
 	case step.Withheld && (len(step.WithheldKeys) == 0 || len(cited.Path) == 0 || slices.Contains(step.WithheldKeys, fmt.Sprint(cited.Path[0]))):
 		return nil
 	case step.Value == nil:
@@ -71,4 +80,18 @@ func checkReference(cited reference.Reference, step store.Step) error {
 	}
 	_, err := cited.Resolve(step.Value)
 	return err
+}
+
+// checkCell goes by a measure's columns and its count of rows, which the agent is told at any level of privacy.
+func checkCell(path []any, step store.Step) error {
+	if len(path) < 3 {
+		return nil
+	}
+	if row, isIndex := path[1].(int); isIndex && path[0] == "rows" && int64(row) >= *step.Rows {
+		return fmt.Errorf("it has %d rows", *step.Rows)
+	}
+	if !slices.Contains(step.Header.Columns, fmt.Sprint(path[2])) {
+		return fmt.Errorf("its columns are %s", strings.Join(step.Header.Columns, ", "))
+	}
+	return nil
 }

@@ -2,14 +2,16 @@ package investigation
 
 import (
 	"context"
+	"errors"
 	"strings"
 
+	"reckon/connector/internal/database/sentence"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
 var errNoModel = protocol.Problemf(protocol.ProblemNoModel,
-	"No model is configured, so questions cannot be answered. Add an [agent] section to the connector's config, or type a step: /sql, /js or /chart.")
+	"No model is configured, so questions cannot be answered. Add an [agent] section to the connector's config, or type a step: /measure, /sql, /js or /chart.")
 
 // Send stores a message and drives its turn. Sending it again carries the same turn on.
 func (s *Service) Send(ctx context.Context, caller Caller, message protocol.Message) error {
@@ -94,16 +96,20 @@ func (t *turn) begin(c *store.Change, message protocol.Message, entry store.Entr
 		return err
 	}
 	c.Turn = store.Turn{WantsReply: entry.Kind == protocol.EntryQuestion, Replaying: message.Recompute || message.Replaces != "", StepsBefore: c.Steps}
-	t.declarePeriods(c, steps)
+	if err := t.declare(c, steps); err != nil {
+		return err
+	}
 	if len(steps) > 0 && steps[0].Invalid != "" {
-		return protocol.Problemf(protocol.ProblemInvalid, "That cannot run. %s.", steps[0].Invalid)
+		return protocol.Problemf(protocol.ProblemInvalid, "That cannot run. %v", sentence.Of(errors.New(steps[0].Invalid)))
 	}
 	if c.Turn.Replaying {
 		var err error
 		if steps, err = replayOf(c, steps, message.Replaces); err != nil {
 			return err
 		}
-		t.declarePeriods(c, steps)
+		if err := t.declare(c, steps); err != nil {
+			return err
+		}
 	}
 	if c.Title == "" || entry.Kind == protocol.EntryQuestion && isNamedAfterFile(c) {
 		c.Title = OneLine(entry.Text)

@@ -26,7 +26,7 @@ func (s *Service) declarePeriods(c *store.Change, steps []store.Step) {
 		switch {
 		case step.Args.Period != nil && step.PeriodWords == nil:
 			s.placePeriod(c, step)
-		case step.Args.Period == nil && step.Expected == nil && (step.Tool == protocol.ToolRunJS || titled && step.Tool != protocol.ToolQuery):
+		case step.Args.Period == nil && step.Expected == nil && (step.Tool == protocol.ToolRunJS || titled && !step.Tool.Queries()):
 			step.Args.Period = c.Period
 		}
 		if step.Args.Period == nil {
@@ -36,7 +36,7 @@ func (s *Service) declarePeriods(c *store.Change, steps []store.Step) {
 		if titled {
 			step.TitleTemplate, step.Title = template, period.Fill(template, *step.PeriodWords)
 		}
-		if step.Tool == protocol.ToolQuery && step.Invalid == "" {
+		if step.Tool.Queries() && step.Invalid == "" {
 			c.Period = step.Args.Period
 		}
 	}
@@ -66,6 +66,15 @@ func checkPeriodIsRead(args protocol.Args, tokens []guard.Token) error {
 	return nil
 }
 
+// checkPreviousPeriod refuses text that would name other days than those which a measure was compared with.
+func checkPreviousPeriod(text string, args protocol.Args) error {
+	otherDays := args.Compare == protocol.CompareYearBefore || args.Compare != "" && args.Every != ""
+	if otherDays && strings.Contains(strings.Join(period.Placeholder.FindAllString(text, -1), ""), "previous") {
+		return errors.New(`{{previous_period}} is not what this measure is compared with; write such words as "a year before" or "the month before"`)
+	}
+	return nil
+}
+
 var (
 	errNoPeriod       = errors.New("no query that this answer rests on has a period; give one to the query, or leave this out")
 	errSeveralPeriods = errors.New("the queries have different periods, so this could be any of them; give them all the same period, " +
@@ -77,7 +86,7 @@ func periodStepOf(answer string, steps []store.Step, turn int) (id string, _ err
 	byID := citable(steps)
 	var direct, throughSandbox []store.Step
 	for _, cited := range reference.Find(answer) {
-		if step := byID[cited.Step]; step.Tool == protocol.ToolQuery {
+		if step := byID[cited.Step]; step.Tool.Queries() {
 			direct = append(direct, step)
 		} else if throughSandbox == nil {
 			throughSandbox = latestDatasets(steps, turn)
@@ -88,7 +97,7 @@ func periodStepOf(answer string, steps []store.Step, turn int) (id string, _ err
 	}
 	for _, queries := range [][]store.Step{direct, throughSandbox} {
 		queries = slices.DeleteFunc(slices.Clone(queries), func(step store.Step) bool {
-			return step.Tool != protocol.ToolQuery || step.Outcome != protocol.OutcomeOK || step.Args.Period == nil
+			return !step.Tool.Queries() || step.Outcome != protocol.OutcomeOK || step.Args.Period == nil
 		})
 		if len(queries) == 0 {
 			continue

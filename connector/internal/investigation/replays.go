@@ -23,7 +23,9 @@ func (s *Service) PrepareRun(ctx context.Context, who access.Identity, request p
 		c.Hidden, c.RunOf, c.Turn.Replaying = true, &of, true
 		c.Status, c.Lease.Expires = protocol.StatusWorking, time.Now().Add(leaseTime)
 		steps := StepsOfPlan(plan)
-		s.declarePeriods(c, steps)
+		if err := s.declare(c, steps); err != nil {
+			return err
+		}
 		return c.Append(note(protocol.EntryTyped, c.Title), steps...)
 	})
 }
@@ -47,7 +49,7 @@ func replayOf(c *store.Change, typed []store.Step, replaces string) ([]store.Ste
 			return nil, protocol.Problemf(protocol.ProblemInvalid, "Step %s can be replaced only by a typed step of its own kind. Send this as a new message.", old.ID)
 		}
 		// Typed days have lost their name, and a snippet's are not typed at all.
-		if edit := &typed[0]; edit.Tool != protocol.ToolQuery || period.SameDays(edit.Args.Period, old.Args.Period) {
+		if edit := &typed[0]; !edit.Tool.Queries() || period.SameDays(edit.Args.Period, old.Args.Period) {
 			edit.Args.Period, edit.PeriodWords = old.Args.Period, old.PeriodWords
 		}
 		plan = replay.PlanEdit(thread, replay.Origin(old.Step), typed[0].Step)

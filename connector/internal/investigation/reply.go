@@ -61,7 +61,9 @@ func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier [
 			steps[i].Invalid = fmt.Sprintf("Not run: a turn may have at most %d steps.", t.Config.Limits.Steps)
 		}
 	}
-	t.declarePeriods(c, steps)
+	if err := t.declare(c, steps); err != nil {
+		return err
+	}
 	answer, correction := AnswerOf(reply.Text, earlier, c.Turn.StepsBefore)
 	if len(steps) > 0 {
 		answer.PeriodStep = ""

@@ -1,7 +1,9 @@
 package investigation
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -10,23 +12,41 @@ import (
 	"reckon/connector/internal/database/guard"
 	"reckon/connector/internal/database/values"
 	"reckon/connector/internal/gate"
+	"reckon/connector/internal/metric"
 	"reckon/connector/internal/period"
 	"reckon/protocol"
 )
 
 const progressInterval = 250 * time.Millisecond
 
-func init() { runs(protocol.Query, runQuery) }
+func init() {
+	runs(protocol.Query, func(ctx context.Context, r *stepRun, args protocol.QueryArgs) (gate.Release, error) {
+		// SQL that has no tokens is refused by the guard.
+		tokens, _ := r.db.Tokens(cmp.Or(r.step.Statement, args.SQL))
+		if err := checkPeriodIsRead(r.step.Args, tokens); err != nil {
+			return r.gate.Invalid(err.Error()), nil
+		}
+		return r.query(ctx, tokens, paramsOf(period.Bound(r.step.Args)))
+	})
+	runs(protocol.Measure, func(ctx context.Context, r *stepRun, args protocol.MeasureArgs) (gate.Release, error) {
+		tokens, _ := r.db.Tokens(r.step.Statement)
+		return r.query(ctx, tokens, metric.Params(args))
+	})
+}
 
-// runQuery streams the rows to a dataset or, with none, only counts them.
-func runQuery(ctx context.Context, r *stepRun, args protocol.QueryArgs) (gate.Release, error) {
-	// SQL that has no tokens is refused by the guard.
-	tokens, _ := r.db.Tokens(args.SQL)
-	if err := checkPeriodIsRead(r.step.Args, tokens); err != nil {
-		return r.gate.Invalid(err.Error()), nil
-	}
+// query streams the rows to a dataset or, with none, only counts them.
+func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[string]any) (gate.Release, error) {
+	step, limits := r.step, r.Config.Limits
 	r.gate.SQL = r.gate.Private.Trace(tokens)
-	result, err := r.fetch(ctx, database.Query{SQL: args.SQL, Params: paramsOf(period.Bound(r.step.Args)), Timeout: r.Config.Limits.Query, MaxBytes: r.Config.Limits.Dataset})
+	call := gate.QueryCall{Delivered: r.dataset != nil, Rows: step.Args.Rows, Period: step.Args.Period}
+	query := database.Query{SQL: cmp.Or(step.Statement, step.Args.SQL), Params: params, Kinds: step.Plan.Kinds, Timeout: limits.Query, MaxBytes: limits.Dataset}
+	result, err := r.fetch(ctx, query)
+	if query.SQL = step.Plan.Totals; err == nil && query.SQL != "" {
+		call.Totals, err = r.db.Query(ctx, query, nil)
+	}
+	if failure, ok := errors.AsType[*database.Error](err); ok && failure.Fault == database.FaultQuery && step.Definitions != nil {
+		err = blamed(*failure, step.Definitions)
+	}
 	if err != nil {
 		return gate.Release{}, err
 	}
@@ -35,9 +55,12 @@ func runQuery(ctx context.Context, r *stepRun, args protocol.QueryArgs) (gate.Re
 			r.dataset.revive = append(r.dataset.revive, column.Revive)
 		}
 	}
-	now := time.Now().In(r.Config.Environments[r.source.Environment].Timezone)
-	result.Notes = slices.Concat(result.Notes, caveat.EmptyAggregates(tokens, result), caveat.Spans(result, now))
-	release, local := r.gate.Query(gate.QueryCall{Delivered: r.dataset != nil, Rows: args.Rows, Period: args.Period}, result)
+	result.Notes = slices.Concat(result.Notes, step.Plan.Notes, caveat.EmptyAggregates(tokens, result))
+	// A measure knows just which of its period's rows are cut short.
+	if step.Measured == nil || step.Args.Period == nil {
+		result.Notes = append(result.Notes, caveat.Spans(result, time.Now().In(r.Config.Environments[r.source.Environment].Timezone))...)
+	}
+	release, local := r.gate.Query(call, result)
 	r.local = &local
 	return release, nil
 }

@@ -39,7 +39,10 @@ func (t *turn) witnessedReply(ctx context.Context, request protocol.AgentRequest
 // SettingParts has all of a setting, so that a field which is added to it is accounted for.
 func SettingParts(setting protocol.Setting) []protocol.SentPart {
 	parts := []protocol.SentPart{{Kind: protocol.SentSchemaText, Text: setting.Schema}, {Kind: protocol.SentNotes, Text: setting.Notes}}
-	setting.Schema, setting.Notes, setting.Environments = "", "", slices.Clone(setting.Environments)
+	if setting.Definitions != "" {
+		parts = append(parts, protocol.SentPart{Kind: protocol.SentNotes, Text: setting.Definitions})
+	}
+	setting.Schema, setting.Notes, setting.Definitions, setting.Environments = "", "", "", slices.Clone(setting.Environments)
 	for i, environment := range setting.Environments {
 		parts = append(parts, protocol.SentPart{Kind: protocol.SentNotes, Text: environment.Notes})
 		setting.Environments[i].Notes = ""

@@ -2,11 +2,17 @@ package investigation
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"reckon/connector/internal/definition"
+	"reckon/connector/internal/metric"
 	"reckon/protocol"
 )
+
+// maxDefinitionsBytes bounds what every request says of approved tables and metrics.
+const maxDefinitionsBytes = 12000
 
 // setting is what the agent is told of the investigation. A *protocol.Problem is a database's failure.
 func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
@@ -33,6 +39,13 @@ func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
 		if err != nil {
 			return setting, err
 		}
+		catalog := metric.CatalogOf(slices.DeleteFunc(slices.Clone(definitions), func(d protocol.Definition) bool { return !d.Shared })...)
+		if summary := catalog.Summary(maxDefinitionsBytes / len(sources)); summary != "" && len(sources) > 1 {
+			setting.Definitions = strings.TrimSpace(setting.Definitions + "\n\nIn " + source.Environment + ":\n" + summary)
+		} else if summary != "" {
+			setting.Definitions = summary
+		}
+		setting.HasMetrics = setting.HasMetrics || catalog.HasMetrics()
 		environment := t.Config.Environments[source.Environment]
 		own := protocol.SourceSetting{
 			Name: source.Environment, EngineHints: db.Hints(), Currency: environment.Currency,

@@ -2,12 +2,14 @@ package investigation
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"reckon/connector/internal/gate"
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/metric"
 	"reckon/connector/internal/period"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
@@ -44,6 +46,11 @@ func findStep(c *store.Change, id string) (store.Step, error) {
 func startStep(c *store.Change, step *store.Step) error {
 	step.State, step.StartedAt = protocol.StepRunning, new(time.Now().UTC())
 	step.Conventions = c.Sandbox.Fetched.ConventionsOf(step.Step, c.Sources())
+	if step.Tool.Queries() && step.Measured != nil {
+		step.Measured.Step = step.ID
+	} else if replay.Draws(step.Tool) {
+		step.Measured = c.Sandbox.Fetched.Measured[step.Args.Dataset]
+	}
 	if err := c.MoveStep(*step, protocol.StepPending); err != nil {
 		return err
 	}
@@ -82,6 +89,10 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	step.Outcome, step.Receipt, step.Error, step.Rows = release.Outcome, release.Receipt, release.Error, release.Rows
 	step.Value, step.Withheld, step.WithheldKeys, step.Cause = release.Value, release.Withheld, release.WithheldKeys, release.Cause
 	step.Ending, step.Header, step.Notes, step.Asides = release.Ending, release.Header, release.Notes, release.Asides
+	if step.Outcome == protocol.OutcomeOK && step.Definitions != nil {
+		step.Ending = cmp.Or(step.Ending, &protocol.Ending{})
+		step.Ending.Definitions = step.Definitions
+	}
 	if step.Header != nil {
 		step.Conventions = c.Sandbox.Fetched.ConventionsOf(step.Step, c.Sources())
 	}
@@ -154,10 +165,20 @@ func auditRecord(c *store.Change, event store.AuditEvent, step store.Step) store
 	if step.Tool.Declaration().Runs == protocol.OnConnector {
 		source, _ = c.Sources().Named(step.Args.Environment)
 	}
+	sql, params := cmp.Or(step.Statement, step.Args.SQL), period.Bound(step.Args).Params
+	if step.Plan.Totals != "" {
+		sql += ";\n" + step.Plan.Totals
+	}
+	if step.Tool == protocol.ToolMeasure {
+		params = map[string]string{}
+		for name, value := range metric.Params(protocol.Measure.Read(step.Args)) {
+			params[name] = fmt.Sprint(value)
+		}
+	}
 	return store.AuditRecord{
 		Environment: source.Environment, Key: source.Key,
 		Event: event, Step: step.ID, Tool: step.Tool, Outcome: step.Outcome,
-		SQL: step.Args.SQL, Params: period.Bound(step.Args).Params, Rows: step.Rows,
+		SQL: sql, Params: params, Rows: step.Rows,
 		Subject:    cmp.Or(step.Args.Dataset, strings.Join(protocol.DescribeTable.Read(step.Args).Names(), ", "), step.Args.Search),
 		CodeLength: utf8.RuneCountInString(step.Args.Code), CodeOpening: opening(step.Args.Code, codeOpeningLength),
 		Released: step.Receipt.String(), ReleasedBytes: len(step.Receipt.String()), Held: event == store.AuditStepEnd,

@@ -144,10 +144,15 @@ func (t *turn) plan(c *store.Change) (move, error) {
 			c.Turn.Progress = replay.Progress{}
 		}
 		release := t.withoutRunning(c, step)
-		if release == nil {
+		switch {
+		case release != nil:
+			err = endStep(c, step, *release)
+		case step.Tool == protocol.ToolAnswer:
+			err = takeAnswer(c, step)
+		default:
 			return t.planStep(c, step)
 		}
-		if err := endStep(c, step, *release); err != nil {
+		if err != nil {
 			return move{}, err
 		}
 	}
@@ -168,7 +173,7 @@ func (t *turn) plan(c *store.Change) (move, error) {
 func (t *turn) planStep(c *store.Change, step store.Step) (move, error) {
 	c.Status = protocol.StatusWorking
 	// A dataset's query starts when the browser asks for its rows.
-	streamsRows := step.Tool == protocol.ToolQuery && replay.Binds(step.Step) && t.hasBrowser()
+	streamsRows := step.Tool.Queries() && replay.Binds(step.Step) && t.hasBrowser()
 	if !streamsRows {
 		if err := startStep(c, &step); err != nil {
 			return move{}, err

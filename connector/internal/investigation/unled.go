@@ -26,7 +26,9 @@ func (s *Service) Admit(c *store.Change) error {
 
 // Queue appends steps, and leaves the lease to whoever will run them.
 func (s *Service) Queue(c *store.Change, entry store.Entry, steps ...store.Step) error {
-	s.declarePeriods(c, steps)
+	if err := s.declare(c, steps); err != nil {
+		return err
+	}
 	if len(steps) > 0 {
 		c.Title = cmp.Or(c.Title, steps[0].Title)
 	}

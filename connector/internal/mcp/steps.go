@@ -16,6 +16,9 @@ var reminders = map[protocol.Tool]string{
 // stepTools are those of our own agent, from the same declarations.
 func (c *connection) stepTools() (tools []tool) {
 	for _, declared := range c.setting.Offered() {
+		if declared.OwnAgentOnly {
+			continue
+		}
 		tools = append(tools, tool{
 			name: string(declared.Name), title: declared.Noun, description: declared.Describe(c.setting) + reminders[declared.Name],
 			arguments: c.withInvestigation(declared.Schema(c.setting)),

@@ -142,11 +142,34 @@ func Previous(placed protocol.Period) Span {
 		if months == 0 {
 			return from.AddDate(0, 0, -days.Days())
 		}
-		first := from.AddDate(0, 0, 1-from.Day()).AddDate(0, -months, 0)
-		return first.AddDate(0, 0, min(from.Day(), first.AddDate(0, 1, -1).Day())-1)
+		return monthsBefore(from, months)
 	}
 	if placed.AsOf == "" {
 		return Span{back(days.From), days.From}
 	}
 	return Span{back(days.From), back(day(placed.AsOf)).AddDate(0, 0, 1)}
+}
+
+// monthsBefore is the same day of an earlier month, or its last if it has no such day.
+func monthsBefore(day time.Time, months int) time.Time {
+	first := day.AddDate(0, 0, 1-day.Day()).AddDate(0, -months, 0)
+	return first.AddDate(0, 0, min(day.Day(), first.AddDate(0, 1, -1).Day())-1)
+}
+
+// SoFar is a placed period up to the end of the day on which it was placed.
+func SoFar(placed protocol.Period) Span {
+	days := SpanOf(placed)
+	if placed.AsOf != "" {
+		days.Until = day(placed.AsOf).AddDate(0, 0, 1)
+	}
+	return days
+}
+
+// Back is the same stretch some months or days before. One that ends with its month still does.
+func (s Span) Back(months, days int) Span {
+	until := monthsBefore(s.Until, months)
+	if s.Until.Day() != 1 {
+		until = monthsBefore(s.Until.AddDate(0, 0, -1), months).AddDate(0, 0, 1)
+	}
+	return Span{monthsBefore(s.From, months).AddDate(0, 0, -days), until.AddDate(0, 0, -days)}
 }

@@ -39,10 +39,7 @@ func Values(placed protocol.Period) map[string]string {
 		values[prefix+From], values[prefix+To] = written.From, written.To
 		values[prefix+Until], values[prefix+"days"] = span.Until.Format(time.DateOnly), strconv.Itoa(span.Days())
 	}
-	if placed.AsOf != "" {
-		days.Until = day(placed.AsOf).AddDate(0, 0, 1)
-	}
-	values["days_so_far"] = strconv.Itoa(days.Days())
+	values["days_so_far"] = strconv.Itoa(SoFar(placed).Days())
 	return values
 }
 

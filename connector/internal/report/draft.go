@@ -142,7 +142,7 @@ func (d *drafter) shows(index int) bool {
 // takePeriod makes the report's period that of its last answer to have one, or else of its last query to have one.
 func (d *drafter) takePeriod() {
 	for _, step := range d.plan {
-		if step.Tool == protocol.ToolQuery && step.Args.Period != nil && !step.Expected.Failed {
+		if step.Tool.Queries() && step.Args.Period != nil && !step.Expected.Failed {
 			d.periodStep = step
 		}
 	}
@@ -176,11 +176,12 @@ func (d *drafter) recipeStep(index int) *protocol.RecipeStep {
 	step := d.plan[index]
 	saved := protocol.RecipeStep{ID: step.Recomputes, Tool: step.Tool, Title: cmp.Or(step.TitleTemplate, step.Title), Args: step.Args}
 	saved.Show, saved.Args.Rows = d.shows(index) && !replay.Draws(step.Tool), false
-	unused := step.Tool != protocol.ToolQuery && step.TitleTemplate == "" && !paramsUse.MatchString(step.Args.Code)
+	saved.AllTime = step.Tool == protocol.ToolMeasure && step.Args.Period == nil
+	unused := !step.Tool.Queries() && step.TitleTemplate == "" && !paramsUse.MatchString(step.Args.Code)
 	if unused || period.SameDays(step.Args.Period, d.periodStep.Args.Period) {
 		saved.Args.Period = nil
 	}
-	if step.Expected.Failed || len(step.Expected.Columns) > 0 {
+	if step.Expected.Failed || len(step.Expected.Columns)+len(step.Expected.Definitions) > 0 {
 		saved.Expected = step.Expected
 	}
 	return &saved

@@ -44,6 +44,9 @@ func readsOf(recipe protocol.Recipe, tokensOf tokenizer) map[string]reads {
 		if step.Tool == protocol.ToolQuery && !onlyUnbinds(step) {
 			own = queryReads(tokensOf(step.Args.Environment, step.Args.SQL))
 		}
+		if step.Tool == protocol.ToolMeasure && !onlyUnbinds(step) {
+			own = measureReads(*step, recipe)
+		}
 		for _, use := range paramsUse.FindAllStringSubmatch(step.Args.Code, -1) {
 			own.names, own.all = append(own.names, use[1]), own.all || use[1] == ""
 		}
@@ -65,6 +68,16 @@ func queryReads(tokens []guard.Token) (found reads) {
 			found.dated = found.dated || datePattern.MatchString(strings.Trim(token.Text, "'"))
 		}
 	}
+	return found
+}
+
+func measureReads(step protocol.RecipeStep, recipe protocol.Recipe) (found reads) {
+	if step.Args.Period != nil || recipe.Period != nil && !step.AllTime {
+		found.names = []string{period.From}
+	}
+	found.dated = slices.ContainsFunc(step.Args.Where, func(filter protocol.Filter) bool {
+		return datePattern.MatchString(strings.Trim(string(filter.Value), `["`))
+	})
 	return found
 }
 
@@ -104,7 +117,7 @@ func periodNotes(recipe protocol.Recipe, read map[string]reads) (notes []string)
 			instead = "always covers " + period.SpanOf(*own).Words()
 		case own != nil && (its.period || its.all):
 			instead = "covers " + strings.ReplaceAll(string(own.Name), "_", " ") + ", counted from the day of the run"
-		case step.Tool != protocol.ToolQuery || onlyUnbinds(step) || its.period:
+		case !step.Tool.Queries() || onlyUnbinds(step) || its.period:
 			continue
 		case its.clock:
 			instead = "counts from the day of the run"

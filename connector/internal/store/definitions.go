@@ -12,23 +12,47 @@ import (
 var ErrTooManyDefinitions = errors.New("too many definitions")
 
 type definitionRow struct {
-	ID          string `db:"id"`
-	Environment string `db:"environment"`
-	Owner       string `db:"owner"`
-	Shared      bool   `db:"shared"`
-	Text        string `db:"text"`
-	CreatedAt   int64  `db:"created_at"`
+	ID          string                     `db:"id"`
+	Environment string                     `db:"environment"`
+	Owner       string                     `db:"owner"`
+	Shared      bool                       `db:"shared"`
+	Text        string                     `db:"text"`
+	CreatedAt   int64                      `db:"created_at"`
+	Name        string                     `db:"name"`
+	Proposed    bool                       `db:"proposed"`
+	Body        jsonColumn[definitionBody] `db:"body"`
+}
+
+// definitionBody is what a table or metric has beyond a word.
+type definitionBody struct {
+	Version int                     `json:"version,omitempty"`
+	Table   *protocol.ApprovedTable `json:"table,omitempty"`
+	Metric  *protocol.Metric        `json:"metric,omitempty"`
+	ByModel bool                    `json:"by_model,omitempty"`
 }
 
 func (r definitionRow) definition() protocol.Definition {
 	return protocol.Definition{
 		ID: r.ID, Environment: r.Environment, Owner: r.Owner, Shared: r.Shared, Text: r.Text, CreatedAt: time.UnixMicro(r.CreatedAt).UTC(),
+		Name: r.Name, Proposed: r.Proposed, Version: r.Body.V.Version, Table: r.Body.V.Table, Metric: r.Body.V.Metric, ByModel: r.Body.V.ByModel,
 	}
 }
 
 // DefinitionsFor lists what applies to a user in an environment: the shared ones, then their own, oldest first.
 func (s *Store) DefinitionsFor(ctx context.Context, user, environment string) ([]protocol.Definition, error) {
 	return s.read(ctx).definitions(`environment = ? AND (owner = ? OR shared)`, environment, user)
+}
+
+const approvedIn = `environment = ? AND shared AND name <> ''`
+
+// Approved lists an environment's approved tables and metrics.
+func (s *Store) Approved(ctx context.Context, environment string) ([]protocol.Definition, error) {
+	return s.read(ctx).definitions(approvedIn, environment)
+}
+
+// Approved lists them as this change finds them.
+func (c *Change) Approved(environment string) ([]protocol.Definition, error) {
+	return c.tx.definitions(approvedIn, environment)
 }
 
 // AllDefinitions lists everyone's.
@@ -78,10 +102,16 @@ func (s statements) addDefinition(by string, d protocol.Definition) (protocol.De
 		return same[0], nil
 	}
 	d.ID, d.CreatedAt = NewID(), now()
-	if _, err := s.exec(`INSERT INTO definitions VALUES (?, ?, ?, ?, ?, ?)`, d.ID, d.Environment, d.Owner, d.Shared, d.Text, d.CreatedAt.UnixMicro()); err != nil {
+	if err := s.insertDefinition(d); err != nil {
 		return d, err
 	}
 	return d, s.placed(by, d)
+}
+
+func (s statements) insertDefinition(d protocol.Definition) error {
+	_, err := s.exec(`INSERT INTO definitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, d.ID, d.Environment, d.Owner, d.Shared, d.Text,
+		d.CreatedAt.UnixMicro(), d.Name, d.Proposed, asJSON(definitionBody{d.Version, d.Table, d.Metric, d.ByModel}))
+	return err
 }
 
 // ShareDefinition shares one or stops sharing it, or returns ErrNotFound.

@@ -8,6 +8,7 @@ import (
 	"reckon/connector/internal/convention"
 	"reckon/connector/internal/gate"
 	"reckon/connector/internal/investigation/replay"
+	"reckon/connector/internal/metric"
 	"reckon/protocol"
 )
 
@@ -100,6 +101,8 @@ type Step struct {
 	CallID  string       `json:"call_id,omitempty"`
 	// Invalid says why the step may not run, such as a missing argument.
 	Invalid string `json:"invalid,omitempty"`
+	// Plan goes with its Statement.
+	Plan metric.Plan `json:"plan,omitzero"`
 	// AfterEdit marks the edited step of a replay, and those that follow it.
 	AfterEdit bool `json:"after_edit,omitempty"`
 	// Summary waits here from the end of a row stream until the browser confirms the dataset.

@@ -97,7 +97,7 @@ func (t *Turn) Answer() (Answer, error) {
 		return Answer{}, errors.New(reference.Harmless(text, "\n"))
 	case t.last.Kind == protocol.EntryTyped && t.steps[0].Outcome != protocol.OutcomeOK:
 		return Answer{}, fmt.Errorf("the %s failed", strings.ToLower(t.steps[0].Tool.Declaration().Noun))
-	case t.last.Kind == protocol.EntryTyped && t.steps[0].Tool != protocol.ToolQuery:
+	case t.last.Kind == protocol.EntryTyped && !t.steps[0].Tool.Queries():
 		text = "{{s1}}"
 	case t.last.Kind == protocol.EntryTyped:
 		text = "{{s1.rows}}"

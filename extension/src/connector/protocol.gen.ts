@@ -10,17 +10,25 @@ export interface Args {
   /** Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers. */
   params?: Record<string, string>;
   numbers?: string[];
+  text?: string;
   table?: string;
   tables?: string[];
   search?: string;
   environment?: string;
-  sql?: string;
-  dataset?: string;
+  metrics?: string[];
+  by?: string[];
+  every?: Grain;
   period?: Period;
+  where?: Filter[];
+  compare?: Comparison;
+  total?: boolean;
+  dataset?: string;
+  sql?: string;
   rows?: boolean;
   file?: string;
   sheet?: string;
   readings?: Record<string, Reading>;
+  code?: string;
   type?: ChartType;
   x?: string;
   y?: string[];
@@ -30,7 +38,6 @@ export interface Args {
   y2_format?: Format;
   columns?: TableColumn[];
   pivot?: Pivot;
-  code?: string;
 }
 
 /** RowsBatch is a line of a row stream, for a driver with AbilityBatches. It stands for some lines of rows.
@@ -62,35 +69,148 @@ export type Packing = "scaled" | "float" | "time" | "dictionary" | "json";
 
 export const RememberCommand = "/remember";
 
-/** MaxDefinitionLength bounds one, in characters. */
+export const DraftCommand = "/draft";
+
+/** MaxDefinitionLength bounds a word, and what a table or metric is about, in characters. */
 export const MaxDefinitionLength = 500;
 
-/** MaxDefinitions bounds a user's private ones for an environment, and also its shared ones. */
+/** MaxDefinitions bounds a user's private words, and also the shared ones. */
 export const MaxDefinitions = 50;
 
-/** Definition says what one of the team's words means. It goes to the model as it was typed. */
+/** MaxApprovedTables and MaxMetrics bound those that are approved, and MaxDrafts those of one user that are not yet. */
+export const MaxApprovedTables = 500;
+
+export const MaxMetrics = 2000;
+
+export const MaxDrafts = 200;
+
+/** MaxTableSQLBytes bounds an approved table's SQL, and MaxMetricSQLBytes a metric's value. */
+export const MaxTableSQLBytes = 16000;
+
+export const MaxMetricSQLBytes = 2000;
+
+/** MaxDefinitionNameLength leaves room for _previous within a column's name on every engine. */
+export const MaxDefinitionNameLength = 50;
+
+/** Definition says what one of the team's words, tables or metrics means. It goes to the model as it was typed.
+ * With neither Table nor Metric, it is a word. */
 export interface Definition {
   id: string;
   environment: string;
+  /** Owner is empty for an approved table or metric, which is the team's. */
   owner: string;
+  /** Text is a word's meaning, or what a table or metric is about. */
   text: string;
-  /** Shared ones go with the questions of everyone who may use the environment. */
+  /** Shared ones go with the questions of everyone who may use the environment. A shared table or metric is an approved one. */
   shared: boolean;
+  /** Proposed ones wait for a curator. Until then a table or metric is a draft, which no query can use. */
+  proposed?: boolean;
   created_at: string;
+  /** Name is what SQL and measure call a table or metric. */
+  name?: string;
+  /** Version counts its approvals. */
+  version?: number;
+  table?: ApprovedTable;
+  metric?: Metric;
+  /** ByModel is set on a draft that the agent wrote. */
+  by_model?: boolean;
+  /** Clash tells the owner of a private word that the team defines it too, and that the team's holds. */
+  clash?: string;
 }
 
-/** Definitions answers GET /v1/definitions?environment= with all that the model is told of an environment's words. */
+/** ApprovedTable is a SELECT that any SQL may name as a table. */
+export interface ApprovedTable {
+  sql: string;
+  /** Key are the columns that tell its rows apart. Approval proves that they do. */
+  key?: string[];
+  /** Time is the column by which a row falls in a period. */
+  time?: string;
+  /** Replaces are the real tables that it is to be read in place of. */
+  replaces?: string[];
+  /** Engine is the kind of database that approval ran it on, and Header what it found its columns to be. */
+  engine?: string;
+  header?: RowsHeader;
+}
+
+/** Metric is a number that aggregates one approved table, or the ratio of two such. */
+export interface Metric {
+  table?: string;
+  /** Value is SQL, such as sum(total). */
+  value?: string;
+  /** Ratio names a numerator and a denominator, in place of Table and Value. */
+  ratio?: string[];
+  format?: Format;
+  /** Per are the columns that it is always grouped by, and never summed across. */
+  per?: string[];
+  /** OverNoRows is what approval found its value to be then, such as 0 for a count. Absent, it is null. */
+  over_no_rows?: string;
+}
+
+/** DefinitionUse names a table or metric as a step used it. */
+export interface DefinitionUse {
+  name: string;
+  version: number;
+  /** Digest changes with whatever bears on a figure. */
+  digest: string;
+}
+
+/** Definitions answers GET /v1/definitions?environment=. It has those that are shared and
+ * the user's own, and for a curator all that are proposed. */
 export interface Definitions {
   /** Notes are the administrator's. */
   notes?: string;
   definitions: Definition[];
-  /** Curator says that this pairing may share a definition, and remove a shared one. */
+  /** Curator says that this pairing may approve or share a definition, and remove a shared one. */
   curator: boolean;
+}
+
+/** DefinitionDraft is the body of POST /v1/definitions, which proposes a table or metric and answers with the Definition. One with
+ * the ID of a draft replaces that draft. It is also the body of POST /v1/definitions/trials, which stores nothing. */
+export interface DefinitionDraft {
+  id?: string;
+  environment: string;
+  name: string;
+  text: string;
+  table?: ApprovedTable;
+  metric?: Metric;
+  /** Key is the tenant that a trial runs on, in a catalog. */
+  key?: string;
+}
+
+/** DefinitionTrial is what came of running a table or metric. It is for the user's eyes, and is never stored. */
+export interface DefinitionTrial {
+  /** Header and Sample are a table's first rows, or a metric's figure for each of its Per. */
+  header: RowsHeader;
+  sample: Tagged[][];
+  conventions: StepConventions;
+  /** Rows counts a table's. */
+  rows: number;
+  replaced?: ReplacedTable[];
+}
+
+/** ReplacedTable compares a real table with the approved one that replaces it. */
+export interface ReplacedTable {
+  name: string;
+  rows: number;
+  /** LeftOut is how many fewer the approved table has. */
+  left_out: number;
+}
+
+/** DefinitionApproval is the body of POST /v1/definitions/{id}/approval, which runs a draft, puts it in the place of
+ * any approved one of its name, and answers with the DefinitionTrial. */
+export interface DefinitionApproval {
+  /** Key is the tenant that it is run on, in a catalog. */
+  key?: string;
+  /** Draft is the draft as the curator read it. If it has been changed since, the approval is a conflict. */
+  draft: DefinitionDraft;
 }
 
 /** DefinitionChange is the body of PATCH /v1/definitions/{id}. DELETE removes one. */
 export interface DefinitionChange {
-  shared: boolean;
+  /** Shared is for a curator. An approved table or metric that is no longer shared is a draft again. */
+  shared?: boolean;
+  /** Proposed offers one's own word to the curators, or takes that back. */
+  proposed?: boolean;
 }
 
 /** Format says how a value is shown, in a reference, a table or a chart. It never changes the value. */
@@ -406,6 +526,8 @@ export interface RecipeStep {
   title: string;
   /** Args have a period only if the step does not follow the report's. */
   args: Args;
+  /** AllTime is set on a measure that has no period. Any other has its own, or the report's. */
+  all_time?: boolean;
   /** Show puts a query's rows or a snippet's value on the page. A chart always shows. */
   show?: boolean;
   /** Expected is how it ended in the investigation. A snippet that failed keeps
@@ -473,10 +595,6 @@ export interface Draft {
   offers: Offer[];
   /** Notes are what the user should check before saving. */
   notes: string[];
-  /** Sources gives, for each of the recipe's steps, the ID that it has in the investigation. */
-  sources?: Record<string, string>;
-  /** Originals gives the SQL as it was, for each step whose dates are replaced. */
-  originals?: Record<string, string>;
 }
 
 /** Offer is a reply that no step stands behind, such as a question back to the user. */
@@ -583,8 +701,6 @@ export interface Review {
   /** Breaks tells of each schedule that could not run this recipe. It comes with a change,
    * and with a review that names the report: POST /v1/reports/reviews?report=ID. */
   breaks?: string[];
-  /** Fixed says that runs keep to those days, because there is a flag of the kind period. */
-  fixed: boolean;
 }
 
 /** DateSuggestion puts the period's names in the place of dates. It is advice: nothing changes until it is taken. */
@@ -651,6 +767,8 @@ export interface ColumnKind {
   type: ColumnType;
   /** Scale is a decimal's declared places, if it has any: 2 for numeric(8,2). */
   scale?: number;
+  /** Format is set on a measure's columns, and applies wherever no other is asked for. */
+  format?: Format;
 }
 
 /** ColumnType is a family of the engines' own types. */
@@ -977,6 +1095,11 @@ export interface Step {
   title_template?: string;
   /** PeriodWords are those of Args.Period. */
   period_words?: PeriodWords;
+  /** Statement is the SQL that ran, where the connector wrote it, or put approved tables in front of it. */
+  statement?: string;
+  /** Definitions are the approved tables and metrics that it used. */
+  definitions?: DefinitionUse[];
+  measured?: Measured;
   /** Conventions are set once it has started. */
   conventions?: StepConventions;
   /** Rows is how many rows a successful query fetched. */
@@ -994,7 +1117,8 @@ export interface Step {
   asides?: string[];
   /** Value is the released part of what references to this step read, as tagged JSON.
    * For run_js that is the snippet's value. For a query it is an object with
-   * row_count and either rows (the whole result) or sample (its first rows). */
+   * row_count and either rows (the whole result) or sample (its first rows).
+   * A measure that was asked for its total also has totals: a row for each value of its metrics' Per. */
   value?: Tagged;
   /** Withheld is set when the gate kept some of the value back; see Local. */
   withheld?: boolean;
@@ -1021,6 +1145,8 @@ export interface Ending {
   line?: number;
   /** Columns are a dataset's. */
   columns?: string[];
+  /** Definitions are those that it used. A replay uses today's, and says which have changed. */
+  definitions?: DefinitionUse[];
 }
 
 /** Local is a step's result before the gate, for the user's eyes only. It is
@@ -1059,6 +1185,8 @@ export interface Declaration {
   runs: Place;
   yields: Yield;
   command?: Command;
+  /** Queries says that its step is one SQL statement, whose rows it gives. */
+  queries?: boolean;
 }
 
 /** Command is how a person types a tool's step. */
@@ -1069,6 +1197,11 @@ export interface Command {
   example: string;
 }
 
+/** AnswerArgs are its arguments. */
+export interface AnswerArgs {
+  text: string;
+}
+
 /** DescribeTableArgs are its arguments. */
 export interface DescribeTableArgs {
   table?: string;
@@ -1077,10 +1210,58 @@ export interface DescribeTableArgs {
   environment?: string;
 }
 
+/** FindDefinitionsArgs are its arguments. */
+export interface FindDefinitionsArgs {
+  search?: string;
+  environment?: string;
+}
+
 /** FindTablesArgs are its arguments. */
 export interface FindTablesArgs {
   search?: string;
   environment?: string;
+}
+
+export const MaxMeasureMetrics = 20;
+
+export const MaxMeasureGroups = 10;
+
+export const MaxMeasureFilters = 50;
+
+/** MeasureArgs are its arguments. */
+export interface MeasureArgs {
+  metrics: string[];
+  by?: string[];
+  every?: Grain;
+  period?: Period;
+  where?: Filter[];
+  compare?: Comparison;
+  total?: boolean;
+  dataset?: string;
+  environment?: string;
+}
+
+/** Grain is a unit of the calendar. */
+export type Grain = "day" | "week" | "month" | "quarter" | "year";
+
+/** Comparison says what a measure's figures are set against. */
+export type Comparison = "previous" | "year_before";
+
+/** Filter is a condition on a column. Its value is bound, never spliced into SQL. */
+export interface Filter {
+  column: string;
+  op?: string;
+  value?: Tagged;
+}
+
+/** Measured marks a step whose figures come straight from measure. */
+export interface Measured {
+  /** Step is the measure's own ID: this step's, or that of the one whose dataset it shows. */
+  step: string;
+  /** Metrics names the metric behind each column that has one. */
+  metrics: Record<string, string>;
+  /** Per are the columns that the rows were split by, whether or not that was asked for. */
+  per?: string[];
 }
 
 /** QueryArgs are its arguments. */
@@ -1280,8 +1461,11 @@ export interface Run {
 }
 
 export interface ToolArgs {
+  answer: AnswerArgs;
   describe_table: DescribeTableArgs;
+  find_definitions: FindDefinitionsArgs;
   find_tables: FindTablesArgs;
+  measure: MeasureArgs;
   query: QueryArgs;
   read_file: ReadFileArgs;
   run_js: RunJSArgs;
@@ -1295,9 +1479,12 @@ export type BrowserTool = | "read_file" | "run_js" | "render_chart" | "render_ta
 
 /** A step may name a tool that is not here: one that a model made up, or a later release's. */
 export const tools: Partial<Record<string, Declaration>> = {
+  answer: {"noun":"Answer","runs":"connector","yields":"schema"},
   describe_table: {"noun":"Look-up","runs":"connector","yields":"schema"},
+  find_definitions: {"noun":"Search","runs":"connector","yields":"schema"},
   find_tables: {"noun":"Search","runs":"connector","yields":"schema"},
-  query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [in period] [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until."}},
+  measure: {"noun":"Measure","runs":"connector","yields":"value","command":{"name":"/measure","purpose":"Show approved metrics","syntax":"/measure [name =] metric,… [by column,…] [every month] [in period] [compare previous] [with total] [where column = value and …]","example":"Such as /measure revenue, order_count by region every month in last_quarter"},"queries":true},
+  query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [in period] [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until."},"queries":true},
   read_file: {"noun":"File","runs":"browser","yields":"value"},
   run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
   render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration."}},

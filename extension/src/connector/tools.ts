@@ -7,9 +7,14 @@ export function displays({ tool }: { tool: Tool }): boolean {
   return tools[tool]?.yields === "display";
 }
 
+/** Whether a step is one SQL statement, whoever wrote it. */
+export function queries({ tool }: { tool: Tool }): boolean {
+  return tools[tool]?.queries ?? false;
+}
+
 /** Whether a step brings rows from outside the sandbox. */
 export function fetches({ tool }: { tool: Tool }): boolean {
-  return tool === "query" || tool === "read_file";
+  return queries({ tool }) || tool === "read_file";
 }
 
 /** The names of the files that steps have read. */

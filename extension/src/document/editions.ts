@@ -1,5 +1,5 @@
 import type { Entry, Step, Thread } from "../connector/protocol.gen";
-import { fetches, isLookUp } from "../connector/tools";
+import { fetches, isLookUp, queries } from "../connector/tools";
 import { findBlanks, findReferences, type Reference } from "../values/references";
 
 /** A Recompute or an edit. */
@@ -36,7 +36,7 @@ export function replaysOf({ entries, steps }: Pick<Thread, "entries" | "steps">)
     replay.steps.set(step.recomputes, step);
     if (step.fresh) afterEdit = undefined;
     if (step.edited || (afterEdit === entry.seq && !fetches(step))) replay.changes.add(step.recomputes);
-    if (step.edited && (step.tool === "run_js" || (step.tool === "query" && step.args.dataset)))
+    if (step.edited && (step.tool === "run_js" || (queries(step) && step.args.dataset)))
       afterEdit = entry.seq;
   }
   return [...replays.values()];

@@ -10,8 +10,9 @@ import type { Runner, Verdict } from "./tools/runner";
 import type { Workspace } from "./workspace";
 
 /** The type check fails until every tool that is declared to run in the browser is here. */
-const runners: { [Name in BrowserTool | "query"]: Runner<ToolArgs[Name]> } = {
+const runners: { [Name in BrowserTool | "query" | "measure"]: Runner<ToolArgs[Name]> } = {
   query: loadDataset,
+  measure: loadDataset,
   read_file: readFile,
   run_js: runJS,
   render_chart: renderChart,

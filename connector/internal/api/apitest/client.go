@@ -123,7 +123,7 @@ func (c *Client) Finish(ctx context.Context, path string, last protocol.Event) (
 			return "", fmt.Errorf("the browser was handed %s, which it cannot run", step.Tool)
 		}
 		switch step.Tool {
-		case protocol.ToolQuery:
+		case protocol.ToolQuery, protocol.ToolMeasure:
 			trailer, err := c.Rows(ctx, path, step.ID)
 			if err != nil {
 				return "", err

@@ -13,6 +13,7 @@ type Descriptor struct {
 	// Syntax names the engine, and says how its connection strings are written.
 	dsn.Syntax
 	Dialect *guard.Dialect
+	Writing Writing
 	// Connect opens a Backend whose statements the server itself ends after limit. The context covers
 	// only the connecting. Its errors are those of faults.go, whose last sentence is health's advice.
 	Connect func(ctx context.Context, target dsn.Target, limit time.Duration) (Backend, error)

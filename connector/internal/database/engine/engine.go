@@ -70,6 +70,8 @@ func (d *Descriptor) Open(target dsn.Target, options Options) database.Database 
 	return &opened{d, target, options}
 }
 
+func (db *opened) Engine() string { return db.engine.Name }
+
 func (db *opened) Hints() string { return db.engine.Hints }
 
 func (db *opened) Tokens(sql string) ([]guard.Token, error) { return db.engine.Dialect.Tokens(sql) }
@@ -82,6 +84,7 @@ func (db *opened) Query(ctx context.Context, query database.Query, sink database
 		return nil, err
 	}
 	encoder := values.NewEncoder(sink, cmp.Or(query.MaxBytes, protocol.MaxDatasetBytes))
+	encoder.Kinds = query.Kinds
 	_, err = inBackend(ctx, db, cmp.Or(query.Timeout, defaultTimeout), func(s Backend) (struct{}, error) {
 		if own, ok := s.(OwnDialect); ok && own.Dialect() != db.engine.Dialect {
 			if statement, err = check(own.Dialect(), query); err != nil {

@@ -48,7 +48,6 @@ type Dialect struct {
 	// Excuses, if set, may allow the call of a listed function at i, or give its own reason not to.
 	Excuses func(s Candidate, i int) (bool, error)
 
-	// Naming is needed only by an engine that has schemas.
 	Naming Naming
 
 	// Numbered placeholders are $1, $2; the others are ?.

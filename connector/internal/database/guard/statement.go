@@ -50,7 +50,7 @@ func (s Candidate) CheckQuery(i int) error {
 	i = s.Skip(i, "(")
 	for s.At(i).Is("with") {
 		var err error
-		if i, err = s.commonTables(i + 1); err != nil {
+		if _, i, err = s.commonTables(i + 1); err != nil {
 			return err
 		}
 		i = s.Skip(i, "(")
@@ -65,22 +65,22 @@ func (s Candidate) CheckQuery(i int) error {
 	}
 }
 
-// commonTables checks the list that follows WITH, and returns where it ends.
-func (s Candidate) commonTables(i int) (int, error) {
+// commonTables checks the list that follows WITH, and returns where each name is, and where the list ends.
+func (s Candidate) commonTables(i int) (names []int, end int, _ error) {
 	if s.At(i).Is("recursive") && !s.At(i+1).Is("as", "(") {
 		i++
 	}
 	for {
-		i++ // The name.
+		names, i = append(names, i), i+1
 		if s.At(i).Is("(") {
 			i = s.closer[i] + 1
 		}
 		body := s.afterAs(i)
 		if !s.At(i).Is("as") || !s.At(body).Is("(") {
-			return 0, errors.New("the WITH clause is incomplete; write WITH name AS (SELECT …) SELECT …")
+			return nil, 0, errors.New("the WITH clause is incomplete; write WITH name AS (SELECT …) SELECT …")
 		}
 		if err := s.CheckQuery(body); err != nil {
-			return 0, err
+			return nil, 0, err
 		}
 		i = s.closer[body] + 1
 		if s.At(i).Is("search") {
@@ -92,7 +92,7 @@ func (s Candidate) commonTables(i int) (int, error) {
 			i = s.after(i, "restrict")
 		}
 		if !s.At(i).Is(",") {
-			return i, nil
+			return names, i, nil
 		}
 		i++
 	}

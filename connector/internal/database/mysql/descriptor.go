@@ -35,6 +35,7 @@ var Engine = &engine.Descriptor{
 		},
 	},
 	Dialect:          dialect,
+	Writing:          writing,
 	Connect:          connect,
 	DatabaseIsSchema: true,
 	AccountSQL:       account,

@@ -37,6 +37,7 @@ var Engine = &engine.Descriptor{
 		HasSearchPath:          true,
 	},
 	Dialect:    dialect,
+	Writing:    writing,
 	Connect:    connect,
 	AccountSQL: account,
 	Hints: "The database is PostgreSQL. Double-quote mixed-case names. Integer division truncates, so cast to numeric. " +

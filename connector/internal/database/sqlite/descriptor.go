@@ -13,8 +13,9 @@ import (
 var Engine = &engine.Descriptor{
 	Syntax:  dsn.Syntax{Name: "sqlite", Product: "SQLite", Schemes: []string{"sqlite", "sqlite3"}, File: true},
 	Dialect: dialect,
+	Writing: writing,
 	Connect: connect,
 	Hints: "The database is SQLite. Integer division truncates. Any column may hold any type, and dates are text or " +
-		"numbers as stored, so check their form. It knows no time zones: 'now' and current_date are UTC, and 'localtime' is not the business's zone. " +
+		"numbers as stored, so check their form. 'now' and current_date are UTC. The modifier 'localtime' moves a UTC time into the business's zone. " +
 		"Text goes in single quotes.",
 }

@@ -15,6 +15,7 @@ var dialect = &guard.Dialect{
 	NameQuote:      "`",
 	Starts:         "SELECT, WITH, VALUES or EXPLAIN",
 	CheckStatement: checkStatement,
+	Naming:         guard.Naming{Stored: func(name guard.Token) string { return name.Value }},
 	Functions:      guard.Names(`load_extension`, `fts3_tokenizer`, `readfile`, `writefile`, `pragma_optimize`),
 	// Any text is greater than any number here, so sum(total) > :least would never hold.
 	CastsNumerals: true,

@@ -49,6 +49,12 @@ func New(t testing.TB, engine string) *DB {
 	}
 	server, err := dbserver.Shared(engine)
 	require.NoError(t, err)
+	return On(t, engine, server)
+}
+
+// On makes a database on a server of the test's own.
+func On(t testing.TB, engine, server string) *DB {
+	t.Helper()
 	address, err := dbserver.Create(server)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, dbserver.Drop(server, address)) })

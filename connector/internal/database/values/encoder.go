@@ -24,6 +24,9 @@ const (
 // Encoder streams one result: Begin, then for each row a Cell or Null per
 // column and EndRow, then Finish. It holds one line at a time.
 type Encoder struct {
+	// Kinds are a Query's.
+	Kinds map[string]protocol.ColumnKind
+
 	writer   Writer
 	sink     database.Sink
 	maxBytes int64
@@ -46,7 +49,8 @@ func (e *Encoder) Begin(columns []database.Column) error {
 	header := protocol.RowsHeader{Columns: distinctNames(columns)}
 	e.columns = make([]column, len(columns))
 	for i, c := range columns {
-		c.Name, c.Declared.Type = header.Columns[i], cmp.Or(c.Declared.Type, protocol.ColumnOther)
+		c.Name = header.Columns[i]
+		c.Declared.Type, c.Declared.Format = cmp.Or(e.Kinds[c.Name].Type, c.Declared.Type, protocol.ColumnOther), e.Kinds[c.Name].Format
 		header.Kinds = append(header.Kinds, c.Declared)
 		e.columns[i].Column = c
 	}

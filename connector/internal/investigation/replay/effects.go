@@ -4,7 +4,7 @@ import "reckon/protocol"
 
 // Fetches says that a tool brings rows from outside the sandbox.
 func Fetches(tool protocol.Tool) bool {
-	return tool == protocol.ToolQuery || tool == protocol.ToolReadFile
+	return tool.Queries() || tool == protocol.ToolReadFile
 }
 
 // Binds says that a step is to bind a dataset. However it ends, an older one of that name is gone.

@@ -115,7 +115,7 @@ func (h history) replace(id string, edited protocol.Step) (found bool) {
 	for i := range h {
 		e := &h[i]
 		if e.ID != id && e.Recomputes != id {
-			if found && edited.Tool == protocol.ToolQuery && e.Tool != protocol.ToolQuery && edited.Args.Period != nil && period.SameDays(e.Args.Period, days) {
+			if found && edited.Tool.Queries() && !e.Tool.Queries() && edited.Args.Period != nil && period.SameDays(e.Args.Period, days) {
 				e.Args.Period = edited.Args.Period
 			}
 			continue

@@ -1,11 +1,10 @@
-import type { QueryArgs } from "../../connector/protocol.gen";
 import { withoutWaits } from "../../connector/waits";
 import type { Runner } from "./runner";
 
 const progressEveryMS = 200;
 
 /** The connector runs the query. The browser's part is to take its rows. */
-export const loadDataset: Runner<QueryArgs> = async (args, { step }, workspace, signal) => {
+export const loadDataset: Runner<{ dataset?: string }> = async (args, { step }, workspace, signal) => {
   const { connector, id, sandbox } = workspace;
   // The connector starts the step when it is asked for the rows, and has no stream of events to say so on.
   workspace.update({ step: { ...step, state: "running", started_at: new Date().toISOString() } });

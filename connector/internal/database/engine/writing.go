@@ -1,0 +1,37 @@
+package engine
+
+import (
+	"strings"
+
+	"reckon/protocol"
+)
+
+// Writing is how an engine spells what a measure needs beyond standard SQL.
+type Writing struct {
+	// Comparable makes a time fit to be compared with a date, which stands for the start of that day in the business's zone.
+	Comparable Template
+	// NoTime holds for a value that is neither null nor a time. It is needed only where a column can hold anything.
+	NoTime Template
+	// Starts give the date on which the day, week, month, quarter or year of a Comparable begins. A week begins on Monday.
+	Starts map[protocol.Grain]Template
+	// Later moves a date on by $2 of the unit $3, which is day or month.
+	Later Template
+	// One is a factor that makes a quotient keep its fraction, and NoNumber a null that a UNION can set beside any number.
+	One, NoNumber string
+	// Descending sorts the largest first, and nulls last.
+	Descending string
+	// Inlined follows a common table's AS, so that a query's conditions reach the indexes beneath it.
+	Inlined string
+}
+
+// Template is SQL with $1, $2 and $3 for other SQL.
+type Template string
+
+// Of fills it.
+func (t Template) Of(parts ...string) string {
+	var pairs []string
+	for i, part := range parts {
+		pairs = append(pairs, "$"+string(rune('1'+i)), part)
+	}
+	return strings.NewReplacer(pairs...).Replace(string(t))
+}
