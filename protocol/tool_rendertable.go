@@ -52,6 +52,8 @@ const (
 	TableFaultWrongValue TableFault = "wrong_value"
 	TableFaultSharedCell TableFault = "shared_cell"
 	TableFaultTooWide    TableFault = "too_wide"
+	// TableFaultMeasureTotal is a total that the table's measure did not compute.
+	TableFaultMeasureTotal TableFault = "measure_total"
 )
 
 // TableResult says how long a table is, or why there is none.

@@ -100,7 +100,7 @@ func (q question) ask(cmd *cobra.Command, connector *app.App, who access.Identit
 	if shown != nil {
 		// The browser has the tables and charts that the answer places.
 		if shown.Text != "" {
-			answer.Text, answer.Failed = reference.Harmless(shown.Text, "\n\t"), len(shown.Faults) > 0
+			answer.Text, answer.Marks, answer.Failed = reference.Harmless(shown.Text, "\n\t"), shown.Marks, len(shown.Faults) > 0
 		}
 		if err := q.outputs.write(cmd, shown); err != nil {
 			return err

@@ -70,7 +70,8 @@ func (f Fetched) ConventionsOf(step protocol.Step, sources protocol.Sources) pro
 	if len(f.Zones) > 1 {
 		conventions.Timezone, conventions.ZoneInDoubt = zoneOf(sources[0].Conventions), true
 	}
-	if len(f.Currencies) == 1 {
+	// What is kept apart by a column may be in several currencies.
+	if len(f.Currencies) == 1 && (step.Measured == nil || step.Measured.Per == nil) {
 		conventions.Currency = f.Currencies[0]
 	}
 	conventions.WallClocks = slices.DeleteFunc(slices.Clone(f.WallClocks), func(name string) bool { return slices.Contains(f.Instants, name) })

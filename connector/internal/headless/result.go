@@ -16,6 +16,7 @@ type Result struct {
 	Text string `json:"text"`
 	// Faults are the verdict of the run's document. With none, it succeeded.
 	Faults        []Fault                `json:"faults"`
+	Marks         []reference.Mark       `json:"marks,omitempty"`
 	Steps         []Step                 `json:"steps"`
 	Investigation protocol.Investigation `json:"investigation"`
 
@@ -44,6 +45,8 @@ type Step struct {
 	// Value is what references read, as tagged JSON. Past 1 MB, its large parts are only described.
 	Value  json.RawMessage      `json:"value,omitempty"`
 	Header *protocol.RowsHeader `json:"header,omitempty"`
+	// Definitions are the approved tables and metrics that it used.
+	Definitions []protocol.DefinitionUse `json:"definitions,omitempty"`
 }
 
 // Mail is Copy answer's rich text, for the body of a message.

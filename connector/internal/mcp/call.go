@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,9 +55,11 @@ type reply struct {
 	Earlier       []json.RawMessage `json:"earlier_results,omitempty"`
 	Result        json.RawMessage   `json:"result,omitempty"`
 	Results       []json.RawMessage `json:"results,omitempty"`
-	Schema        string            `json:"schema,omitempty"`
-	Text          string            `json:"text,omitempty"`
-	Saved         string            `json:"saved,omitempty"`
+	// Approved names, by step, the columns whose figures come straight from the team's metrics.
+	Approved map[string][]string `json:"approved,omitempty"`
+	Schema   string              `json:"schema,omitempty"`
+	Text     string              `json:"text,omitempty"`
+	Saved    string              `json:"saved,omitempty"`
 }
 
 func (c *connection) handler(t tool) sdk.ToolHandler {
@@ -119,6 +123,12 @@ func (s *Service) withoutHosts(err error) *protocol.Problem {
 func (c *call) take(handout outside.Handout) {
 	c.reply.Today, c.reply.Schema, c.picture = handout.Today, handout.Schema.String(), handout.Picture.PNG()
 	c.reply.Text, c.reply.Notices = handout.Text, append(c.reply.Notices, handout.Notices...)
+	c.reply.Approved = map[string][]string{}
+	for _, step := range handout.Steps {
+		if step.Tool == protocol.ToolMeasure && step.Outcome == protocol.OutcomeOK {
+			c.reply.Approved[step.ID] = slices.Sorted(maps.Keys(step.Measured.Metrics))
+		}
+	}
 	for _, receipt := range handout.Earlier {
 		c.reply.Earlier = append(c.reply.Earlier, json.RawMessage(receipt.String()))
 	}

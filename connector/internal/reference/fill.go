@@ -30,29 +30,36 @@ func Fill(text string, period *protocol.PeriodWords, sourceOf func(Reference) St
 			return period.Period
 		}), "\n\t"))
 	}
+	var legend []string
 	end := 0
 	for _, r := range Find(text) {
 		prose(text[end:r.Start])
 		end = r.End
-		shown, rows, err := r.show(sourceOf(r))
+		source := sourceOf(r)
+		shown, rows, err := r.show(source)
+		metrics := r.metrics(source, rows)
 		switch {
 		case err != nil:
 			unfilled = append(unfilled, r)
 			out.WriteString(Harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))
 		case rows == nil:
 			out.WriteString(Harmless(shown, ""))
+			if metrics != nil {
+				out.WriteString(" " + approvedSign)
+				legend = withNames(legend, metrics...)
+			}
 		default:
 			if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
 				out.WriteByte('\n')
 			}
-			out.WriteString(rows.aligned())
+			out.WriteString(rows.aligned() + approvedLine(metrics))
 			if end < len(text) && text[end] != '\n' {
 				out.WriteByte('\n')
 			}
 		}
 	}
 	prose(text[end:])
-	return out.String(), unfilled
+	return out.String() + approvedLine(legend), unfilled
 }
 
 // aligned has no final newline.

@@ -15,7 +15,8 @@ type StepValue struct {
 	Value       json.RawMessage
 	Conventions protocol.StepConventions
 	// Header is a query's.
-	Header *protocol.RowsHeader
+	Header   *protocol.RowsHeader
+	Measured *protocol.Measured
 }
 
 func (s StepValue) kindOf(name string) protocol.ColumnKind {
@@ -37,10 +38,10 @@ func (s StepValue) column(name string, cells []value) []string {
 			times[i] = read
 		}
 	}
-	format := coarsestFormat(name, slices.Collect(maps.Values(times)))
+	coarsest := coarsestFormat(name, slices.Collect(maps.Values(times)))
 	for i, read := range times {
 		if read.grain == "datetime" {
-			texts[i] = read.text(format)
+			texts[i] = read.text(coarsest)
 		}
 	}
 	return texts
@@ -50,8 +51,13 @@ func (s StepValue) single(name string, v value) string {
 	return s.column(name, []value{v})[0]
 }
 
-// cell writes a decimal with the places that its column was declared to have, as the database's own client does.
+// cell writes a measure's value in its own format, and a decimal with the places that its column was declared to have.
 func (s StepValue) cell(v value, name string) string {
+	if own := s.kindOf(name).Format; own != "" {
+		if text, wanted := format(v, string(own), name, s.Conventions); wanted == "" {
+			return text
+		}
+	}
 	text, scale := v.inline(), s.kindOf(name).Scale
 	if scale == nil || v.kind != kindNumber || !digitsPattern.MatchString(text) {
 		return text

@@ -132,10 +132,11 @@ func (d *drafter) shows(index int) bool {
 	case d.thread.Entries[first.Entry-1].Kind != protocol.EntryTyped || d.cited[first.ID]:
 		return false
 	}
-	// A dataset that a later step names was fetched for that step.
+	// A dataset that a later step names was fetched for that step. A measure's rows are a result even beside their chart.
 	name := step.Args.Dataset
 	return name == "" || !slices.ContainsFunc(d.plan[index+1:], func(later protocol.Step) bool {
-		return !later.Expected.Failed && (later.Args.Dataset == name || hasWord(later.Args.Code, name))
+		charted := step.Tool == protocol.ToolMeasure && later.Tool == protocol.ToolRenderChart
+		return !later.Expected.Failed && !charted && (later.Args.Dataset == name || hasWord(later.Args.Code, name))
 	})
 }
 

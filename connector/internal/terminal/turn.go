@@ -47,7 +47,7 @@ func (t *Turn) Show(event protocol.Event) {
 		fmt.Fprintf(t.progress, "%s Trying again in %s; Ctrl-C stops.\n", reference.Harmless(event.Wait.Reason, ""), max(pause, time.Second))
 	case event.Local != nil:
 		t.locals[event.Local.Step] = *event.Local
-	case event.Step != nil && event.Step.State == protocol.StepEnded:
+	case event.Step != nil && event.Step.State == protocol.StepEnded && event.Step.Tool != protocol.ToolAnswer:
 		t.steps = append(t.steps, *event.Step)
 		fmt.Fprintln(t.progress, reference.Harmless(t.stepLine(*event.Step), ""))
 		for _, note := range t.notes(*event.Step) {
@@ -82,6 +82,7 @@ type Answer struct {
 	Text          string                 `json:"answer"`
 	Investigation protocol.Investigation `json:"investigation"`
 	Steps         []protocol.Step        `json:"steps"`
+	Marks         []reference.Mark       `json:"marks,omitempty"`
 	// Failed says that a figure could not be filled. Text then says so too.
 	Failed bool `json:"failed,omitempty"`
 }
@@ -104,12 +105,16 @@ func (t *Turn) Answer() (Answer, error) {
 		if _, err := reference.Find(text)[0].Resolve(t.locals["s1"].Value); err != nil {
 			text = "The first of {{s1.row_count}} rows:\n{{s1.sample}}"
 		}
+		if t.steps[0].Args.Total {
+			text += "\n\nTotal:\n{{s1.totals}}"
+		}
 	}
 	filled, unfilled := reference.Fill(text, t.step(t.last.PeriodStep).PeriodWords, t.sourceOf)
 	if len(unfilled) > 0 {
 		filled = t.verdict(reference.Find(text), unfilled) + "\n\n" + filled
 	}
-	return Answer{Text: filled, Investigation: t.investigation, Steps: t.steps, Failed: len(unfilled) > 0}, nil
+	marks := reference.Marks(text, t.sourceOf)
+	return Answer{Text: filled, Investigation: t.investigation, Steps: t.steps, Marks: marks, Failed: len(unfilled) > 0}, nil
 }
 
 // verdict is in the words of the panel's document/verdict.ts.
@@ -149,7 +154,7 @@ func (t *Turn) step(id string) protocol.Step {
 
 func (t *Turn) sourceOf(cited reference.Reference) reference.StepValue {
 	step := t.step(cited.Step)
-	return reference.StepValue{Value: t.valueOf(cited), Conventions: step.Conventions, Header: step.Header}
+	return reference.StepValue{Value: t.valueOf(cited), Conventions: step.Conventions, Header: step.Header, Measured: step.Measured}
 }
 
 // valueOf prefers the user's value to the released one, which is not always a

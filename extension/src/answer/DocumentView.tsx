@@ -1,9 +1,10 @@
-import { type Block, bodyOf, type Result, type RunDocument } from "../document/document";
+import { type Block, bodyOf, figuresOf, type Result, type RunDocument } from "../document/document";
 import { noticesOf, repeatsTitle } from "../document/wording";
 import { Icon } from "../ui/icons";
 import { Notice } from "../ui/Notice";
 import { counted } from "../values/words";
 import { FigureView, type Medium } from "./FigureView";
+import { Legend } from "./Marks";
 import { ProseView } from "./ProseView";
 
 /** All of a document between its title and its byline. */
@@ -20,6 +21,7 @@ export function DocumentView({ doc, medium }: { doc: RunDocument; medium: Medium
         <Notice tone={tone}>{text}</Notice>
       ))}
       {bodyOf(doc).map(view)}
+      <Legend figures={figuresOf(doc)} plain={!medium.controls} />
     </>
   );
 }
@@ -30,9 +32,9 @@ interface Props {
 }
 
 function ResultView({ result, medium }: Props) {
-  const marks = medium.controls && { "data-step": result.step, "data-outcome": result.outcome };
+  const hooks = medium.controls && { "data-step": result.step, "data-outcome": result.outcome };
   return (
-    <section class="result" {...marks}>
+    <section class="result" {...hooks}>
       <h2 class={repeatsTitle(result) ? "visually-hidden" : undefined}>{result.title}</h2>
       <ShownView result={result} medium={medium} />
     </section>

@@ -7,6 +7,7 @@ import { Icon } from "../ui/icons";
 import { ChartCard } from "./ChartCard";
 import { ChartImage } from "./ChartImage";
 import { Choices } from "./Choices";
+import { Marks } from "./Marks";
 import { Table } from "./Table";
 import { TablePreview } from "./TablePreview";
 
@@ -42,48 +43,55 @@ export function FigureView({ figure, medium, titled }: Props) {
 
 function view({ figure, medium, titled }: Props) {
   const { controls } = medium;
-  const marks = controls && { "data-reference": figure.reference };
+  const hooks = controls && { "data-reference": figure.reference };
   switch (figure.kind) {
     case "text": {
       const text = figure.text || <i>{wordsOf(figure)}</i>;
-      return controls?.onStep ? (
+      const cited = controls?.onStep ? (
         <button
           type="button"
           class="cited"
-          {...marks}
+          {...hooks}
           title={originOf(figure)}
           onClick={() => controls.onStep?.(figure.step)}
         >
           {text}
         </button>
       ) : (
-        <span class="cited" {...marks} title={originOf(figure)}>
+        <span class="cited" {...hooks} title={originOf(figure)}>
           {text}
+        </span>
+      );
+      if (!figure.marks) return cited;
+      return (
+        <span class="marked">
+          {cited}
+          <Marks figure={figure} link={controls?.link} />
         </span>
       );
     }
     case "broken":
       return (
-        <span class="cited broken" {...marks} data-broken title={figure.reference}>
+        <span class="cited broken" {...hooks} data-broken title={figure.reference}>
           <Icon name="alert" size={13} /> {wordsOf(figure)}
         </span>
       );
     case "gone":
       return (
-        <span class="cited gone-figure" {...marks}>
+        <span class="cited gone-figure" {...hooks}>
           {wordsOf(figure)}
         </span>
       );
     case "waiting":
       return (
-        <span class="cited" {...marks} aria-busy="true">
+        <span class="cited" {...hooks} aria-busy="true">
           {wordsOf(figure)}
         </span>
       );
   }
   if (figure.kind === "table" && figure.choices && controls?.onPick) {
     return (
-      <div {...marks}>
+      <div {...hooks}>
         <Choices key={figure.step} table={figure.table} onPick={controls.onPick} />
       </div>
     );
@@ -91,11 +99,12 @@ function view({ figure, medium, titled }: Props) {
   const title = titled && titleInProse(figure);
   const remark = figure.kind === "table" ? remarkOn(figure) : figure.kind === "blank" && wordsOf(figure);
   return (
-    <div class="cited-table" {...((titled || figure.kind === "table") && marks)}>
+    <div class="cited-table" {...((titled || figure.kind === "table") && hooks)}>
       {title && <p class="table-title">{title}</p>}
       {remark && <p class="muted">{remark}</p>}
       {figure.kind === "chart" && chartView(figure.chart, figure.step, medium)}
       {figure.kind === "table" && tableView(figure, controls)}
+      <Marks figure={figure} link={controls?.link} />
     </div>
   );
 }

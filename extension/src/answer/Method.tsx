@@ -24,7 +24,7 @@ export function Method({ investigation, steps, open }: Props) {
 }
 
 function Source({ step, credit }: { step: Step; credit?: string }) {
-  const { id, title, args, expected, rows } = step;
+  const { id, title, args, expected, rows, statement: sql = args.sql } = step;
   return (
     <div>
       <p>
@@ -38,8 +38,8 @@ function Source({ step, credit }: { step: Step; credit?: string }) {
         </span>
       </p>
       <Code
-        language={args.sql ? "sql" : args.code ? "js" : "text"}
-        text={args.sql ?? args.code ?? typedForm(step) ?? step.asides?.join("\n") ?? ""}
+        language={sql ? "sql" : args.code ? "js" : "text"}
+        text={sql ?? args.code ?? typedForm(step) ?? step.asides?.join("\n") ?? ""}
       />
     </div>
   );

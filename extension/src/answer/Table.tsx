@@ -1,10 +1,10 @@
 import type { Presented } from "../document/present";
+import type { TotalRow } from "../document/totals";
 import { isNumbers, recordOf, totalAt } from "../document/wording";
 import { Icon } from "../ui/icons";
 import { Scroller } from "../ui/Scroller";
 import { cellText, type Look, totalLook } from "../values/looks";
 import type { Sort } from "../values/selection";
-import type { Tagged } from "../values/tagged";
 import { Cell } from "./Cell";
 import "./table.css";
 
@@ -50,7 +50,7 @@ interface Props {
 export function Rows({ table: { rows, looks, totals }, sort, onSort }: Props) {
   const texts = looks.map((look, at) => [
     ...rows.map((row) => cellText(row[at] ?? null, look)),
-    cellText(totals?.[at] ?? null, totalLook(look)),
+    ...(totals ?? []).map(({ cells }) => cellText(cells[at] ?? null, totalLook(look))),
   ]);
   const fractions = texts.map((column) => Math.max(...column.map(fractionLength)));
   const cellProps = (look: Look, at: number, row: number) =>
@@ -93,26 +93,28 @@ export function Rows({ table: { rows, looks, totals }, sort, onSort }: Props) {
       </tbody>
       {totals && (
         <tfoot>
-          <tr>
-            {looks.map((look, at) => (
-              <td {...cellProps(look, at, rows.length)}>
-                <Total value={totals[at] ?? null} at={at} looks={looks} />
-              </td>
-            ))}
-          </tr>
+          {totals.map((total, index) => (
+            <tr>
+              {looks.map((look, at) => (
+                <td {...cellProps(look, at, rows.length + index)}>
+                  <Total row={total} at={at} looks={looks} />
+                </td>
+              ))}
+            </tr>
+          ))}
         </tfoot>
       )}
     </table>
   );
 }
 
-function Total({ value, at, looks }: { value: Tagged; at: number; looks: Look[] }) {
-  const { name, look } = totalAt(at, looks);
+function Total({ row, at, looks }: { row: TotalRow; at: number; looks: Look[] }) {
+  const { name, look } = totalAt(at, looks, row);
   if (!look) return name ? <span>{name}</span> : null;
   return (
     <>
       {name && <small class="muted">{name} </small>}
-      <Cell value={value} look={look} />
+      <Cell value={row.cells[at] ?? null} look={look} />
     </>
   );
 }

@@ -1353,7 +1353,7 @@ export interface Pivot {
 export type Total = "sum" | "mean";
 
 /** TableFault is why a table was not made. */
-export type TableFault = "no_dataset" | "no_column" | "wrong_value" | "shared_cell" | "too_wide";
+export type TableFault = "no_dataset" | "no_column" | "wrong_value" | "shared_cell" | "too_wide" | "measure_total";
 
 /** TableResult says how long a table is, or why there is none. */
 export interface TableResult {

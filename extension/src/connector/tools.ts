@@ -25,3 +25,8 @@ export function filesRead(steps: Step[]): string[] {
 export function isLookUp({ tool }: { tool: Tool }): boolean {
   return tools[tool]?.yields === "schema";
 }
+
+/** An answer that came with its steps is an entry if it was used, and nothing if not. It is never a step to a reader. */
+export function isShown({ tool }: { tool: Tool }): boolean {
+  return tool !== "answer";
+}

@@ -1,8 +1,9 @@
-import type { Args, Step } from "./protocol.gen";
+import type { Args, Filter, Period, Step } from "./protocol.gen";
 
 /** A step as the user would type it. Schema look-ups have no typed form. */
 export function typedForm({ tool, args }: Step): string | undefined {
   if (tool === "query") return typedQuery(args);
+  if (tool === "measure") return typedMeasure(args);
   if (tool === "run_js") return `/js ${args.code}`;
   if (tool === "render_table") return typedTable(args);
   return tool === "render_chart" ? typedChart(args) : undefined;
@@ -18,9 +19,43 @@ function name(text: string): string {
   return /^\w+$/.test(text) && !/^(as|by|with|pivot)$/i.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
 }
 
+function typedPeriod(period?: Period): string | undefined {
+  return period && `in ${period.from ? `${period.from}..${period.to}` : period.name}`;
+}
+
 function typedQuery({ environment, period, dataset, sql }: Args): string {
-  const days = period && `in ${period.from ? `${period.from}..${period.to}` : period.name}`;
-  return [addressed("/sql", environment), days, dataset && `${dataset} =`, sql].filter(Boolean).join(" ");
+  return [addressed("/sql", environment), typedPeriod(period), dataset && `${dataset} =`, sql]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function typedMeasure(args: Args): string {
+  const { environment, dataset, metrics = [], by = [], every, period, compare, total, where = [] } = args;
+  const words = [
+    addressed("/measure", environment),
+    dataset && `${dataset} =`,
+    metrics.map(measureName).join(", "),
+    by.length > 0 && `by ${by.map(measureName).join(", ")}`,
+    every && `every ${every}`,
+    typedPeriod(period),
+    compare && `compare ${compare}`,
+    total && "with total",
+    where.length > 0 && `where ${where.map(typedFilter).join(" and ")}`,
+  ];
+  return words.filter(Boolean).join(" ");
+}
+
+export function measureName(text: string): string {
+  return /^(every|in|compare|where|and)$/i.test(text) ? `"${text}"` : name(text);
+}
+
+function typedFilter({ column, op, value }: Filter): string {
+  const one = (item: Filter["value"]) =>
+    typeof item === "string" ? `'${item.replaceAll("'", "''")}'` : JSON.stringify(item);
+  const values = Array.isArray(value)
+    ? `(${value.map(one).join(", ")})`
+    : !/null$/i.test(op ?? "") && one(value ?? null);
+  return [measureName(column), op || "=", values].filter(Boolean).join(" ");
 }
 
 function typedChart({ dataset, type, x = "", y = [], series, format, y2 = [], y2_format }: Args): string {

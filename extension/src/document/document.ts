@@ -100,6 +100,13 @@ export interface Origin {
   /** The step of this run that computed it, and its title. */
   step: string;
   stepTitle?: string;
+  marks?: Mark[];
+}
+
+/** See marks.ts. An approved figure is about the metrics that it shows. */
+export interface Mark {
+  kind: "approved";
+  about: string[];
 }
 
 export type Content =

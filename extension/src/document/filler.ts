@@ -9,6 +9,7 @@ import type { Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
 import type { Content, Figure, Node, Origin, Prose } from "./document";
+import { marksOf, type Place } from "./marks";
 import { nodesOf } from "./nodes";
 import { knownOf, nameAt, type Presented, present, wholeRows } from "./present";
 import { readLarge } from "./read";
@@ -84,12 +85,14 @@ export class Filler {
       label: label ?? pathText(written.step, written.path),
       step: citation.step,
     };
-    return this.#once(origin, written.format, () => this.#content(citation));
+    return this.#once(origin, { path: written.path, format: written.format }, () => this.#content(citation));
   }
 
   /** A query's own rows. */
   rows(origin: Origin, source: TableSource): Figure {
-    return this.#once(origin, source, () =>
+    // A snippet can change how a dataset is read, so after one only the rows as they were fetched are the query's own.
+    const isOwn = "query" in source || !this.thread.steps.some(({ tool }) => tool === "run_js");
+    return this.#once(origin, { path: isOwn ? ["rows"] : [], source }, () =>
       this.link.page(source, 0, wholeRows).then(
         (page) => ({ kind: "table", table: present(page, source, this.#thread.peek()), source }),
         () => ({ kind: "broken", reason: `the rows of step ${origin.step} have left memory` }),
@@ -99,7 +102,7 @@ export class Filler {
 
   #period({ text, words }: PeriodReference, { steps, periodStep = "" }: Reading): Figure {
     const id = steps?.[periodStep] ?? periodStep;
-    return this.#once({ reference: text, label: text.replace(/\W/g, ""), step: id }, words, (step) => {
+    return this.#once({ reference: text, label: text.replace(/\W/g, ""), step: id }, { path: [] }, (step) => {
       const value = step?.period_words?.[words];
       if (value) return { kind: "text", text: value, value };
       return step && step.state !== "ended"
@@ -108,15 +111,24 @@ export class Filler {
     });
   }
 
-  #once(origin: Origin, detail: unknown, make: (step?: Step) => Content | Promise<Content>): Figure {
+  #once(
+    origin: Origin,
+    place: Place & { source?: TableSource },
+    make: (step?: Step) => Content | Promise<Content>,
+  ): Figure {
     void this.#arrivals.value;
     const { steps, results } = this.thread;
     const [step, result] = [steps.find(({ id }) => id === origin.step), results[origin.step]];
-    const key = JSON.stringify([origin, detail]);
+    const key = JSON.stringify([origin, place]);
     const known = this.#filled.get(key);
     if (known && known.step === step && known.result === result) return known.figure;
 
-    const figureOf = (content: Content): Figure => ({ ...origin, stepTitle: step?.title, ...content });
+    const figureOf = (content: Content): Figure => ({
+      ...origin,
+      stepTitle: step?.title,
+      marks: marksOf(content, place, step),
+      ...content,
+    });
     const content = make(step);
     const filled = {
       step,

@@ -1,3 +1,4 @@
+import { headingOf, kindOf } from "../connector/measured";
 import type { Step } from "../connector/protocol.gen";
 import type { TableSource } from "../offscreen/link";
 import { clockIn, conventionsUnder, doubtedZone } from "../values/conventions";
@@ -7,6 +8,7 @@ import type { Layout, Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
 import { counted, formatCount, spoken } from "../values/words";
 import type { Known as Thread } from "./resolve";
+import { type TotalRow, totalRows, withOwnTotals } from "./totals";
 
 /** A table of up to this many rows is shown whole. They also decide how a longer one reads. */
 export const wholeRows = 100;
@@ -15,16 +17,19 @@ export const wholeRows = 100;
 export interface Presented extends Page {
   title: string;
   looks: Look[];
-  /** Over all of the table's rows, not only this page's. */
-  totals?: Tagged[];
+  totals?: TotalRow[];
   /** The zone that its instants were moved into. */
   zone?: string;
 }
 
 /** What is known of a column, or of a value under that key, in a step's result. `query` is what fetched its rows. */
 export function knownOf(column: string, step?: Step, query = step): Known {
-  const declared = query?.header?.kinds?.[query.header.columns.indexOf(column)];
-  return { column, declared, conventions: conventionsUnder(column, step?.conventions) };
+  const declared = kindOf(column, query);
+  const known = { column, declared, conventions: conventionsUnder(column, step?.conventions) };
+  // A snippet may have put something else in a measure's column, and then the step is not `measured`.
+  return step?.measured && query
+    ? { ...known, format: declared?.format, label: headingOf(column, query) }
+    : known;
 }
 
 /** The key under which the value at a path stands. */
@@ -43,7 +48,12 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
   const looks =
     step && layout
       ? askedLooks(step, layout, cellsOf, thread.steps)
-      : columns.map((column, at) => ownLook(column, cellsOf(at), namesOf(column, page, source), step));
+      : withOwnTotals(
+          columns.map((column, at) => ownLook(column, cellsOf(at), namesOf(column, page, source), step)),
+          page,
+          source,
+          step,
+        );
   const namesZone = (look: Look, at: number) =>
     cellsOf(at).some((cell) => {
       const time = timeOf(cell, look);
@@ -57,7 +67,7 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
     rows,
     total: page.total,
     looks,
-    totals: layout?.totals,
+    totals: totalRows(looks, step, thread),
     title: titleOf(source, step),
     zone,
   };

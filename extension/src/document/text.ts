@@ -7,11 +7,14 @@ import {
   bodyOf,
   type Element,
   type Figure,
+  figuresOf,
   type Node,
   type Prose,
   type RunDocument,
 } from "./document";
+import { legendOf, markKinds, markLine } from "./marks";
 import type { Presented } from "./present";
+import type { TotalRow } from "./totals";
 import {
   footnoteOf,
   isNumbers,
@@ -39,7 +42,8 @@ export function textOf(doc: RunDocument): string {
 /** All between the title and the byline. */
 export function bodyText(doc: RunDocument, options: Options = {}): string {
   const notices = noticesOf(doc).map(({ text }) => text);
-  return paragraphs([...notices, ...bodyOf(doc).map((block) => blockText(block, options))]);
+  const legend = legendOf(figuresOf(doc)).map(markLine);
+  return paragraphs([...notices, ...bodyOf(doc).map((block) => blockText(block, options)), ...legend]);
 }
 
 export function proseText({ nodes, figures }: Prose, options: Options = {}): string {
@@ -94,20 +98,23 @@ function blockText(block: Block, options: Options): string {
 }
 
 function figureText(figure: Figure, { wordsOnly }: Options, title?: string): string {
-  if (figure.kind !== "table" && figure.kind !== "chart")
-    return title ? apart(paragraphs([title, wordsOf(figure)])) : wordsOf(figure);
+  const { marks = [] } = figure;
+  if (figure.kind !== "table" && figure.kind !== "chart") {
+    const words = [wordsOf(figure), ...marks.map(({ kind }) => markKinds[kind].sign)].join(" ");
+    return title ? apart(paragraphs([title, words])) : words;
+  }
   if (wordsOnly) return apart("");
   const parts =
     figure.kind === "chart"
       ? [`[${figure.chart.alt}]`]
       : [remarkOn(figure), aligned(gridOf(figure.table)), footnoteOf(figure.table)];
-  return apart(paragraphs([title, ...parts]));
+  return apart(paragraphs([title, ...parts, ...marks.map(markLine)]));
 }
 
 type Cell = { text: string; right: boolean };
 
 function gridOf(table: Presented): Cell[][] {
-  const { looks, rows, totals } = table;
+  const { looks, rows, totals = [] } = table;
   const record = recordOf(table);
   if (record)
     return looks.map((look, at) => [
@@ -116,14 +123,14 @@ function gridOf(table: Presented): Cell[][] {
     ]);
   const row = (text: (look: Look, at: number) => string) =>
     looks.map((look, at) => ({ text: text(look, at), right: isNumbers(look) }));
-  const total = (at: number) => {
-    const { name, look } = totalAt(at, looks);
-    return [name, look && cellWords(totals?.[at], look)].filter(Boolean).join(" ");
+  const total = (at: number, totalRow: TotalRow) => {
+    const { name, look } = totalAt(at, looks, totalRow);
+    return [name, look && cellWords(totalRow.cells[at], look)].filter(Boolean).join(" ");
   };
   return [
     row(({ label }) => label),
     ...rows.map((cells) => row((look, at) => cellWords(cells[at], look))),
-    ...(totals ? [row((_, at) => total(at))] : []),
+    ...totals.map((totalRow) => row((_, at) => total(at, totalRow))),
   ];
 }
 

@@ -5,6 +5,7 @@ import { plainText } from "../values/text";
 import { counted, spoken } from "../values/words";
 import type { Figure, Result, RunDocument, TableFigure, Warning } from "./document";
 import { extentOf, type Presented } from "./present";
+import type { TotalRow } from "./totals";
 
 const maxCellLength = 500;
 /** How the connector ends a cell that it did not send whole. */
@@ -72,11 +73,12 @@ export function recordOf({ rows, looks, total, totals }: Presented): Tagged[] | 
 }
 
 /** A column's place in the row of totals: the row's name, a total, both or neither. */
-export function totalAt(at: number, looks: Look[]): { name?: string; look?: Look } {
+export function totalAt(at: number, looks: Look[], { of }: TotalRow): { name?: string; look?: Look } {
   const [look, name] = [looks[at], totalsName(looks)];
-  if (!look?.total) return at === 0 ? { name } : {};
+  const first = (name: string) => (of ? `${name}, ${of}` : name);
+  if (!look?.total) return at === 0 ? { name: first(name) } : {};
   const own = look.total === "sum" ? "Total" : "Mean";
-  return { name: at === 0 || own !== name ? own : undefined, look: totalLook(look) };
+  return { name: at === 0 ? first(own) : own === name ? undefined : own, look: totalLook(look) };
 }
 
 export function isNumbers({ holds }: Look): boolean {

@@ -1,5 +1,6 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { DrawnChart } from "../charts/chart";
+import type { Connection } from "../connector/client";
 import type { Failure } from "../connector/error";
 import type { ReadFileArgs, Thread } from "../connector/protocol.gen";
 import type { Selection } from "../values/selection";
@@ -90,6 +91,7 @@ export interface Commands {
 
 /** A page's hold on one investigation. The sandbox goes when the last link closes. */
 export interface Link extends Commands {
+  readonly connection: Connection;
   readonly thread: ReadonlySignal<LiveThread>;
   /** Resolves when this browser is no longer driving a turn. */
   settled(): Promise<void>;

@@ -22,7 +22,7 @@ class PortLink implements Omit<Link, keyof Commands> {
   #closed = false;
 
   constructor(
-    private readonly connection: Connection,
+    readonly connection: Connection,
     private readonly investigation: string,
   ) {}
 

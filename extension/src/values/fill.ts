@@ -11,12 +11,15 @@ import { layOut, none, plainText } from "./text";
 export type Filling = { text: string } | { table: Page } | { error: string };
 
 export function fill(
-  { format }: Pick<Reference, "format">,
+  reference: Pick<Reference, "format">,
   value: Tagged,
   known: Known,
   rowLimit?: number,
 ): Filling {
   if (isAbsent(value)) return { text: none };
+  // A column's own format gives way to a value that it does not suit.
+  const own = known.format && formatFigure(value, known.format, known.conventions) && known.format;
+  const format = reference.format ?? own;
   const selector = selectorOf(format);
   const shown = selector
     ? layOutPicked(selector.pick(value), known)

@@ -9,6 +9,11 @@ export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** "a", "a and b", "a, b and c". */
+export function listed(names: string[]): string {
+  return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
+}
+
 /** In thousands, as the configuration counts them. */
 export function formatBytes(bytes: number): string {
   if (bytes < 1000) return counted(bytes, "byte");

@@ -34,7 +34,7 @@ interface Props {
 export function RowWindow({ table, offset, span, ...sorting }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const long = table.total > blockRows;
-  const fixedRows = table.totals ? 2 : 1;
+  const fixedRows = 1 + (table.totals?.length ?? 0);
   const { first, count } = span.value;
 
   const headings = () => [...(box.current?.querySelectorAll("th") ?? [])];

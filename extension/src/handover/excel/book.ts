@@ -1,6 +1,8 @@
 import type { Row, Sheet } from "write-excel-file/universal";
 import type { Fact } from "../../document/document";
 import type { Presented } from "../../document/present";
+import type { TotalRow } from "../../document/totals";
+import { totalAt } from "../../document/wording";
 import { cellText, totalLook, totalsName } from "../../values/looks";
 import type { Tagged } from "../../values/tagged";
 import { counted } from "../../values/words";
@@ -24,14 +26,14 @@ export class Book {
   // Excel keeps the second name for itself.
   readonly #names = new Set([aboutName.toLowerCase(), "history"]);
 
-  /** Starts a sheet. The table's own rows only decide the widths. */
-  begin(table: Presented): void {
+  /** Starts a sheet. The table's own rows only decide the widths, and its remarks go in About. */
+  begin(table: Presented, remarks: string[] = []): void {
     const labels = table.looks.map(({ label, holds }) => ({
       ...textCell(label),
       ...heading,
       align: holds === "amounts" || holds === "serials" ? ("right" as const) : ("left" as const),
     }));
-    this.#tables.push({ table, name: this.#nameFor(table.title), data: [labels], changes: new Set() });
+    this.#tables.push({ table, name: this.#nameFor(table.title), data: [labels], changes: new Set(remarks) });
   }
 
   add(rows: Tagged[][]): void {
@@ -42,7 +44,7 @@ export class Book {
   sheets(about: Fact[]): Sheet<Blob>[] {
     const sheets = this.#tables.map(({ table, name, data, changes }) => ({
       sheet: name,
-      data: table.totals ? [...data, totalsOf(table, table.totals, changes)] : data,
+      data: [...data, ...(table.totals ?? []).map((row) => totalsOf(table, row, changes))],
       columns: widthsOf(table),
       stickyRowsCount: 1,
       stickyColumnsCount: 1,
@@ -86,13 +88,17 @@ function cellsOf(row: Tagged[], looks: Presented["looks"], changes: Set<string>)
 }
 
 /** Totals are the exact values, and no formulas. */
-function totalsOf({ looks }: Presented, totals: Tagged[], changes: Set<string>): Row {
+function totalsOf({ looks }: Presented, row: TotalRow, changes: Set<string>): Row {
   const name = totalsName(looks);
   for (const { label, total } of looks)
     if (total && (looks[0]?.total || (total === "mean" && name === "Total")))
       changes.add(`${label}: The last row is its ${total}.`);
-  return cellsOf(totals, looks.map(totalLook), changes).map((cell, at) => ({
-    ...(at === 0 && !looks[0]?.total ? textCell(name) : cell),
+  const cells = cellsOf(row.cells, looks.map(totalLook), changes);
+  const label = textCell(totalAt(0, looks, row).name ?? name);
+  // Where the first column has a total, only a cell after the last can say which rows this one is of.
+  const labelled = !looks[0]?.total ? cells.with(0, label) : row.of ? [...cells, label] : cells;
+  return labelled.map((cell) => ({
+    ...cell,
     ...heading,
     topBorderStyle: "thin",
   }));
@@ -101,7 +107,9 @@ function totalsOf({ looks }: Presented, totals: Tagged[], changes: Set<string>):
 /** A number in too narrow a column shows as ####, so each has room for larger ones further down. */
 function widthsOf({ looks, rows, totals = [] }: Presented): { width: number }[] {
   return looks.map((look, at) => {
-    const longest = Math.max(...[...rows, totals].map((row) => cellText(row[at] ?? null, look).length));
+    const longest = Math.max(
+      ...[...rows, ...totals.map(({ cells }) => cells)].map((row) => cellText(row[at] ?? null, look).length),
+    );
     const spare = look.holds === "text" ? 2 : 5;
     return { width: Math.min(60, Math.max(8, look.label.length + 3, longest + spare)) };
   });

@@ -3,6 +3,7 @@ import { creditOf } from "../../connector/sources";
 import { asOf } from "../../document/byline";
 import { rowsOf } from "../../document/complete";
 import { type Fact, type RunDocument, tablesIn } from "../../document/document";
+import { markLine } from "../../document/marks";
 import { bodyText } from "../../document/text";
 import type { Link } from "../../offscreen/link";
 import { counted, formatCount } from "../../values/words";
@@ -45,7 +46,7 @@ export async function workbookOf(doc: RunDocument, link: Link, withCode: boolean
   );
   try {
     for (const figure of tablesIn(doc)) {
-      await writer.begin(figure.table);
+      await writer.begin(figure.table, figure.marks?.map(markLine));
       for await (const rows of rowsOf(figure, link, maxRows)) await writer.add(rows);
     }
     return await writer.finish(aboutOf(doc, withCode));
@@ -58,7 +59,7 @@ function aboutOf(doc: RunDocument, withCode: boolean): Fact[] {
   const { investigation } = doc;
   const sources = doc.steps.flatMap((step): Fact[] => {
     const { title, rows, args } = step;
-    const { sql, code } = args;
+    const [sql, code] = [step.statement ?? args.sql, args.code];
     if (rows === undefined) return withCode && code ? [["Calculation", `${title}\n${code}`]] : [];
     if (args.file) return [["File", `${title}: ${counted(rows, "row")} from ${args.file}`]];
     const extent = [counted(rows, "row"), creditOf(investigation, step)].filter(Boolean).join(" from ");

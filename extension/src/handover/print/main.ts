@@ -3,6 +3,7 @@ import "../../ui/theme.css";
 import "../../ui/code.css";
 import "../../ui/notice.css";
 import "../../answer/markdown.css";
+import "../../answer/marks.css";
 import "../../answer/table.css";
 import "../../answer/chart-card.css";
 import "../sheet.css";

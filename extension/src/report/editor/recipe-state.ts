@@ -1,4 +1,5 @@
 import type { Block, DateSuggestion, Draft, Flag, Recipe } from "../../connector/protocol.gen";
+import { queries } from "../../connector/tools";
 import { asChosen } from "../periods";
 import { movedBlock } from "../sources";
 import { withColumnsStillNamed } from "./columns";
@@ -51,7 +52,7 @@ export function withPeriodFollowed(editing: Editing, item: Item): Editing {
   const items = editing.items.map((other) => {
     const { step } = other.block;
     if (!step?.args.period) return other;
-    reached = other === item || (reached && step.tool !== "query");
+    reached = other === item || (reached && !queries(step));
     const args = { ...step.args, period: undefined };
     return reached ? { ...other, block: { ...other.block, step: { ...step, args } } } : other;
   });

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { Environment, Recipe, Report, Schedule, Schedules } from "../../connector/protocol.gen";
+import { queries } from "../../connector/tools";
 import { Button } from "../../ui/Button";
 import { boundTo, CheckField, TextField } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
@@ -48,7 +49,7 @@ export function ScheduleForm({
   const times = useLoaded(async () => (cron ? client.timetable(id, cron) : undefined), [cron]);
   const cautions = cautionsAbout(choices.value, report, editing?.choices);
   const valued = report.recipe.blocks.flatMap(({ step }) =>
-    step?.tool === "query" || step?.tool === "run_js" ? [step] : [],
+    step && (queries(step) || step.tool === "run_js") ? [step] : [],
   );
 
   function submit(event: Event) {

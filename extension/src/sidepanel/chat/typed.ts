@@ -20,7 +20,7 @@ export function completions(draft: string, environments: string[] = []): Command
 }
 
 export function takesEnvironment({ name }: Command): boolean {
-  return name === "/sql" || name === RememberCommand;
+  return name === "/sql" || name === "/measure" || name === RememberCommand;
 }
 
 /** The NAME of /sql@NAME. */

@@ -1,9 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { Legend } from "../../answer/Marks";
 import { ProseView } from "../../answer/ProseView";
 import { answerDocument, splitOffers } from "../../document/answer";
 import { asOf } from "../../document/byline";
+import { figuresOf } from "../../document/document";
 import type { Edition } from "../../document/editions";
 import { Filler } from "../../document/filler";
 import { HandOver } from "../../handover/HandOver";
@@ -58,6 +60,7 @@ export function Answer({
       {doc.blocks.map(
         (block) => block.kind === "prose" && !block.unplaced && <ProseView prose={block} medium={medium} />,
       )}
+      <Legend figures={figuresOf(doc)} />
       <Offers offers={offers} tab={tab} />
       {dated && (
         <p class="caption">

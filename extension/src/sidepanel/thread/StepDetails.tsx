@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { type Step, tools } from "../../connector/protocol.gen";
-import { displays } from "../../connector/tools";
+import { displays, queries } from "../../connector/tools";
 import { typedForm } from "../../connector/typed";
 import type { LiveResult } from "../../offscreen/link";
 import { Button, CopyButton } from "../../ui/Button";
@@ -36,9 +36,11 @@ export function StepDetails({ step, result, scope: { link, tab } }: Props) {
   return (
     <div class="step-details">
       {sql && <Part name="SQL" language="sql" text={sql} />}
+      {step.tool === "measure" && typed && <Part name="Measure" language="text" text={typed} />}
+      {step.statement && <Part name="The SQL that ran" language="sql" text={step.statement} />}
       {code && <Part name="JavaScript" language="js" text={code} />}
       {displays(step) && typed && <Part name={tools[step.tool]?.noun ?? ""} language="text" text={typed} />}
-      {typed && !tab.shared.value && (sql || code || step.args.dataset) && (
+      {typed && !tab.shared.value && (queries(step) || code || step.args.dataset) && (
         <Button look="small" icon="edit" onClick={() => tab.edit(typed, step.id)}>
           Edit and run again
         </Button>

@@ -6,7 +6,7 @@ import { rowsOfQuery } from "../../document/rows";
 import type { LiveResult } from "../../offscreen/link";
 import { useSelected } from "../../ui/selected";
 import type { StepProps } from "./scope";
-import { Logs, QueryValue, SnippetValue } from "./Values";
+import { Logs, MeasureValue, QueryValue, SnippetValue } from "./Values";
 
 /** A step's value: as it was computed while the panel has that, and otherwise as much as was stored. */
 export function valueOfStep(step: StepProps["step"], result?: LiveResult) {
@@ -27,7 +27,7 @@ export function StepOutput(props: StepProps & { result?: LiveResult }) {
   if (!typed) return null;
 
   const { value, partial } = valueOfStep(step, result);
-  const Value = fetches(step) ? QueryValue : SnippetValue;
+  const Value = step.measured ? MeasureValue : fetches(step) ? QueryValue : SnippetValue;
   return (
     <>
       {value !== undefined && <Value value={value} step={step} scope={scope} />}

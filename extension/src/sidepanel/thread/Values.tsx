@@ -47,6 +47,32 @@ export function QueryValue({ value, step, scope }: Props) {
   );
 }
 
+/** A measure's rows, with its totals and its mark. Of many rows, the value has only the first. */
+export function MeasureValue({ value, step, scope: { link, canExport } }: Props) {
+  const key = ["rows", "sample"].find((key) => walk(value, [key]));
+  if (!key) return null;
+  const figure = (key: string) => (
+    <StepFigure step={step.id} path={[key]} link={link} canExport={canExport} />
+  );
+  if (step.rows === 0) return <p class="muted">There are no rows to measure.</p>;
+  if (key === "rows") return figure(key);
+  return (
+    <>
+      {figure(key)}
+      <p class="caption">
+        These are the first of {counted(step.rows ?? 0, "row")}.
+        {!step.args.dataset && " To get them all, name a dataset: /measure name = …"}
+      </p>
+      {walk(value, ["totals"]) && (
+        <>
+          <p class="table-title">Total</p>
+          {figure("totals")}
+        </>
+      )}
+    </>
+  );
+}
+
 /** A snippet's value: an object as a list of figures, and any list of objects as a table. */
 export function SnippetValue({ value, step, scope }: Props) {
   const tableOf = (part: Tagged, path: Path) => {

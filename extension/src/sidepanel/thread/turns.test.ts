@@ -66,7 +66,7 @@ test("a step can be typed again", () => {
 });
 
 test("commands are offered until one is whole", () => {
-  expect(["", "/", "/c", "/js ", "a"].map((draft) => completions(draft).length)).toEqual([0, 4, 1, 0, 0]);
+  expect(["", "/", "/c", "/js ", "a"].map((draft) => completions(draft).length)).toEqual([0, 6, 1, 0, 0]);
   expect(["/js", "/js\n1", "/json "].map((draft) => commandOf(draft)?.name)).toEqual([
     undefined,
     "/js",
@@ -75,7 +75,7 @@ test("commands are offered until one is whole", () => {
 });
 
 test("with several environments, a query is offered for each", () => {
-  const names = (draft) => completions(draft, false, ["app", "billing"]).map(({ name }) => name);
+  const names = (draft) => completions(draft, ["app", "billing"]).map(({ name }) => name);
   expect([names("/s"), names("/sql@b"), names("/j")]).toEqual([
     ["/sql@app", "/sql@billing"],
     ["/sql@billing"],

@@ -1,5 +1,5 @@
 import type { Entry, Step, Usage } from "../../connector/protocol.gen";
-import { fetches, isLookUp } from "../../connector/tools";
+import { fetches, isLookUp, isShown } from "../../connector/tools";
 
 /** An entry to show, or a run of steps with no words between them. */
 export type Block = { entry: Entry } | { steps: Step[]; typed: boolean };
@@ -35,9 +35,9 @@ export function turnsOf(entries: Entry[], steps: Step[]): Turn[] {
     const own = stepsByEntry.get(entry.seq) ?? [];
     if (!carriesOn && (entry.kind !== "reply" || entry.text.trim())) turn.blocks.push({ entry });
     if (entry.kind === "reply") turn.answer = own.length === 0 ? entry.text : undefined;
-    const last = turn.blocks.at(-1);
-    if (last && "steps" in last) last.steps.push(...own);
-    else if (own.length > 0) turn.blocks.push({ steps: own, typed: entry.kind === "typed" });
+    const [last, shown] = [turn.blocks.at(-1), own.filter(isShown)];
+    if (last && "steps" in last) last.steps.push(...shown);
+    else if (shown.length > 0) turn.blocks.push({ steps: shown, typed: entry.kind === "typed" });
   });
   return turns;
 }

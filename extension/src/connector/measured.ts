@@ -1,0 +1,52 @@
+/** What is known of a measure's columns and totals, to the measure itself and to a table or chart of its rows. */
+import { walk } from "../values/path";
+import type { Tagged } from "../values/tagged";
+import { spoken } from "../values/words";
+import type { ColumnKind, Grain, Step } from "./protocol.gen";
+
+/** The measure whose figures a step shows: itself, or the one that fetched its dataset. */
+export function measureOf(step: Step | undefined, steps: Step[]): Step | undefined {
+  return step?.measured && steps.find(({ id }) => id === step.measured?.step);
+}
+
+export function metricOf({ measured }: Step, column: string): string | undefined {
+  return measured && Object.hasOwn(measured.metrics, column) ? measured.metrics[column] : undefined;
+}
+
+export function kindOf(column: string, query?: Step): ColumnKind | undefined {
+  return query?.header?.kinds?.[query.header.columns.indexOf(column)];
+}
+
+const periodHeadings: Record<Grain, string> = {
+  day: "Day",
+  week: "Week of",
+  month: "Month",
+  quarter: "Quarter from",
+  year: "Year from",
+};
+
+/** The heading of a column that the connector named. */
+export function headingOf(column: string, measure: Step): string | undefined {
+  const { every, compare } = measure.args;
+  if (every && column === "period") return periodHeadings[every];
+  const metric = metricOf(measure, column);
+  if (column === `${metric}_change`) return `${spoken(metric ?? "")}, change`;
+  const before = compare === "year_before" ? "year" : (every ?? "period");
+  return column === `${metric}_previous` ? `${spoken(metric ?? "")}, ${before} before` : undefined;
+}
+
+/** Where each row is set against the row before it, the totals are set against the whole period before, which is another thing. */
+export function takesTotal(column: string, measure: Step): boolean {
+  const metric = metricOf(measure, column);
+  const { every, compare } = measure.args;
+  return metric !== undefined && (column === metric || !every || compare !== "previous");
+}
+
+/** A row for each value of `measured.per`, if the measure was asked for its total. */
+export function totalsOf(
+  measure: Step,
+  results: Readonly<Record<string, { value?: Tagged }>>,
+): Tagged[] | undefined {
+  const totals = walk(results[measure.id]?.value ?? measure.value ?? null, ["totals"]);
+  return Array.isArray(totals) ? totals : undefined;
+}

@@ -1,0 +1,65 @@
+/** What a reader should know of where a figure came from. A mark goes wherever its figure goes, in the same words. */
+import { metricOf } from "../connector/measured";
+import type { Step } from "../connector/protocol.gen";
+import type { Path } from "../values/path";
+import { selectorOf } from "../values/selectors";
+import { listed } from "../values/words";
+import type { Content, Figure, Mark } from "./document";
+
+/** Each kind's sign, which follows a figure, and the word that explains it. The connector's reference/mark.go has the same. */
+export const markKinds: Record<Mark["kind"], { sign: string; word: string }> = {
+  approved: { sign: "✓", word: "Approved" },
+};
+
+/** Where in a step's result a figure was found. */
+export interface Place {
+  path: Path;
+  format?: string;
+}
+
+export function marksOf(content: Content, place: Place, step?: Step): Mark[] | undefined {
+  const metrics = step ? metricsIn(content, place, step) : [];
+  return metrics.length > 0 ? [{ kind: "approved", about: metrics }] : undefined;
+}
+
+/** The metrics that a figure shows just as a measure gave them. Only the connector sets `measured`. */
+function metricsIn(content: Content, place: Place, step: Step): string[] {
+  const columns = step.measured && step.outcome === "ok" ? columnsIn(content, place, step) : [];
+  return [...new Set(columns.flatMap((column) => metricOf(step, column) ?? []))];
+}
+
+function columnsIn(content: Content, { path, format }: Place, { tool, args }: Step): string[] {
+  const inRows = ["rows", "sample", "totals"].includes(String(path[0]));
+  switch (content.kind) {
+    case "text":
+      // A word that is picked by a figure is the writer's own.
+      return inRows && path.length === 3 && !selectorOf(format) ? [String(path[2])] : [];
+    case "table":
+      if (tool !== "measure") return args.pivot ? [args.pivot.value] : content.table.columns;
+      if (inRows && path.length === 2) return content.table.rows.map(([key]) => String(key));
+      return inRows ? content.table.columns : [];
+    case "chart":
+      return args.type === "histogram" ? [] : [...(args.y ?? []), ...(args.y2 ?? [])];
+    default:
+      return [];
+  }
+}
+
+/** A mark in words, without its sign. */
+export function markWords({ kind, about }: Mark): string {
+  const definitions = about.length === 1 ? "definition" : "definitions";
+  return `${markKinds[kind].word}: follows the team's ${definitions} of ${listed(about)}.`;
+}
+
+export function markLine(mark: Mark): string {
+  return `${markKinds[mark.kind].sign} ${markWords(mark)}`;
+}
+
+/** What explains the signs in some text. A table or a chart has its marks in words under it. */
+export function legendOf(figures: Figure[]): Mark[] {
+  const marks = figures.flatMap(({ kind, marks = [] }) => (kind === "text" ? marks : []));
+  return [...new Set(marks.map(({ kind }) => kind))].map((kind) => ({
+    kind,
+    about: [...new Set(marks.flatMap((mark) => (mark.kind === kind ? mark.about : [])))],
+  }));
+}
