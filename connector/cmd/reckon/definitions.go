@@ -20,9 +20,10 @@ import (
 )
 
 func definitionsCommand(g *globals) *cobra.Command {
-	cmd := commandGroup(&cobra.Command{Use: "definitions", Short: "List, add or remove what the team's words mean"})
+	cmd := commandGroup(&cobra.Command{Use: "definitions", Short: "Keep the team's words, approved tables and metrics"})
 	asJSON := cmd.PersistentFlags().Bool("json", false, "print JSON")
-	cmd.AddCommand(listDefinitionsCommand(g, asJSON), addDefinitionCommand(g, asJSON), removeDefinitionCommand(g))
+	cmd.AddCommand(listDefinitionsCommand(g, asJSON), addDefinitionCommand(g, asJSON), removeDefinitionCommand(g),
+		importDefinitionsCommand(g, asJSON), exportDefinitionsCommand(g, asJSON))
 	return cmd
 }
 
@@ -57,7 +58,11 @@ func printDefinitions(w io.Writer, definitions []protocol.Definition) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tENVIRONMENT\tOWNER\tSHARED\tTEXT")
 	for _, d := range definitions {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\n", d.ID, d.Environment, d.Owner, d.Shared, reference.Harmless(d.Text, ""))
+		text := d.Text
+		if d.Name != "" {
+			text = strings.TrimSuffix(definition.Label(d)+": "+d.Text, ": ")
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\n", d.ID, d.Environment, cmp.Or(d.Owner, "-"), d.Shared, reference.Harmless(text, ""))
 	}
 	return table.Flush()
 }
@@ -66,17 +71,14 @@ func addDefinitionCommand(g *globals, asJSON *bool) *cobra.Command {
 	var environment, user string
 	cmd := &cobra.Command{
 		Use:     "add TEXT",
-		Short:   "Add a definition, for everyone unless --user names one person",
+		Short:   "Add a word, for everyone unless --user names one person",
 		Example: `  reckon definitions add --env shop "Active means an order in the last 90 days"`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return g.withStore(cmd.Context(), func(cfg *config.Config, records *store.Store) error {
-				names := slices.Sorted(maps.Keys(cfg.Environments))
-				if environment == "" && len(names) == 1 {
-					environment = names[0]
-				}
-				if !slices.Contains(names, environment) {
-					return fmt.Errorf("choose an environment with --env: %s", strings.Join(names, ", "))
+				environment, err := definitionsEnvironment(cfg, environment)
+				if err != nil {
+					return err
 				}
 				owner := cmp.Or(user, localUser())
 				if err := protocol.CheckName("A user's name", owner); err != nil {
@@ -100,6 +102,17 @@ func addDefinitionCommand(g *globals, asJSON *bool) *cobra.Command {
 	return cmd
 }
 
+func definitionsEnvironment(cfg *config.Config, chosen string) (string, error) {
+	names := slices.Sorted(maps.Keys(cfg.Environments))
+	if chosen == "" && len(names) == 1 {
+		return names[0], nil
+	}
+	if !slices.Contains(names, chosen) {
+		return "", fmt.Errorf("choose an environment with --env: %s", strings.Join(names, ", "))
+	}
+	return chosen, nil
+}
+
 func removeDefinitionCommand(g *globals) *cobra.Command {
 	return &cobra.Command{
 		Use:   "remove ID",
@@ -107,7 +120,7 @@ func removeDefinitionCommand(g *globals) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return g.withStore(cmd.Context(), func(_ *config.Config, records *store.Store) error {
-				err := records.RemoveDefinition(cmd.Context(), localUser(), args[0])
+				err := definition.Service{Store: records}.Delete(cmd.Context(), localUser(), args[0])
 				if errors.Is(err, store.ErrNotFound) {
 					return fmt.Errorf("there is no definition %q; `reckon definitions list` shows their ids", args[0])
 				}

@@ -35,6 +35,7 @@ type App struct {
 	// Agent is nil when no model is configured.
 	Agent          agent.Agent
 	Investigations *investigation.Service
+	Definitions    definition.Service
 	Reports        *report.Service
 	MCP            *mcp.Service
 	Schedules      *schedule.Service
@@ -100,6 +101,7 @@ func newAgent(cfg *config.Config) (agent.Agent, error) {
 func (p *process) assemble(cfg *config.Config, environments *environment.Registry, model agent.Agent) *App {
 	a := &App{process: p, Config: cfg, Environments: environments, Agent: model}
 	a.Investigations = &investigation.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Agent: a.Agent, Metrics: a.metrics, Log: a.log}
+	a.Definitions = definition.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Choose: a.Investigations.Choose}
 	a.Reports = &report.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Investigations: a.Investigations}
 	a.MCP = &mcp.Service{Store: a.Store, Investigations: outside.Service{Service: a.Investigations}, Reports: a.Reports, Headless: a.Headless, Log: a.log}
 	a.Schedules = &schedule.Service{Config: cfg, Store: a.Store, Auth: a.Auth, Reports: a.Reports, Browser: a.Headless, Metrics: a.metrics, Log: a.log}
@@ -109,7 +111,7 @@ func (p *process) assemble(cfg *config.Config, environments *environment.Registr
 
 func (a *App) server() *api.Server {
 	server := &api.Server{
-		Config: a.Config, Auth: a.Auth, Investigations: a.Investigations, Definitions: definition.Service{Config: a.Config, Store: a.Store},
+		Config: a.Config, Auth: a.Auth, Investigations: a.Investigations, Definitions: a.Definitions,
 		Reports: a.Reports, MCP: a.MCP, Schedules: a.Schedules, Example: a.Example,
 		Ready: a.Store.Check, Health: a.sharedHealth(), Metrics: a.metrics, Log: a.log, Sockets: &a.sockets,
 	}

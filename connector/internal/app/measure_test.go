@@ -1,20 +1,17 @@
 package app
 
 import (
-	"context"
 	"net/http"
 	"path"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"reckon/connector/internal/access"
 	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/api/apitest"
 	"reckon/connector/internal/config"
-	"reckon/connector/internal/database"
-	"reckon/connector/internal/database/dsn"
-	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/database/testdb"
-	"reckon/connector/internal/metric"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -36,23 +33,20 @@ func withMetrics(t *testing.T, db *testdb.DB, adjust ...func(*config.Config)) *f
 }
 
 func (f *fixture) approve(definition protocol.Definition) {
-	target, err := engines.Parse(f.db.URL, dsn.Options{})
-	require.NoError(f, err)
-	db := engines.Open(target)
-	tester := metric.Tester{DB: db, Run: func(ctx context.Context, sql string) (*database.Result, error) {
-		return db.Query(ctx, database.Query{SQL: sql}, nil)
-	}}
-	approved, err := f.app.Store.Approved(f.Context(), "shop")
-	require.NoError(f, err)
-	catalog := metric.CatalogOf(approved...)
-	definition, _, err = tester.Try(f.Context(), catalog, definition)
-	require.NoError(f, err)
-	if old, exists := catalog[definition.Name]; exists {
-		require.NoError(f, f.app.Store.RemoveDefinition(f.Context(), "it", old.ID))
+	draft := protocol.DefinitionDraft{
+		Environment: "shop", Name: definition.Name, Text: "About " + definition.Name, Table: definition.Table, Metric: definition.Metric,
 	}
-	definition.Environment, definition.Shared, definition.Text = "shop", true, "About "+definition.Name
-	_, err = f.app.Store.AddDefinition(f.Context(), "it", definition)
+	_, err := f.proposeAndApprove(f.pair(access.Grant{User: "curator", Curator: true}), draft)
 	require.NoError(f, err)
+}
+
+func (f *fixture) proposeAndApprove(curator *apitest.Client, draft protocol.DefinitionDraft) (trial protocol.DefinitionTrial, err error) {
+	var stored protocol.Definition
+	if err = curator.Do(f.Context(), http.MethodPost, "/v1/definitions", draft, &stored); err == nil {
+		approval := protocol.DefinitionApproval{Key: draft.Key, Draft: draft}
+		err = curator.Do(f.Context(), http.MethodPost, "/v1/definitions/"+stored.ID+"/approval", approval, &trial)
+	}
+	return trial, err
 }
 
 func inMarch(more map[string]any, metrics ...string) map[string]any {

@@ -37,6 +37,7 @@ var (
 const (
 	driver = `"driver":{"id":"$DRIVER","sandbox":"$SANDBOX"}`
 	recipe = `{"reckon_report":1,"title":"$TITLE","environment":"shop","blocks":[{"step":{"id":"s1","tool":"query","title":"One","args":{"sql":"SELECT 1"},"show":true}}]}`
+	table  = `{"environment":"shop","name":"ones","table":{"sql":"SELECT 1 AS one"}}`
 	weekly = `{"report":"$REPORT","cron":"0 8 * * 1","webhooks":["team"]}`
 )
 
@@ -101,6 +102,10 @@ var routeTable = []struct {
 	{"POST /v1/schedules/$SCHEDULE/runs", "", ownerOnly(200)},
 
 	{"GET /v1/definitions?environment=shop", "", inShop(200)},
+	{"POST /v1/definitions", table, inShop(200)},
+	{"POST /v1/definitions", `{"id":"$DEFINITION",` + table[1:], answers{400, 404, 403, 401, 401}},
+	{"POST /v1/definitions/trials", table, inShop(200)},
+	{"POST /v1/definitions/$DEFINITION/approval", "{}", ownerOnly(400)}, // A draft is for every curator: see curation_test.go.
 	{"PATCH /v1/definitions/$DEFINITION", `{"shared":false}`, ownerOnly(204)},
 	{"DELETE /v1/definitions/$DEFINITION", "", ownerOnly(204)},
 
@@ -142,7 +147,7 @@ func (f *fixture) belongings() belongings {
 	b.turn("/sql SELECT '" + private + "'")
 	b.turn("/remember Active means " + private)
 	var kept protocol.Definitions
-	require.NoError(f, b.browser.Do(f.Context(), http.MethodGet, "/v1/definitions?environment=shop", nil, &kept))
+	require.NoError(f, f.pair(access.Grant{User: b.owner}).Do(f.Context(), http.MethodGet, "/v1/definitions?environment=shop", nil, &kept))
 	busy := b.investigation()
 	_, err := b.browser.Send(f.Context(), busy, "/sql orders = SELECT '"+private+"'")
 	require.NoError(f, err)
@@ -193,7 +198,8 @@ func TestEveryRouteAsEveryKindOfCaller(t *testing.T) {
 				cfg.Agent, cfg.Webhooks, cfg.Browser.MaxRuns = nil, map[string]string{"team": chat.URL}, 2
 			})
 			b := f.belongings()
-			before := b.holdings(b.browser.Token)
+			// A curator would also see what the others propose.
+			before := b.holdings(f.pair(access.Grant{User: b.owner}).Token)
 			for _, c := range routeTable {
 				status, text := b.try(b.tokenOf(role), c.route, c.body)
 				assert.Equal(t, c.want[role], status, "%s %s: %s", c.route, c.body, text)
@@ -204,7 +210,7 @@ func TestEveryRouteAsEveryKindOfCaller(t *testing.T) {
 				}
 			}
 			if role > 0 {
-				require.Equal(t, before, b.holdings(f.pair(access.Grant{User: b.owner, Curator: true}).Token))
+				require.Equal(t, before, b.holdings(f.pair(access.Grant{User: b.owner}).Token))
 			}
 		})
 	}

@@ -62,7 +62,7 @@ func open(path string) (*table, error) {
 	}
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
-		return nil, syntaxMistake(path, text, err)
+		return nil, syntaxMistake(path, text, err, pathAdvice)
 	}
 	doc := &document{path: path, files: map[string]string{}, lines: keyLines([]byte(text))}
 	doc.noteFile(path)
@@ -76,10 +76,11 @@ func open(path string) (*table, error) {
 	return top, doc.err()
 }
 
+const pathAdvice = `a Windows path in single quotes: 'C:\Reckon\data'`
+
 // syntaxMistake uses its own words, because the parser's can quote the value.
-func syntaxMistake(path, text string, err error) error {
-	mistake := &Mistake{Path: path, Message: `this is not valid TOML. Write key = "value" with straight quotes, ` +
-		`and a Windows path in single quotes: 'C:\Reckon\data'`}
+func syntaxMistake(path, text string, err error, advice string) error {
+	mistake := &Mistake{Path: path, Message: `this is not valid TOML. Write key = "value" with straight quotes, and ` + advice}
 	var line string
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		mistake.Line, _ = decodeErr.Position()

@@ -65,6 +65,10 @@ func readText(path string, limit int64) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	return decodeText(path, file, limit)
+}
+
+func decodeText(path string, file io.Reader, limit int64) (string, error) {
 	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	text, err := io.ReadAll(io.LimitReader(decoded, limit+1))
 	if err != nil {

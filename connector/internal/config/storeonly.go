@@ -38,7 +38,7 @@ func LoadStore(path string) (*Config, error) {
 	text = strings.Join(kept, "\n")
 	var values map[string]any
 	if err := toml.Unmarshal([]byte(text), &values); err != nil {
-		return nil, syntaxMistake(path, text, err)
+		return nil, syntaxMistake(path, text, err, pathAdvice)
 	}
 	doc := &document{path: path, files: map[string]string{}, lines: keyLines([]byte(text)), variables: variables{}}
 	top := doc.table(nil, values)

@@ -1,105 +1,158 @@
-// Package definition keeps what a team's words mean, for the agent's instructions.
+// Package definition keeps a team's words, approved tables and metrics, and decides who may change them.
 package definition
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/config"
+	"reckon/connector/internal/database"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
-// Another's private definition must look like none at all.
-var errNotFound = protocol.Problemf(protocol.ProblemNotFound, "There is no such definition. It may have been removed.")
+var (
+	// Another's private definition must look like none at all.
+	errNotFound   = protocol.Problemf(protocol.ProblemNotFound, "There is no such definition. It may have been removed.")
+	errNotCurator = protocol.Problemf(protocol.ProblemForbidden,
+		"Only a curator can change what is shared with everyone. Ask one, or ask for a code made with `reckon pair --curator`.")
+)
+
+// Databases finds the database for an environment and tenant key.
+type Databases interface {
+	Database(ctx context.Context, environment, key string) (database.Database, error)
+	// Language is that of the environment's own connection.
+	Language(environment string) (database.Language, error)
+}
 
 // Service returns a *protocol.Problem for whatever the caller can mend; any other error is the store's.
 type Service struct {
-	Config *config.Config
-	Store  *store.Store
+	Config    *config.Config
+	Store     *store.Store
+	Databases Databases
+	// Choose fills in a default environment and tenant key, and checks both against the pairing.
+	Choose func(who access.Identity, environment, key string) (config.Environment, string, error)
 }
 
-// List returns what goes to the model with who's questions about an environment.
+// List returns an environment's shared definitions and who's own, and for a curator all that are proposed.
 func (s Service) List(ctx context.Context, who access.Identity, environment string) (protocol.Definitions, error) {
-	configured, known := s.Config.Environments[environment]
-	if !known || !who.MayUse(environment) {
-		return protocol.Definitions{}, protocol.Problemf(protocol.ProblemForbidden, "%.80q is not an environment that you may use. Choose another.", environment)
+	if err := s.checkMayUse(who, environment); err != nil {
+		return protocol.Definitions{}, err
 	}
-	found, err := s.Store.DefinitionsFor(ctx, who.User, environment)
-	return protocol.Definitions{Notes: configured.Notes, Definitions: found, Curator: who.MayCurate(environment)}, err
+	list := s.Store.DefinitionsFor
+	if who.MayCurate(environment) {
+		list = s.Store.DefinitionsToCurate
+	}
+	found, err := list(ctx, who.User, environment)
+	for i, definition := range found {
+		found[i].Clash = clash(definition, found)
+	}
+	return protocol.Definitions{Notes: s.Config.Environments[environment].Notes, Definitions: found, Curator: who.MayCurate(environment)}, err
 }
 
-// Keep stores a private definition as part of an investigation's change, and returns it as stored.
-func Keep(c *store.Change, environment, typed string) (string, error) {
-	text, err := oneLine(typed)
-	if err != nil {
-		return "", err
+func (s Service) checkMayUse(who access.Identity, environment string) error {
+	if _, known := s.Config.Environments[environment]; !known || !who.MayUse(environment) {
+		return protocol.Problemf(protocol.ProblemForbidden, "%.80q is not an environment that you may use. Choose another.", environment)
 	}
-	return text, explain(c.AddDefinition(environment, text))
+	return nil
 }
 
-// Add stores any user's definition, for whoever runs the connector.
-func (s Service) Add(ctx context.Context, operator string, definition protocol.Definition) (_ protocol.Definition, err error) {
-	if definition.Text, err = oneLine(definition.Text); err != nil {
-		return definition, err
-	}
-	if definition.Owner, _, err = s.Store.Spelling(ctx, definition.Owner); err != nil {
-		return definition, err
-	}
-	added, err := s.Store.AddDefinition(ctx, operator, definition)
-	return added, explain(err)
+// Change shares a word, stops sharing any definition, or proposes a word.
+func (s Service) Change(ctx context.Context, who access.Identity, id string, change protocol.DefinitionChange) error {
+	return s.revise(ctx, who, id, func(r store.Revision, found protocol.Definition) error {
+		switch {
+		case (change.Shared == nil) == (change.Proposed == nil):
+			return protocol.Problemf(protocol.ProblemInvalid, "Give either shared or proposed.")
+		case change.Proposed != nil:
+			return proposeWord(r, found, *change.Proposed)
+		case !who.MayCurate(found.Environment):
+			return errNotCurator
+		case found.Shared == *change.Shared:
+			return nil
+		case found.Shared:
+			return withdraw(r, found, who.User)
+		case found.Name != "":
+			return protocol.Problemf(protocol.ProblemInvalid, "A table or metric is shared by approving it, which runs it first. Approve it.")
+		}
+		found.Shared, found.Proposed = true, false
+		_, err := r.Put(found, store.AuditDefinitionShared)
+		return err
+	})
 }
 
-// Share is for curators. A definition that is no longer shared goes back to its owner.
-func (s Service) Share(ctx context.Context, who access.Identity, id string, shared bool) error {
-	found, err := s.read(ctx, who, id)
-	if err != nil {
+// withdraw gives a shared definition back to its owner or, if it was the team's, to the curator.
+func withdraw(r store.Revision, d protocol.Definition, curator string) error {
+	if err := checkUnneeded(r, d); err != nil {
 		return err
 	}
-	if !who.MayCurate(found.Environment) {
-		return errNotCurator
+	event := store.AuditDefinitionKept
+	// It stays before the curators, so that they can undo this.
+	d.Shared, d.Owner = false, cmp.Or(d.Owner, curator)
+	d.Proposed = d.Name != "" || d.Owner != curator
+	if d.Name != "" {
+		event = store.AuditDefinitionWithdrawn
 	}
-	return explain(s.Store.ShareDefinition(ctx, who.User, id, shared))
+	_, err := r.Put(d, event)
+	return err
 }
 
-// Remove deletes one of who's private definitions or, for a curator, a shared one.
+// Remove deletes one of who's own definitions or, for a curator, a shared one or a draft. A colleague's word is only declined.
 func (s Service) Remove(ctx context.Context, who access.Identity, id string) error {
-	found, err := s.read(ctx, who, id)
-	if err != nil {
+	return s.revise(ctx, who, id, func(r store.Revision, found protocol.Definition) error {
+		switch {
+		case found.Shared && !who.MayCurate(found.Environment):
+			return errNotCurator
+		case !found.Shared && found.Name == "" && found.Owner != who.User:
+			return proposeWord(r, found, false)
+		}
+		return remove(r, found)
+	})
+}
+
+// Delete removes anyone's definition, for whoever runs the connector, or returns store.ErrNotFound.
+func (s Service) Delete(ctx context.Context, operator, id string) error {
+	return s.Store.Revise(ctx, operator, func(r store.Revision) error {
+		found, err := r.Definition(id)
+		if err != nil {
+			return err
+		}
+		return remove(r, found)
+	})
+}
+
+func remove(r store.Revision, d protocol.Definition) error {
+	if err := checkUnneeded(r, d); err != nil {
 		return err
 	}
-	if found.Shared && !who.MayCurate(found.Environment) {
-		return errNotCurator
-	}
-	return explain(s.Store.RemoveDefinition(ctx, who.User, id))
+	return r.Remove(d)
 }
 
-var errNotCurator = protocol.Problemf(protocol.ProblemForbidden,
-	"Only a curator can change what is shared with everyone. Ask one, or ask for a code made with `reckon pair --curator`.")
-
-func (s Service) read(ctx context.Context, who access.Identity, id string) (protocol.Definition, error) {
-	found, err := s.Store.Definition(ctx, id)
-	if err == nil && (!who.MayUse(found.Environment) || !found.Shared && found.Owner != who.User) {
-		return found, store.Refusal(errNotFound, store.AuditRecord{Reason: "The definition is another user's, or of an environment that this one may not use."})
-	}
-	return found, explain(err)
+// revise is a transaction on a definition that who can see.
+func (s Service) revise(ctx context.Context, who access.Identity, id string, change func(store.Revision, protocol.Definition) error) error {
+	return explain(s.Store.Revise(ctx, who.User, func(r store.Revision) error {
+		found, err := r.Definition(id)
+		if err := cmp.Or(err, checkVisible(who, found)); err != nil {
+			return err
+		}
+		return change(r, found)
+	}))
 }
 
-// oneLine joins lines, so that a definition stays one item of the list that the model reads.
-func oneLine(typed string) (string, error) {
-	text := strings.Join(strings.FieldsFunc(typed, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	switch length := utf8.RuneCountInString(text); {
-	case length == 0:
-		return "", protocol.Problemf(protocol.ProblemInvalid, "Say what to keep, as in /remember Active means an order in the last 90 days.")
-	case length > protocol.MaxDefinitionLength:
-		return "", protocol.Problemf(protocol.ProblemTooLarge,
-			"A definition can have at most %d characters, and this has %d. Shorten it, or split it.", protocol.MaxDefinitionLength, length)
+func checkVisible(who access.Identity, d protocol.Definition) error {
+	if who.MayUse(d.Environment) && (d.Shared || d.Owner == who.User || d.Proposed && who.MayCurate(d.Environment)) {
+		return nil
 	}
-	return text, nil
+	return store.Refusal(errNotFound, store.AuditRecord{Reason: "The definition is another user's, or of an environment that this one may not use."})
+}
+
+// Label says what a table or metric is, as in "metric revenue".
+func Label(d protocol.Definition) string {
+	if d.Table != nil {
+		return "table " + d.Name
+	}
+	return "metric " + d.Name
 }
 
 func explain(err error) error {
@@ -108,7 +161,10 @@ func explain(err error) error {
 		return errNotFound
 	case errors.Is(err, store.ErrTooManyDefinitions):
 		return protocol.Problemf(protocol.ProblemTooLarge,
-			"An environment can have %d shared definitions, and as many of each user's own. Remove one first.", protocol.MaxDefinitions)
+			"An environment can have %d shared words, and as many of each user's own. Remove one first.", protocol.MaxDefinitions)
+	case errors.Is(err, store.ErrTooManyDrafts):
+		return protocol.Problemf(protocol.ProblemTooLarge,
+			"A user can have %d drafts in an environment. Remove some, or have them approved, first.", protocol.MaxDrafts)
 	}
 	return err
 }

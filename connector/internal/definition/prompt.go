@@ -3,7 +3,6 @@ package definition
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"reckon/protocol"
@@ -23,12 +22,20 @@ func OfAnother(notes string, definitions []protocol.Definition) string {
 }
 
 func withDefinitions(lines []string, definitions []protocol.Definition) string {
-	definitions = slices.DeleteFunc(slices.Clone(definitions), func(d protocol.Definition) bool { return d.Name != "" })
-	if len(definitions) > 0 {
-		lines = append(lines, "", "Users have kept these definitions. Follow each that applies, and say that you did. Where two differ, the later holds.", "")
-	}
-	for _, definition := range definitions {
-		lines = append(lines, "- "+definition.Text)
+	for _, list := range []struct {
+		shared  bool
+		heading string
+	}{
+		{true, "The team has agreed on these definitions. Follow each that applies, and say that you did."},
+		{false, "This user has kept these definitions. Follow each that applies, and say that you did. " +
+			"Where one differs from the team's words, tables or metrics, the team's holds: follow that, and tell the user."},
+	} {
+		opening := []string{"", list.heading + " Within this list, the later holds.", ""}
+		for _, definition := range definitions {
+			if definition.Name == "" && definition.Shared == list.shared {
+				lines, opening = append(append(lines, opening...), "- "+definition.Text), nil
+			}
+		}
 	}
 	return strings.Join(lines, "\n")
 }

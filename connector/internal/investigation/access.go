@@ -35,8 +35,8 @@ func (s *Service) Environments(who access.Identity) []protocol.Environment {
 	return allowed
 }
 
-// choose fills in a default environment and key, and checks both against the pairing.
-func (s *Service) choose(who access.Identity, name, key string) (config.Environment, string, error) {
+// Choose fills in a default environment and key, and checks both against the pairing.
+func (s *Service) Choose(who access.Identity, name, key string) (config.Environment, string, error) {
 	var names []string
 	for _, environment := range s.Environments(who) {
 		names = append(names, environment.Name)
@@ -71,13 +71,13 @@ func (s *Service) choose(who access.Identity, name, key string) (config.Environm
 	return environment, key, nil
 }
 
-// chooseAll is choose for each source of a new investigation.
+// chooseAll is Choose for each source of a new investigation.
 func (s *Service) chooseAll(ctx context.Context, who access.Identity, sources protocol.Sources) (protocol.Sources, error) {
 	if err := sources.Check(); err != nil {
 		return nil, err
 	}
 	for i, source := range sources {
-		environment, key, err := s.choose(who, source.Environment, source.Key)
+		environment, key, err := s.Choose(who, source.Environment, source.Key)
 		if problem, ok := errors.AsType[*protocol.Problem](err); ok && len(sources) > 1 {
 			return nil, protocol.Problemf(problem.Code, "%.80s: %s", source.Environment, problem.Message)
 		} else if err != nil {

@@ -30,7 +30,7 @@ func (s *Service) ChooseSources(ctx context.Context, who access.Identity, names 
 	if len(names) == 0 {
 		for _, environment := range s.Environments(who) {
 			source := sourceOf(environment.Name)
-			if _, _, err := s.choose(who, source.Environment, source.Key); err != nil {
+			if _, _, err := s.Choose(who, source.Environment, source.Key); err != nil {
 				barred = append(barred, source)
 			} else {
 				sources = append(sources, source)
@@ -41,7 +41,7 @@ func (s *Service) ChooseSources(ctx context.Context, who access.Identity, names 
 	if len(sources) == 0 || key != "" && !slices.ContainsFunc(sources, keyed) {
 		// Nothing fits, and choose has the words for why.
 		first := append(slices.Concat(barred, sources), protocol.Source{})[0]
-		_, _, err := s.choose(who, first.Environment, key)
+		_, _, err := s.Choose(who, first.Environment, key)
 		return nil, err
 	}
 	return s.chooseAll(ctx, who, sources)

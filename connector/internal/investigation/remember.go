@@ -21,10 +21,11 @@ func cutRemember(text string) (string, bool) {
 // remember keeps a definition and says so. It starts no turn, and gives the investigation no title.
 func remember(c *store.Change, entry store.Entry, named string) error {
 	environment := cmp.Or(named, c.Sources()[0].Environment)
-	text, err := definition.Keep(c, environment, entry.Text)
+	kept, err := definition.Keep(c, environment, entry.Text)
 	if err != nil {
 		return err
 	}
+	text := strings.TrimSpace(kept.Text + "\n\n" + kept.Clash)
 	entry.Text = "Remembered: " + text
 	if len(c.Sources()) > 1 {
 		entry.Text = "Remembered for " + environment + ": " + text

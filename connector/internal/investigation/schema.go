@@ -43,7 +43,7 @@ func (s *Service) Schema(ctx context.Context, who access.Identity, id string) (p
 
 // Outline names the tables and columns of a database on which who may start an investigation.
 func (s *Service) Outline(ctx context.Context, who access.Identity, name, key string) (*protocol.Outline, error) {
-	environment, key, err := s.choose(who, name, key)
+	environment, key, err := s.Choose(who, name, key)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/engines"
@@ -21,6 +23,23 @@ type Tester struct {
 	DB database.Database
 	// Run runs one statement on DB, within the caller's limits and with its audit.
 	Run func(ctx context.Context, sql string) (*database.Result, error)
+	// Timeout bounds each look at the schema, if it is set.
+	Timeout time.Duration
+}
+
+var errSchemaTimeout = &database.Error{Fault: database.FaultTimeout, Message: "Reading the schema ran past the time limit. Try again."}
+
+func (t Tester) describe(ctx context.Context, name string) (*database.Described, error) {
+	if t.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, t.Timeout, errSchemaTimeout)
+		defer cancel()
+	}
+	described, err := t.DB.DescribeTables(ctx, []string{name})
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return described, nil
 }
 
 // Try runs a definition beside those that it rests on, and proves what it claims. It returns it with what was found out, ready to be stored.
@@ -68,7 +87,7 @@ func (t trial) table(ctx context.Context) (found protocol.DefinitionTrial, _ err
 		return found, err
 	}
 	for _, replaced := range t.Table.Replaces {
-		described, err := t.DB.DescribeTables(ctx, []string{replaced})
+		described, err := t.describe(ctx, replaced)
 		if err != nil {
 			return found, err
 		}
@@ -82,7 +101,7 @@ func (t trial) table(ctx context.Context) (found protocol.DefinitionTrial, _ err
 }
 
 func (t trial) checkNameIsFree(ctx context.Context) error {
-	_, err := t.DB.DescribeTables(ctx, []string{t.Name})
+	_, err := t.describe(ctx, t.Name)
 	if failure, ok := errors.AsType[*database.Error](err); ok && failure.Fault == database.FaultNoTable {
 		return nil
 	} else if err != nil {
@@ -185,19 +204,4 @@ func (t trial) count(ctx context.Context, from string) (int64, error) {
 		return 0, err
 	}
 	return strconv.ParseInt(string(result.Head[0][0]), 10, 64)
-}
-
-// Needs names the definitions that one rests on directly. They need not exist.
-func Needs(definition protocol.Definition, engine string) []string {
-	reads := func(sql string) []string {
-		shape, _ := engines.Named(engine).Dialect.ShapeOf(sql)
-		return shape.Reads
-	}
-	if definition.Table != nil {
-		return reads(definition.Table.SQL)
-	}
-	if metric := definition.Metric; metric.Ratio == nil {
-		return append(reads("SELECT "+metric.Value), metric.Table)
-	}
-	return definition.Metric.Ratio
 }

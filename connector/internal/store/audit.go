@@ -36,6 +36,11 @@ const (
 	AuditDefinitionKept    AuditEvent = "definition.kept"
 	AuditDefinitionShared  AuditEvent = "definition.shared"
 	AuditDefinitionRemoved AuditEvent = "definition.removed"
+	// A table or metric is proposed as a draft, and withdrawn when it becomes one again. Each statement of a trial is audited before it runs.
+	AuditDefinitionProposed  AuditEvent = "definition.proposed"
+	AuditDefinitionTried     AuditEvent = "definition.tried"
+	AuditDefinitionApproved  AuditEvent = "definition.approved"
+	AuditDefinitionWithdrawn AuditEvent = "definition.withdrawn"
 )
 
 // AuditRecord is one line of the audit log, and of `reckon audit --json`.

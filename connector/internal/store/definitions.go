@@ -2,14 +2,10 @@ package store
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"reckon/protocol"
 )
-
-// ErrTooManyDefinitions is returned in place of going past protocol.MaxDefinitions.
-var ErrTooManyDefinitions = errors.New("too many definitions")
 
 type definitionRow struct {
 	ID          string                     `db:"id"`
@@ -43,7 +39,19 @@ func (s *Store) DefinitionsFor(ctx context.Context, user, environment string) ([
 	return s.read(ctx).definitions(`environment = ? AND (owner = ? OR shared)`, environment, user)
 }
 
-const approvedIn = `environment = ? AND shared AND name <> ''`
+// DefinitionsToCurate adds what others have proposed.
+func (s *Store) DefinitionsToCurate(ctx context.Context, user, environment string) ([]protocol.Definition, error) {
+	return s.read(ctx).definitions(`environment = ? AND (owner = ? OR shared OR proposed)`, environment, user)
+}
+
+// Shared lists the team's words, tables and metrics in an environment.
+func (s *Store) Shared(ctx context.Context, environment string) ([]protocol.Definition, error) {
+	return s.read(ctx).definitions(sharedIn, environment)
+}
+
+const sharedIn = `environment = ? AND shared`
+
+const approvedIn = sharedIn + ` AND name <> ''`
 
 // Approved lists an environment's approved tables and metrics.
 func (s *Store) Approved(ctx context.Context, environment string) ([]protocol.Definition, error) {
@@ -62,8 +70,12 @@ func (s *Store) AllDefinitions(ctx context.Context) ([]protocol.Definition, erro
 
 // Definition reads one, or returns ErrNotFound.
 func (s *Store) Definition(ctx context.Context, id string) (protocol.Definition, error) {
+	return s.read(ctx).definition(id)
+}
+
+func (s statements) definition(id string) (protocol.Definition, error) {
 	var row definitionRow
-	err := s.read(ctx).get(&row, `SELECT * FROM definitions WHERE id = ?`, id)
+	err := s.get(&row, `SELECT * FROM definitions WHERE id = ?`, id)
 	return row.definition(), err
 }
 
@@ -75,79 +87,4 @@ func (s statements) definitions(where string, args ...any) ([]protocol.Definitio
 		found[i] = row.definition()
 	}
 	return found, err
-}
-
-// AddDefinition stores one on behalf of a user, who need not be its owner.
-func (s *Store) AddDefinition(ctx context.Context, by string, definition protocol.Definition) (added protocol.Definition, _ error) {
-	err := s.write(ctx, func(tx statements) (err error) {
-		added, err = tx.addDefinition(by, definition)
-		return err
-	})
-	return added, err
-}
-
-// AddDefinition stores a private one for this investigation's owner.
-func (c *Change) AddDefinition(environment, text string) error {
-	_, err := c.tx.addDefinition(c.Owner, protocol.Definition{Environment: environment, Owner: c.Owner, Text: text})
-	return err
-}
-
-// addDefinition returns the one that is there already, if there is one.
-func (s statements) addDefinition(by string, d protocol.Definition) (protocol.Definition, error) {
-	same, err := s.definitions(`environment = ? AND text = ? AND (shared OR owner = ? AND NOT ?)`, d.Environment, d.Text, d.Owner, d.Shared)
-	if err != nil {
-		return d, err
-	}
-	if len(same) > 0 {
-		return same[0], nil
-	}
-	d.ID, d.CreatedAt = NewID(), now()
-	if err := s.insertDefinition(d); err != nil {
-		return d, err
-	}
-	return d, s.placed(by, d)
-}
-
-func (s statements) insertDefinition(d protocol.Definition) error {
-	_, err := s.exec(`INSERT INTO definitions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, d.ID, d.Environment, d.Owner, d.Shared, d.Text,
-		d.CreatedAt.UnixMicro(), d.Name, d.Proposed, asJSON(definitionBody{d.Version, d.Table, d.Metric, d.ByModel}))
-	return err
-}
-
-// ShareDefinition shares one or stops sharing it, or returns ErrNotFound.
-func (s *Store) ShareDefinition(ctx context.Context, by, id string, shared bool) error {
-	return s.write(ctx, func(tx statements) error {
-		var row definitionRow
-		if err := tx.get(&row, `UPDATE definitions SET shared = ? WHERE id = ? RETURNING *`, shared, id); err != nil {
-			return err
-		}
-		return tx.placed(by, row.definition())
-	})
-}
-
-// placed audits a definition that has just become private or shared, unless there is no room for it there.
-func (s statements) placed(by string, d protocol.Definition) error {
-	var count int
-	err := s.get(&count, `SELECT count(*) FROM definitions WHERE environment = ? AND shared = ? AND (shared OR owner = ?)`, d.Environment, d.Shared, d.Owner)
-	event := AuditDefinitionKept
-	switch {
-	case err != nil:
-		return err
-	case count > protocol.MaxDefinitions:
-		return ErrTooManyDefinitions
-	case d.Shared:
-		event = AuditDefinitionShared
-	}
-	return s.audit(AuditRecord{Event: event, User: by, Environment: d.Environment, Subject: d.Text})
-}
-
-// RemoveDefinition deletes one, or returns ErrNotFound.
-func (s *Store) RemoveDefinition(ctx context.Context, by, id string) error {
-	return s.write(ctx, func(tx statements) error {
-		var row definitionRow
-		if err := tx.get(&row, `DELETE FROM definitions WHERE id = ? RETURNING *`, id); err != nil {
-			return err
-		}
-		return tx.audit(AuditRecord{Event: AuditDefinitionRemoved, User: by, Environment: row.Environment, Subject: row.Text})
-	})
 }

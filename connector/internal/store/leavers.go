@@ -125,7 +125,8 @@ func (s *Store) Transfer(ctx context.Context, from, to string) (work Work, _ err
 			}
 		}
 		var crowded []string
-		if err := tx.list(&crowded, `SELECT environment FROM definitions WHERE owner = ? AND NOT shared GROUP BY environment HAVING count(*) > ?`, to, protocol.MaxDefinitions); err != nil {
+		const crowding = `SELECT environment FROM definitions WHERE owner = ? AND NOT shared AND name = '' GROUP BY environment HAVING count(*) > ?`
+		if err := tx.list(&crowded, crowding, to, protocol.MaxDefinitions); err != nil {
 			return err
 		} else if len(crowded) > 0 {
 			return ErrTooManyDefinitions

@@ -57,7 +57,8 @@ func withEverything(t *testing.T, s *Store, user, colleague string) (own, shared
 			run.Hidden, run.Shared = true, &protocol.Shared{Owner: user, Original: own}
 			return nil
 		})
-		return errors.Join(err, c.AddDefinition("shop", "Active"))
+		_, unkept := c.Revision().AddWord(protocol.Definition{Environment: "shop", Owner: c.Owner, Text: "Active"})
+		return errors.Join(err, unkept)
 	})
 	require.NoError(t, err)
 	_, err = s.AddReport(ctx, user, protocol.Recipe{})
@@ -129,7 +130,10 @@ func TestATransferThatCannotFitMovesNothing(t *testing.T) {
 	s, ctx := openAt(t, &config.Config{DataDir: t.TempDir()}), t.Context()
 	own, _ := withEverything(t, s, "leaver", "second")
 	for n := range protocol.MaxDefinitions {
-		_, err := s.AddDefinition(ctx, "", protocol.Definition{Environment: "shop", Owner: "second", Text: fmt.Sprint(n)})
+		err := s.Revise(ctx, "", func(r Revision) error {
+			_, err := r.AddWord(protocol.Definition{Environment: "shop", Owner: "second", Text: fmt.Sprint(n)})
+			return err
+		})
 		require.NoError(t, err)
 	}
 	_, err := s.Transfer(ctx, "leaver", "second")
