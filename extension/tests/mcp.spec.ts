@@ -313,4 +313,5 @@ test("run_report has the run's verdict: a quiet month is no failure, and a table
 
   const busy = await agent.call("run_report", { report, from: "2020-01-01", to: "2029-12-31" });
   expect(busy).toMatchObject({ failed: true, results: [{ row_count: 300 }, {}, {}] });
+  expect(busy.error).toContain("a figure that cites s1 could not be filled");
 });

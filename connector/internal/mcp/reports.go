@@ -127,9 +127,12 @@ func (c *call) runReport(ctx context.Context) error {
 	for _, step := range handout.Steps {
 		c.reply.Results = append(c.reply.Results, json.RawMessage(step.Receipt.String()))
 	}
-	// A reason may quote a cell, so the agent gets only the verdict.
 	faults, err := c.Headless.Judge(ctx, c.outsider.Identity, protocol.ReportRun{Investigation: handout.Investigation, Recipe: plan.Recipe})
 	c.failed = len(faults) > 0
+	// A failed step has its receipt. A figure has none, and its reason has not passed the gate.
+	if at := slices.IndexFunc(faults, func(fault headless.Fault) bool { return fault.Reference != "" }); at >= 0 {
+		c.reply.Error = "This run failed: a figure that cites " + faults[at].Step + " could not be filled. The user can open the report to see why."
+	}
 	return err
 }
 
