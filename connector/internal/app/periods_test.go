@@ -75,6 +75,31 @@ func TestAFigureIsNeverLabelledWithAPeriodThatItDidNotRead(t *testing.T) {
 	require.ErrorContains(t, err, "Swap the two")
 }
 
+func TestASnippetNeverReadsOnePeriodsDaysBesideAnothersRows(t *testing.T) {
+	f := withVisits(t, testdb.SQLite(t))
+	march := func(dataset string) any { return inDays(countDays, dataset, "2025-03-01", "2025-03-31") }
+	year := inDays(countDays, "year", "2024-04-01", "2025-03-31")
+	reads, ignores := map[string]string{"code": `{"days": "params.days"}`}, map[string]string{"code": `{"n": 1}`}
+	f.turn("Go",
+		modeltest.Call("query", march("month")).And("query", year).And("run_js", reads),
+		modeltest.Call("run_js", reads),
+		modeltest.Call("run_js", ignores),
+		modeltest.Call("query", march("year")).And("run_js", reads),
+		modeltest.Say("Done."))
+	f.turn("And April?",
+		modeltest.Call("query", inDays(countDays, "april", "2025-04-01", "2025-04-30")).And("run_js", reads),
+		modeltest.Say("Done."))
+	steps := f.thread().Steps
+	require.Len(t, steps, 9)
+	for i, step := range steps {
+		if i == 2 || i == 3 {
+			require.Contains(t, step.Error, "params: the queries have different periods")
+		} else {
+			require.Equal(t, protocol.OutcomeOK, step.Outcome, step.ID)
+		}
+	}
+}
+
 func TestAnEditMendsASnippetWhoseColumnWasRenamed(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t))
 	f.turn("/sql orders = SELECT * FROM orders")

@@ -51,6 +51,28 @@ func (s *Service) placePeriod(c *store.Change, step *store.Step) {
 	}
 }
 
+// refuseDoubtfulParams keeps a snippet from reading the latest query's days while its turn holds rows of other days.
+// It would divide one period's figure by the other's params.days, with no sign.
+func refuseDoubtfulParams(turn, steps []store.Step) {
+	for i := range steps {
+		step := &steps[i]
+		if step.Args.Period == nil || step.Invalid != "" || !period.ParamsUse.MatchString(step.Args.Code) {
+			continue
+		}
+		replaced := map[string]bool{}
+		for _, query := range slices.Backward(slices.Concat(turn, steps[:i])) {
+			if !replay.Binds(query.Step) || replaced[query.Args.Dataset] {
+				continue
+			}
+			replaced[query.Args.Dataset] = true
+			loads := query.Invalid == "" && cmp.Or(query.Outcome, protocol.OutcomeOK) == protocol.OutcomeOK
+			if loads && query.Args.Period != nil && !period.SameDays(query.Args.Period, step.Args.Period) {
+				step.Invalid = "params: " + errSeveralPeriods.Error()
+			}
+		}
+	}
+}
+
 // checkPeriodIsRead refuses a query that would be labelled with a period which it ignores, or that reads one which it lacks.
 func checkPeriodIsRead(args protocol.Args, tokens []guard.Token) error {
 	at := slices.IndexFunc(tokens, func(token guard.Token) bool {

@@ -64,6 +64,7 @@ func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier [
 	if err := t.declare(c, steps); err != nil {
 		return err
 	}
+	refuseDoubtfulParams(earlier[min(c.Turn.StepsBefore, len(earlier)):], steps)
 	answer, correction := AnswerOf(reply.Text, earlier, c.Turn.StepsBefore)
 	if len(steps) > 0 {
 		answer.PeriodStep = ""

@@ -2,6 +2,7 @@ package period
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,9 @@ var (
 	counts = []string{"days", "previous_days", "days_so_far"}
 	names  = slices.Collect(maps.Keys(Values(protocol.Period{})))
 )
+
+// ParamsUse finds where a snippet may read params, and which member if it names one.
+var ParamsUse = regexp.MustCompile(`\bparams\b(?:\s*\??\.\s*(\w+))?`)
 
 // IsName says whether a period gives a value of this name.
 func IsName(name string) bool { return slices.Contains(names, name) }

@@ -178,7 +178,7 @@ func (d *drafter) recipeStep(index int) *protocol.RecipeStep {
 	saved := protocol.RecipeStep{ID: step.Recomputes, Tool: step.Tool, Title: cmp.Or(step.TitleTemplate, step.Title), Args: step.Args}
 	saved.Show, saved.Args.Rows = d.shows(index) && !replay.Draws(step.Tool), false
 	saved.AllTime = step.Tool == protocol.ToolMeasure && step.Args.Period == nil
-	unused := !step.Tool.Queries() && step.TitleTemplate == "" && !paramsUse.MatchString(step.Args.Code)
+	unused := !step.Tool.Queries() && step.TitleTemplate == "" && !period.ParamsUse.MatchString(step.Args.Code)
 	if unused || period.SameDays(step.Args.Period, d.periodStep.Args.Period) {
 		saved.Args.Period = nil
 	}

@@ -27,7 +27,6 @@ type reads struct {
 }
 
 var (
-	paramsUse  = regexp.MustCompile(`\bparams\b(?:\s*\??\.\s*(\w+))?`)
 	clockWords = []string{"current_date", "current_timestamp", "localtimestamp", "sysdate", "utc_date", "utc_timestamp"}
 	// clockCalls read the clock when they are given no argument.
 	clockCalls = []string{"now", "curdate", "date", "datetime", "julianday", "unixepoch", "unix_timestamp",
@@ -47,7 +46,7 @@ func readsOf(recipe protocol.Recipe, tokensOf tokenizer) map[string]reads {
 		if step.Tool == protocol.ToolMeasure && !onlyUnbinds(step) {
 			own = measureReads(*step, recipe)
 		}
-		for _, use := range paramsUse.FindAllStringSubmatch(step.Args.Code, -1) {
+		for _, use := range period.ParamsUse.FindAllStringSubmatch(step.Args.Code, -1) {
 			own.names, own.all = append(own.names, use[1]), own.all || use[1] == ""
 		}
 		own.period = slices.ContainsFunc(own.names, func(name string) bool { return period.IsName(name) && !hasParameter(recipe, name) })
