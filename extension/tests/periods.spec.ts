@@ -180,12 +180,13 @@ test("MySQL binds a period after an escaped quote, and a snippet may pass params
   model.script(
     call("query", { sql, dataset: "visits", period: NOVEMBER }),
     runJS("function describe(p) { return [p.from, p.to, p.days].join(' ') }\ndescribe(params)"),
-    "Visits in {{period}}: {{s1.row_count}}, over {{s2}} days.",
+    "## Regulars\n\nVisits in {{period}}: {{s1.row_count}}, over {{s2}} days.",
   );
   await panel.send("How often did they come?");
   await expect(panel.log).toContainText("Visits in November 2024: 1, over 2024-11-01 2024-11-30 30 days.");
   const page = await savedUnedited(panel, chrome);
   await runFor(page, "2025-02-01", "2025-02-28");
+  await expect(page.getByRole("heading")).toHaveText(["Regulars: February 2025"]);
   await expect(page.getByRole("main")).toContainText(
     "Visits in February 2025: 2, over 2025-02-01 2025-02-28 28 days.",
   );

@@ -11,6 +11,8 @@ import (
 	"reckon/protocol"
 )
 
+const periodSuffix = ": {{period}}"
+
 var openingHeading = regexp.MustCompile(`^#+ +(.*)\s*`)
 
 // title names the draft. A question names its own period, as in "How did March go?", so a report
@@ -18,11 +20,13 @@ var openingHeading = regexp.MustCompile(`^#+ +(.*)\s*`)
 func (d *drafter) title(blocks []protocol.Block) string {
 	title := d.thread.Investigation.Title
 	if d.periodStep.ID != "" && !d.wasRenamed() {
-		title = cmp.Or(d.periodStep.TitleTemplate, d.periodStep.Title+": {{period}}")
+		title = cmp.Or(d.periodStep.TitleTemplate, d.periodStep.Title+periodSuffix)
 		if at := slices.IndexFunc(blocks, func(block protocol.Block) bool { return block.Text != "" }); at >= 0 {
 			heading := openingHeading.FindStringSubmatch(blocks[at].Text)
-			if heading != nil && period.Placeholder.MatchString(heading[1]) && len(reference.Find(heading[1])) == 0 {
-				title = heading[1]
+			if heading != nil && len(reference.Find(heading[1])) == 0 {
+				if title = heading[1]; !period.Placeholder.MatchString(title) {
+					title += periodSuffix
+				}
 			}
 		}
 		if protocol.CheckName("", title) != nil {
@@ -31,7 +35,8 @@ func (d *drafter) title(blocks []protocol.Block) string {
 	}
 	// A heading would repeat it.
 	for i, block := range blocks {
-		if heading := openingHeading.FindStringSubmatch(block.Text); heading != nil && strings.EqualFold(heading[1], title) {
+		heading := openingHeading.FindStringSubmatch(block.Text)
+		if heading != nil && (strings.EqualFold(heading[1], title) || heading[1]+periodSuffix == title) {
 			blocks[i].Text = cmp.Or(block.Text[len(heading[0]):], block.Text)
 		}
 	}
