@@ -62,6 +62,8 @@ type Step struct {
 	// Notes say why a query's result may not be what it seems. The agent reads them too.
 	// Those that privacy keeps from it are in the Local.
 	Notes []string `json:"notes,omitempty"`
+	// Checks say how a query may be wrong. Those that its rows decided are, under sealed privacy, in the Local.
+	Checks []QueryCheck `json:"checks,omitempty"`
 	// Asides are notes that are no warning, such as a time column's first and last value.
 	Asides []string `json:"asides,omitempty"`
 	// Value is the released part of what references to this step read, as tagged JSON.
@@ -104,7 +106,8 @@ type Local struct {
 	Step  string          `json:"step"`
 	Value json.RawMessage `json:"value,omitempty"`
 	Error string          `json:"error,omitempty"`
-	// Notes and Asides are those that privacy keeps from the agent.
+	// Checks, Notes and Asides are those that privacy keeps from the agent.
+	Checks []QueryCheck `json:"checks,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
 	Asides []string `json:"asides,omitempty"`
 }

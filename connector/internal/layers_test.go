@@ -24,7 +24,7 @@ const root = "reckon/connector/internal/"
 var layers = [][]string{
 	{"config", "metrics", "version", "browser", "reference", "period"},
 	{"database", "agent", "terminal", "control"},
-	{"gate", "investigation/replay", "convention", "metric"},
+	{"gate", "investigation/replay", "convention", "metric", "check"},
 	{"store"},
 	{"access"},
 	{"definition"},

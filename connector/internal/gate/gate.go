@@ -30,9 +30,10 @@ type Release struct {
 	Cause  string               `json:"cause,omitempty"`
 	Rows   *int64               `json:"rows,omitempty"`
 	Header *protocol.RowsHeader `json:"header,omitempty"`
-	// Notes and Asides are those of the result's own that the receipt has, for the user to read on the step.
-	Notes  []string `json:"notes,omitempty"`
-	Asides []string `json:"asides,omitempty"`
+	// Notes, Asides and Checks are those of the result's own that the receipt has, for the user to read on the step.
+	Notes  []string              `json:"notes,omitempty"`
+	Asides []string              `json:"asides,omitempty"`
+	Checks []protocol.QueryCheck `json:"checks,omitempty"`
 	// Value is the released part of what references read.
 	Value json.RawMessage `json:"value,omitempty"`
 	// Withheld says that the user has more than Value: the top-level keys in

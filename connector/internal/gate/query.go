@@ -21,6 +21,7 @@ type QueryCall struct {
 	Period *protocol.Period
 	// Totals are a measure's, if it was asked for them.
 	Totals *database.Result
+	Checks []Check
 	// FromFile is set when the result is a file's, of which the connector has at most the sample.
 	FromFile bool
 }
@@ -31,6 +32,13 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.
 	value := new(object).set("row_count", result.Rows)
 	if call.Period != nil {
 		receipt.set("period", new(object).set("from", call.Period.From).set("to", call.Period.To))
+	}
+	checks, withheldChecks, unsettled := g.checks(call.Checks)
+	if checks != nil {
+		receipt.set("checks", checks)
+	}
+	if unsettled != nil {
+		receipt.set("possible_checks", unsettled)
 	}
 	private := g.Private.of(g.SQL, result)
 	released, withheld := g.notes(result.Notes, private)
@@ -89,14 +97,14 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.
 	}
 
 	release := Release{Outcome: protocol.OutcomeOK, Receipt: receiptOf(receipt), Rows: &result.Rows, Notes: released.warnings, Asides: released.asides, Value: encode(value), FromData: true}
-	release.Header, release.Private = new(result.Header()), private.columns
+	release.Header, release.Private, release.Checks = new(result.Header()), private.columns, checks
 	if g.Dataset != "" {
 		release.Ending = &protocol.Ending{Columns: release.Header.Columns}
 	}
 	if string(encode(local)) != string(release.Value) {
 		release.Withheld, release.WithheldKeys = true, slices.Compact(append(unstored, localKey))
 	}
-	return release, protocol.Local{Step: g.Step, Value: encode(local), Notes: withheld.warnings, Asides: withheld.asides}
+	return release, protocol.Local{Step: g.Step, Value: encode(local), Checks: withheldChecks, Notes: withheld.warnings, Asides: withheld.asides}
 }
 
 type noteTexts struct{ warnings, asides []string }

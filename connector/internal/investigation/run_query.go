@@ -47,6 +47,9 @@ func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[st
 	if failure, ok := errors.AsType[*database.Error](err); ok && failure.Fault == database.FaultQuery && step.Definitions != nil {
 		err = blamed(*failure, step.Definitions)
 	}
+	if err == nil && step.Tool == protocol.ToolQuery && !result.Plan {
+		call.Checks, err = r.check(ctx, params)
+	}
 	if err != nil {
 		return gate.Release{}, err
 	}

@@ -24,6 +24,8 @@ type Databases interface {
 	// Language is that of the environment's own connection.
 	Language(environment string) (database.Language, error)
 	Overview(ctx context.Context, environment, key string) database.Overview
+	// Table is a recent definition of one, or nil.
+	Table(ctx context.Context, environment, key, table string) *database.Table
 	Outline(ctx context.Context, environment, key string) (*protocol.Outline, error)
 }
 

@@ -144,7 +144,9 @@ func asTable(definition protocol.Definition) database.Table {
 	header := cmp.Or(definition.Table.Header, &protocol.RowsHeader{})
 	for i, name := range header.Columns {
 		column := database.TableColumn{Name: name, Nullable: true}
-		if kind := header.Kinds[i].Type; kind != protocol.ColumnOther {
+		if kind := header.Kinds[i].Type; kind == protocol.ColumnInteger {
+			column.Type = "whole number"
+		} else if kind != protocol.ColumnOther {
 			column.Type = string(kind)
 		}
 		table.Columns = append(table.Columns, column)

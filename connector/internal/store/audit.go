@@ -19,6 +19,7 @@ const (
 	AuditCreated   AuditEvent = "investigation.created"
 	AuditDeleted   AuditEvent = "investigation.deleted"
 	AuditStepStart AuditEvent = "step.start"
+	AuditStepCheck AuditEvent = "step.check"
 	AuditStepEnd   AuditEvent = "step.end"
 	AuditQuestion  AuditEvent = "question"
 	AuditAnswer    AuditEvent = "answer"

@@ -468,6 +468,15 @@ export interface Problem {
   message: string;
 }
 
+/** QueryCheck says how a query that ran may have given a wrong figure, and how to mend it. It never changes or blocks one. */
+export interface QueryCheck {
+  code: CheckCode;
+  text: string;
+}
+
+/** CheckCode is a kind of mistake. */
+export type CheckCode = "repeated_rows" | "left_in" | "mixed_units" | "not_in_null" | "last_day" | "integer_division" | "bypassed";
+
 export const RecipeVersion = 5;
 
 /** MaxRecipeBytes bounds a recipe as JSON, stored or in a file. */
@@ -1113,6 +1122,8 @@ export interface Step {
   /** Notes say why a query's result may not be what it seems. The agent reads them too.
    * Those that privacy keeps from it are in the Local. */
   notes?: string[];
+  /** Checks say how a query may be wrong. Those that its rows decided are, under sealed privacy, in the Local. */
+  checks?: QueryCheck[];
   /** Asides are notes that are no warning, such as a time column's first and last value. */
   asides?: string[];
   /** Value is the released part of what references to this step read, as tagged JSON.
@@ -1155,7 +1166,8 @@ export interface Local {
   step: string;
   value?: Tagged;
   error?: string;
-  /** Notes and Asides are those that privacy keeps from the agent. */
+  /** Checks, Notes and Asides are those that privacy keeps from the agent. */
+  checks?: QueryCheck[];
   notes?: string[];
   asides?: string[];
 }

@@ -84,6 +84,7 @@ export const replies = {
           step: v.string(),
           value: v.optional(tagged),
           error: v.optional(v.string()),
+          checks: v.optional(v.array(shaped({ code: v.string(), text: v.string() }))),
           notes: v.optional(texts),
           asides: v.optional(texts),
         }),

@@ -23,7 +23,9 @@ type Client struct {
 	Addresses []string
 	Token     string
 	Driver    protocol.Driver
-	requests  int
+	// OnEvent, if set, sees each event of a turn.
+	OnEvent  func(protocol.Event)
+	requests int
 }
 
 // Pair spends a code.
@@ -98,6 +100,9 @@ func (c *Client) Events(ctx context.Context, path string, body any) (last protoc
 		last = protocol.Event{}
 		if err := lines.Decode(&last); err != nil {
 			return last, err
+		}
+		if c.OnEvent != nil {
+			c.OnEvent(last)
 		}
 	}
 	switch {

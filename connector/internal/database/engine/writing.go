@@ -18,6 +18,8 @@ type Writing struct {
 	Later Template
 	// One is a factor that makes a quotient keep its fraction, and NoNumber a null that a UNION can set beside any number.
 	One, NoNumber string
+	// DropsFractions is set where a whole number divided by another is whole. WideSumsAreDecimal is where a sum of bigints is not whole.
+	DropsFractions, WideSumsAreDecimal bool
 	// Descending sorts the largest first, and nulls last.
 	Descending string
 	// Inlined follows a common table's AS, so that a query's conditions reach the indexes beneath it.

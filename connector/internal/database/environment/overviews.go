@@ -25,7 +25,8 @@ const (
 
 // overviews are kept by target, so a tenant that moves gets none of its old database's.
 type overviews struct {
-	kept *lru.Cache[overviewKey, *overview]
+	kept   *lru.Cache[overviewKey, *overview]
+	tables *lru.Cache[tableKey, describedTable]
 	// wait is a field so that tests pass on a slow machine.
 	wait         time.Duration
 	queryTimeout time.Duration
@@ -45,7 +46,8 @@ type overview struct {
 
 func newOverviews(queryTimeout time.Duration) *overviews {
 	kept, _ := lru.New[overviewKey, *overview](maxOverviews) // It fails only for a size below 1.
-	return &overviews{kept, overviewWait, queryTimeout}
+	tables, _ := lru.New[tableKey, describedTable](maxTables)
+	return &overviews{kept, tables, overviewWait, queryTimeout}
 }
 
 func (all *overviews) of(key overviewKey) *overview {

@@ -64,6 +64,7 @@ func (r *Registry) Close() {
 	r.spares.Close()
 	r.cache.entries.Purge()
 	r.overviews.kept.Purge()
+	r.overviews.tables.Purge()
 }
 
 // Database is the environment's database or, for a catalog, the tenant's. It may

@@ -1,0 +1,66 @@
+package investigation
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"reckon/connector/internal/check"
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/engines"
+	"reckon/connector/internal/gate"
+	"reckon/connector/internal/metric"
+	"reckon/connector/internal/store"
+)
+
+// One query's checks together may take checkTime, and ask the database maxProbes questions. What is unsettled by then is dropped.
+const (
+	checkTime = 5 * time.Second
+	maxProbes = 8
+)
+
+// check reads a query that has run. An approved table is taken as it is: what it counts was a curator's choice.
+func (r *stepRun) check(ctx context.Context, params map[string]any) (checks []gate.Check, _ error) {
+	approved, err := r.Store.Approved(ctx, r.source.Environment)
+	if err != nil {
+		return nil, err
+	}
+	limited, cancel := context.WithTimeout(ctx, checkTime)
+	defer cancel()
+	catalog := metric.CatalogOf(approved...)
+	schema := check.Schema{Engine: engines.Named(r.db.Engine()), Replaced: map[string]string{}, Table: func(name string) *database.Table {
+		if tables, _ := catalog.Described([]string{name}); tables != nil {
+			return &tables[0]
+		}
+		return r.Databases.Table(limited, r.source.Environment, r.source.Key, name)
+	}}
+	for _, definition := range approved {
+		if definition.Table != nil {
+			for _, name := range definition.Table.Replaces {
+				schema.Replaced[strings.ToLower(strings.Trim(name[strings.LastIndexByte(name, '.')+1:], "\"`"))] = definition.Name
+			}
+		}
+	}
+	probes := 0
+	for _, suspicion := range schema.Suspect(r.step.Args.SQL, r.dataset != nil) {
+		found := gate.Check{QueryCheck: suspicion.QueryCheck, Holds: suspicion.Probe == "", FromData: suspicion.Probe != ""}
+		if sql, _, err := catalog.Expand(suspicion.Probe); found.FromData && err == nil && probes < maxProbes && limited.Err() == nil {
+			if err := r.auditProbe(ctx, sql); err != nil {
+				return nil, err
+			}
+			result, err := r.db.Query(limited, database.Query{SQL: sql, Params: params, Timeout: min(checkTime, r.Config.Limits.Query)}, nil)
+			found.Holds, probes = err == nil && result.Rows > 0, probes+1
+		}
+		checks = append(checks, found)
+	}
+	return checks, ctx.Err()
+}
+
+func (r *stepRun) auditProbe(ctx context.Context, sql string) error {
+	_, err := r.underLease(ctx, func(c *store.Change) error {
+		record := auditRecord(c, store.AuditStepCheck, r.step)
+		record.SQL = sql
+		return c.Audit(record)
+	})
+	return err
+}
