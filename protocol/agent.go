@@ -22,6 +22,9 @@ type Setting struct {
 	// Definitions are the approved tables and metrics, within a bound. HasMetrics says that there is a metric.
 	Definitions string `json:"definitions,omitempty"`
 	HasMetrics  bool   `json:"has_metrics,omitempty"`
+	// Drafting says that the user has asked for definitions to be drafted, and HasReports that they have a report to run here.
+	Drafting   bool `json:"drafting,omitempty"`
+	HasReports bool `json:"has_reports,omitempty"`
 	// Schema is what the gate released of the tables and the open columns. It is empty if they could not be read in time.
 	Schema string `json:"schema,omitempty"`
 	// Tools are those that can be run in this turn.

@@ -12,15 +12,26 @@ type Args struct {
 	Tables      []string           `json:"tables,omitempty"`
 	Search      string             `json:"search,omitempty"`
 	Environment string             `json:"environment,omitempty"`
+	Name        string             `json:"name,omitempty"`
+	About       string             `json:"about,omitempty"`
+	SQL         string             `json:"sql,omitempty"`
+	Key         []string           `json:"key,omitempty"`
+	Time        string             `json:"time,omitempty"`
+	Replaces    []string           `json:"replaces,omitempty"`
+	Value       string             `json:"value,omitempty"`
+	Ratio       []string           `json:"ratio,omitempty"`
+	Format      Format             `json:"format,omitempty"`
+	Per         []string           `json:"per,omitempty"`
+	Report      string             `json:"report,omitempty"`
+	Period      *Period            `json:"period,omitempty"`
+	Values      map[string]string  `json:"values,omitempty"`
 	Metrics     []string           `json:"metrics,omitempty"`
 	By          []string           `json:"by,omitempty"`
 	Every       Grain              `json:"every,omitempty"`
-	Period      *Period            `json:"period,omitempty"`
 	Where       []Filter           `json:"where,omitempty"`
 	Compare     Comparison         `json:"compare,omitempty"`
 	Total       bool               `json:"total,omitempty"`
 	Dataset     string             `json:"dataset,omitempty"`
-	SQL         string             `json:"sql,omitempty"`
 	Rows        bool               `json:"rows,omitempty"`
 	File        string             `json:"file,omitempty"`
 	Sheet       string             `json:"sheet,omitempty"`
@@ -30,7 +41,6 @@ type Args struct {
 	X           string             `json:"x,omitempty"`
 	Y           []string           `json:"y,omitempty"`
 	Series      string             `json:"series,omitempty"`
-	Format      Format             `json:"format,omitempty"`
 	Y2          []string           `json:"y2,omitempty"`
 	Y2Format    Format             `json:"y2_format,omitempty"`
 	Columns     []TableColumn      `json:"columns,omitempty"`

@@ -108,6 +108,6 @@ type Local struct {
 	Error string          `json:"error,omitempty"`
 	// Checks, Notes and Asides are those that privacy keeps from the agent.
 	Checks []QueryCheck `json:"checks,omitempty"`
-	Notes  []string `json:"notes,omitempty"`
-	Asides []string `json:"asides,omitempty"`
+	Notes  []string     `json:"notes,omitempty"`
+	Asides []string     `json:"asides,omitempty"`
 }

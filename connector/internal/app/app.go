@@ -103,6 +103,7 @@ func (p *process) assemble(cfg *config.Config, environments *environment.Registr
 	a.Investigations = &investigation.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Agent: a.Agent, Metrics: a.metrics, Log: a.log}
 	a.Definitions = definition.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Choose: a.Investigations.Choose}
 	a.Reports = &report.Service{Config: cfg, Store: a.Store, Databases: a.Environments, Investigations: a.Investigations}
+	a.Investigations.Reports = a.Reports
 	a.MCP = &mcp.Service{Store: a.Store, Investigations: outside.Service{Service: a.Investigations}, Reports: a.Reports, Headless: a.Headless, Log: a.log}
 	a.Schedules = &schedule.Service{Config: cfg, Store: a.Store, Auth: a.Auth, Reports: a.Reports, Browser: a.Headless, Metrics: a.metrics, Log: a.log}
 	a.routes = sync.OnceValue(func() http.Handler { return a.server().Handler() })

@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"reckon/connector/internal/access"
 	"reckon/connector/internal/agent/modeltest"
 	"reckon/connector/internal/api/apitest"
 	"reckon/connector/internal/config"
@@ -36,7 +35,7 @@ func (f *fixture) approve(definition protocol.Definition) {
 	draft := protocol.DefinitionDraft{
 		Environment: "shop", Name: definition.Name, Text: "About " + definition.Name, Table: definition.Table, Metric: definition.Metric,
 	}
-	_, err := f.proposeAndApprove(f.pair(access.Grant{User: "curator", Curator: true}), draft)
+	_, err := f.proposeAndApprove(f.pair(curatorGrant), draft)
 	require.NoError(f, err)
 }
 

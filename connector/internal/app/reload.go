@@ -82,7 +82,7 @@ func (p *process) Files(context.Context) (map[string]string, error) {
 // Connections implements control.Service.
 func (p *process) Connections(ctx context.Context) ([]protocol.Check, error) {
 	cfg := p.Current().Config
-	return append(health.OwnChromium(ctx, cfg, p.Headless.StartFailure()), health.OwnConnections(ctx, cfg)...), nil
+	return append(health.OwnChromium(ctx, cfg, p.Headless.StartFailure()), health.OwnConnections(ctx, cfg, p.Store)...), nil
 }
 
 // listenForCommands is for `reckon reload` and `reckon health`. A container whose store is PostgreSQL

@@ -1,6 +1,7 @@
 package investigation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -66,7 +67,7 @@ func (t *turn) read(message protocol.Message) (store.Entry, []store.Step, error)
 		return entry, nil, protocol.Problemf(protocol.ProblemInvalid, "The message is empty. Type a question.")
 	case len(text) > protocol.MaxMessageBytes:
 		return entry, nil, protocol.Problemf(protocol.ProblemTooLarge, "A message can have at most %d bytes, and this has %d. Shorten it.", protocol.MaxMessageBytes, len(text))
-	case isTyped(text):
+	case isTyped(text) && !isDraftRequest(text):
 		step, err := parseTyped(text)
 		if err == nil && !t.hasBrowser() && !t.driver.CanRun(step.Tool) {
 			err = protocol.Problemf(protocol.ProblemInvalid, "%s runs in the browser. Type it in the side panel.", step.Tool.Declaration().Command.Name)
@@ -110,6 +111,9 @@ func (t *turn) begin(c *store.Change, message protocol.Message, entry store.Entr
 		if err := t.declare(c, steps); err != nil {
 			return err
 		}
+	}
+	if entry.Kind == protocol.EntryQuestion && isDraftRequest(entry.Text) {
+		c.Drafting, c.Title = true, cmp.Or(c.Title, "Draft definitions")
 	}
 	if c.Title == "" || entry.Kind == protocol.EntryQuestion && isNamedAfterFile(c) {
 		c.Title = OneLine(entry.Text)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"reckon/connector/internal/investigation/replay"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -26,6 +27,10 @@ func (t *turn) askAgent(ctx context.Context) record {
 	if problem, ok := errors.AsType[*protocol.Problem](err); ok {
 		return func(c *store.Change) error { return fail(c, problem) }
 	} else if err != nil {
+		return func(*store.Change) error { return err }
+	}
+	setting.Drafting = t.state.Drafting
+	if setting.HasReports, err = t.hasReports(ctx); err != nil {
 		return func(*store.Change) error { return err }
 	}
 	entries, steps, err := t.Store.Transcript(ctx, t.id)
@@ -54,10 +59,11 @@ func (t *turn) askAgent(ctx context.Context) record {
 }
 
 func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier []store.Step) error {
+	c.Turn.Progress = replay.Progress{}
 	steps := make([]store.Step, len(reply.Calls))
 	for i, call := range reply.Calls {
 		steps[i] = StepFromCall(call)
-		if c.Steps+i-c.Turn.StepsBefore >= t.Config.Limits.Steps {
+		if stepsAsked(c)+i >= t.Config.Limits.Steps {
 			steps[i].Invalid = fmt.Sprintf("Not run: a turn may have at most %d steps.", t.Config.Limits.Steps)
 		}
 	}

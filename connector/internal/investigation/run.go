@@ -22,6 +22,8 @@ type stepRun struct {
 	dataset *rowStream
 	// local is the result before the gate, if the user should see more than the agent.
 	local *protocol.Local
+	// following are the steps that this one adds to its reply.
+	following []store.Step
 }
 
 // A runner's error is the database's.
@@ -38,15 +40,25 @@ func runs[A protocol.Arguments](tool protocol.Declared[A], run func(context.Cont
 
 // runHere runs a step that needs no browser.
 func (t *turn) runHere(ctx context.Context, step store.Step) record {
-	release, local := t.run(ctx, step, nil)
+	r := t.newRun(step, nil)
+	release, local := r.run(ctx)
 	if local != nil && ctx.Err() == nil {
 		t.emit(protocol.Event{Local: local})
 	}
-	return func(c *store.Change) error { return endStep(c, step, release) }
+	return func(c *store.Change) error {
+		if err := endStep(c, step, release); err != nil {
+			return err
+		}
+		return t.addReportSteps(c, step.Entry, r.following)
+	}
 }
 
-func (t *turn) run(ctx context.Context, step store.Step, dataset *rowStream) (release gate.Release, _ *protocol.Local) {
-	r := &stepRun{turn: t, step: step, gate: GateFor(t.state, step), dataset: dataset}
+func (t *turn) newRun(step store.Step, dataset *rowStream) *stepRun {
+	return &stepRun{turn: t, step: step, gate: GateFor(t.state, step), dataset: dataset}
+}
+
+func (r *stepRun) run(ctx context.Context) (release gate.Release, _ *protocol.Local) {
+	t, step := r.turn, r.step
 	var err error
 	if r.source, err = sourceNamed(t.state, step.Args.Environment); err != nil {
 		return r.gate.Invalid(err.Error()), nil

@@ -35,6 +35,7 @@ type Service struct {
 	Config    *config.Config
 	Store     *store.Store
 	Databases Databases
+	Reports   Reports
 	// Agent is nil when no model is configured.
 	Agent   agent.Agent
 	Metrics *metrics.Metrics

@@ -62,7 +62,7 @@ func endStep(c *store.Change, step store.Step, release gate.Release) error {
 	if err := recordEnd(c, step, release); err != nil {
 		return err
 	}
-	if release.Outcome == protocol.OutcomeOK || c.Turn.Replaying {
+	if release.Outcome == protocol.OutcomeOK || isReplayed(c, step) {
 		return nil
 	}
 	return endOpenSteps(c, func(c *store.Change, later store.Step) gate.Release {
@@ -97,7 +97,7 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	if step.Header != nil {
 		step.Conventions = c.Sandbox.Fetched.ConventionsOf(step.Step, c.Sources())
 	}
-	if c.Turn.Replaying {
+	if isReplayed(c, step) {
 		step.Differs = c.Turn.Progress.Note(step.Step)
 	}
 	if err := c.MoveStep(step, from); err != nil {

@@ -2,6 +2,7 @@ package investigation
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"reckon/connector/internal/investigation/replay"
@@ -30,8 +31,13 @@ func transcript(entries []store.Entry, steps []store.Step) []protocol.AgentMessa
 			messages = append(messages, outsideMessage(entry, steps))
 		case protocol.EntryReply:
 			messages = append(messages, protocol.AgentMessage{Role: protocol.RoleAssistant, Text: entry.Text, Calls: entry.Calls, Opaque: entry.Opaque, Steps: stepNames(steps)})
-			if len(steps) > 0 {
-				messages = append(messages, protocol.AgentMessage{Role: protocol.RoleUser, Results: toolResults(steps), Parts: receiptParts(steps)})
+			// The steps of a report that it ran come last.
+			own := slices.DeleteFunc(slices.Clone(steps), func(step store.Step) bool { return step.Expected != nil })
+			if len(own) > 0 {
+				messages = append(messages, protocol.AgentMessage{Role: protocol.RoleUser, Results: toolResults(own), Parts: receiptParts(own)})
+			}
+			if len(steps) > len(own) {
+				messages = append(messages, reportMessage(steps[len(own):]))
 			}
 		case protocol.EntryCorrection, protocol.EntryNotice, protocol.EntryStopped:
 			notice := protocol.SentPart{Kind: protocol.SentNotice, Entry: entry.Seq, Text: "[Reckon] " + entry.Text}

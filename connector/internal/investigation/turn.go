@@ -159,7 +159,7 @@ func (t *turn) plan(c *store.Change) (move, error) {
 	switch {
 	case !c.Turn.WantsReply:
 		return rest(c, protocol.StatusIdle), nil
-	case c.Steps-c.Turn.StepsBefore > t.Config.Limits.Steps:
+	case stepsAsked(c) > t.Config.Limits.Steps:
 		err := fail(c, protocol.Problemf(protocol.ProblemStepLimit,
 			"The agent used this turn's %d steps without answering. Tell it to carry on, or ask a narrower question.", t.Config.Limits.Steps))
 		return rest(c, protocol.StatusIdle), err

@@ -5,22 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
-	"time"
 
 	"reckon/connector/internal/headless"
-	"reckon/connector/internal/investigation/replay"
-	"reckon/connector/internal/reference"
 	"reckon/connector/internal/report"
 	"reckon/protocol"
 )
-
-// MaxListedReports bounds one result of list_reports. The rest are counted.
-const MaxListedReports = 50
-
-type listReportsArgs struct {
-	Search string `json:"search,omitempty" jsonschema:"Part of a title."`
-}
 
 type runReportArgs struct {
 	Report string            `json:"report" jsonschema:"An id from list_reports."`
@@ -44,8 +33,8 @@ func (s *scalar) UnmarshalJSON(text []byte) error {
 
 func (c *connection) reportTools() []tool {
 	tools := []tool{{
-		name: "list_reports", title: "List reports", arguments: schemaOf[listReportsArgs](),
-		description: "List the user's saved reports, with their periods and parameters. A report is the team's agreed way to compute something.",
+		name: "list_reports", title: "List reports", arguments: schemaOf[protocol.ListReportsArgs](),
+		description: protocol.ListReports.Describe(c.setting),
 		run:         func(ctx context.Context, c *call) error { return c.listReports(ctx) },
 	}}
 	if !c.setting.Browser {
@@ -58,48 +47,18 @@ func (c *connection) reportTools() []tool {
 	})
 }
 
-type listedReport struct {
-	ID           string               `json:"id"`
-	Title        string               `json:"title"`
-	Environments []string             `json:"environments"`
-	Period       *protocol.Period     `json:"period,omitempty"`
-	Parameters   []protocol.Parameter `json:"parameters,omitempty"`
-}
-
 func (c *call) listReports(ctx context.Context) error {
-	var args listReportsArgs
+	var args protocol.ListReportsArgs
 	// A client that passes its investigation with every call means no harm.
 	delete(c.arguments, investigationArgument)
 	if err := c.decode(&args); err != nil {
 		return err
 	}
-	all, err := c.Reports.List(ctx, c.outsider.Identity)
+	found, err := c.Reports.ListForAgent(ctx, c.outsider.Identity, args.Search, func(name string) bool {
+		return c.outsider.MayUse(protocol.Sources{{Environment: name}})
+	})
 	if err != nil {
 		return err
-	}
-	found := struct {
-		Reports []listedReport `json:"reports"`
-		More    int            `json:"more,omitempty"`
-	}{Reports: []listedReport{}}
-	for _, summary := range all.Reports {
-		names := append([]string{summary.Environment}, summary.Environments...)
-		barred := func(name string) bool { return !c.outsider.MayUse(protocol.Sources{{Environment: name}}) }
-		if slices.ContainsFunc(names, barred) || !strings.Contains(strings.ToLower(summary.Title), strings.ToLower(strings.TrimSpace(args.Search))) {
-			continue
-		}
-		if len(found.Reports) == MaxListedReports {
-			found.More++
-			continue
-		}
-		saved, err := c.Reports.Get(ctx, c.outsider.Identity, summary.ID)
-		if err != nil {
-			return err
-		}
-		listed := listedReport{summary.ID, summary.Title, names, nil, saved.Recipe.Parameters}
-		if saved.Review.UsesPeriod {
-			listed.Period = saved.Recipe.Period
-		}
-		found.Reports = append(found.Reports, listed)
 	}
 	list := encode(found)
 	if err := c.Investigations.SendingAlone(ctx, c.outsider, protocol.SentPart{Kind: protocol.SentNotice, Text: list}); err != nil {
@@ -119,7 +78,7 @@ func (c *call) runReport(ctx context.Context) error {
 		return err
 	}
 	c.reply.Investigation = id
-	handout, err := c.Investigations.Follow(ctx, c.outsider, id, plan.Steps, textOf(plan.Recipe), plan.Notes)
+	handout, err := c.Investigations.Follow(ctx, c.outsider, id, plan.Steps, plan.Text(), plan.Notes)
 	if err != nil {
 		return err
 	}
@@ -142,7 +101,7 @@ func (c *call) planReport(ctx context.Context) (report.Plan, error) {
 	if err := c.decode(&args); err != nil {
 		return report.Plan{}, err
 	}
-	request := protocol.NewRun{Key: args.Key, Values: map[string]string{}, Keys: map[string]string{}}
+	request := protocol.NewRun{Key: args.Key, Values: map[string]string{}}
 	for name, value := range args.Params {
 		request.Values[name] = string(value)
 	}
@@ -154,46 +113,9 @@ func (c *call) planReport(ctx context.Context) (report.Plan, error) {
 	case dated || args.Period != "":
 		request.Period = &protocol.Period{Name: cmp.Or(protocol.PeriodName(args.Period), protocol.PeriodCustom), From: args.From, To: args.To}
 	}
-	saved, err := c.Reports.Get(ctx, c.outsider.Identity, args.Report)
-	if err != nil {
-		return report.Plan{}, err
-	}
-	// A connection that was set up for a tenant runs reports for that one, whichever they were saved with.
-	for i, name := range saved.Recipe.Sources().Names() {
-		if own, found := c.outsider.Only.Named(name); found && i > 0 {
-			request.Keys[name] = own.Key
-		} else if found {
-			request.Key = cmp.Or(args.Key, own.Key)
-		}
-	}
-	// Its steps become an investigation's first, which the agent may go on from.
-	saved.Recipe = report.Renumbered(saved.Recipe)
-	plan, err := c.Reports.Plan(saved, request, time.Now())
+	plan, err := c.Reports.PlanAfter(ctx, c.outsider.Identity, args.Report, request, c.outsider.Only, 0)
 	if err != nil {
 		return plan, err
 	}
 	return plan, headless.CheckFiles(plan.Recipe, nil)
-}
-
-// textOf reads as the report's page does: its prose, with each step that shows in its place.
-func textOf(recipe protocol.Recipe) string {
-	placed := map[string]bool{}
-	for _, block := range recipe.Blocks {
-		for _, cited := range reference.Find(block.Text) {
-			placed[cited.Step] = placed[cited.Step] || len(cited.Path) == 0
-		}
-	}
-	var paragraphs []string
-	for _, block := range recipe.Blocks {
-		switch step := block.Step; {
-		case block.Text != "":
-			paragraphs = append(paragraphs, block.Text)
-		case step == nil || placed[step.ID]:
-		case step.Show && replay.Fetches(step.Tool):
-			paragraphs = append(paragraphs, "{{"+step.ID+".rows}}")
-		case step.Show || replay.Draws(step.Tool):
-			paragraphs = append(paragraphs, "{{"+step.ID+"}}")
-		}
-	}
-	return strings.Join(paragraphs, "\n\n")
 }

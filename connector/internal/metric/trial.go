@@ -107,7 +107,7 @@ func (t trial) checkNameIsFree(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return fmt.Errorf("the database has a table called %s, which this would hide; choose another name", t.Name)
+	return errHides(t.Name)
 }
 
 func (t trial) proveKey(ctx context.Context) error {

@@ -40,12 +40,12 @@ func lastStepOf(recipe protocol.Recipe) int {
 	return last
 }
 
-// Renumbered gives a recipe's steps the IDs that they get as the first steps of an investigation.
-func Renumbered(recipe protocol.Recipe) protocol.Recipe {
+// renumbered gives a recipe's steps the IDs that they get in an investigation, after a number of others.
+func renumbered(recipe protocol.Recipe, after int) protocol.Recipe {
 	recipe.Blocks = cloneBlocks(recipe.Blocks)
 	ids := map[string]string{}
 	for i, step := range stepsOf(recipe.Blocks) {
-		ids[step.ID] = fmt.Sprintf("s%d", i+1)
+		ids[step.ID] = fmt.Sprintf("s%d", after+i+1)
 		step.ID = ids[step.ID]
 	}
 	for i, block := range recipe.Blocks {

@@ -32,7 +32,7 @@ func TestRenumberingKeepsEachReferenceOnItsStep(t *testing.T) {
 		saved, err := bare.settle(recipeOf(blocks...))
 		require.NoError(t, err)
 		require.Equal(t, blocks, saved.Blocks, "saving changes no ID")
-		settled := Renumbered(saved)
+		settled := renumbered(saved, 0)
 
 		titles := map[string]string{}
 		for i, step := range stepsOf(settled.Blocks) {

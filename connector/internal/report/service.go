@@ -65,7 +65,7 @@ func (s *Service) Draft(ctx context.Context, who access.Identity, investigationI
 
 // Create saves a recipe as a private report of who's.
 func (s *Service) Create(ctx context.Context, who access.Identity, recipe protocol.Recipe) (protocol.Report, error) {
-	recipe, err := s.accept(who, recipe)
+	recipe, err := s.acceptToSave(ctx, who, recipe)
 	if err != nil {
 		return protocol.Report{}, err
 	}
@@ -87,7 +87,7 @@ func (s *Service) Change(ctx context.Context, who access.Identity, id string, ch
 		return protocol.Report{}, err
 	}
 	if change.Recipe != nil {
-		recipe, err := s.accept(who, *change.Recipe)
+		recipe, err := s.acceptToSave(ctx, who, *change.Recipe)
 		if err != nil {
 			return protocol.Report{}, err
 		}
@@ -110,8 +110,7 @@ func (s *Service) Delete(ctx context.Context, who access.Identity, id string) er
 }
 
 func mayRead(who access.Identity, report protocol.ReportSummary) bool {
-	barred := func(name string) bool { return !who.MayUse(name) }
-	return (report.Owner == who.User || report.Shared) && !barred(report.Environment) && !slices.ContainsFunc(report.Environments, barred)
+	return (report.Owner == who.User || report.Shared) && within(report, who.MayUse)
 }
 
 func (s *Service) read(ctx context.Context, who access.Identity, id string) (protocol.Report, error) {

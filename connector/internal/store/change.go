@@ -54,10 +54,15 @@ func (c *Change) Append(entry Entry, steps ...Step) error {
 		}
 	}
 	c.Written = append(c.Written, protocol.Event{Entry: &entry.Entry})
+	return c.AppendSteps(entry.Seq, steps...)
+}
+
+// AppendSteps adds steps to the entry that has the latest ones.
+func (c *Change) AppendSteps(entry int, steps ...Step) error {
 	for _, step := range steps {
 		c.Steps++
 		step.Number, step.ID = c.Steps, c.StepID(c.Steps)
-		step.Entry, step.State = entry.Seq, protocol.StepPending
+		step.Entry, step.State = entry, protocol.StepPending
 		if _, err := c.tx.exec(`INSERT INTO steps VALUES (?, ?, ?, ?)`, c.ID, step.Number, step.State, asJSON(step)); err != nil {
 			return err
 		}

@@ -30,6 +30,8 @@ type Investigation struct {
 	Outside    Outside `json:"outside,omitzero"`
 	// Period is that of the latest query that had one.
 	Period *protocol.Period `json:"period,omitempty"`
+	// Drafting is set from the first /draft on, so that a follow-up can mend a draft.
+	Drafting bool `json:"drafting,omitempty"`
 	// Schema is in the instructions of the latest question.
 	Schema gate.Receipt `json:"schema,omitzero"`
 }
@@ -55,6 +57,8 @@ type Turn struct {
 	Corrected bool `json:"corrected,omitempty"`
 	// StepsBefore is how many steps earlier turns had.
 	StepsBefore int `json:"steps_before,omitempty"`
+	// ReportSteps are those of the reports that the agent has run, which do not count against its limit.
+	ReportSteps int `json:"report_steps,omitempty"`
 	// InBrowser is the ID of the step whose result the browser owes.
 	InBrowser string `json:"in_browser,omitempty"`
 }

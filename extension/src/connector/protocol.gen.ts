@@ -15,15 +15,26 @@ export interface Args {
   tables?: string[];
   search?: string;
   environment?: string;
+  name?: string;
+  about?: string;
+  sql?: string;
+  key?: string[];
+  time?: string;
+  replaces?: string[];
+  value?: string;
+  ratio?: string[];
+  format?: Format;
+  per?: string[];
+  report?: string;
+  period?: Period;
+  values?: Record<string, string>;
   metrics?: string[];
   by?: string[];
   every?: Grain;
-  period?: Period;
   where?: Filter[];
   compare?: Comparison;
   total?: boolean;
   dataset?: string;
-  sql?: string;
   rows?: boolean;
   file?: string;
   sheet?: string;
@@ -33,7 +44,6 @@ export interface Args {
   x?: string;
   y?: string[];
   series?: string;
-  format?: Format;
   y2?: string[];
   y2_format?: Format;
   columns?: TableColumn[];
@@ -1234,6 +1244,11 @@ export interface FindTablesArgs {
   environment?: string;
 }
 
+/** ListReportsArgs are its arguments. */
+export interface ListReportsArgs {
+  search?: string;
+}
+
 export const MaxMeasureMetrics = 20;
 
 export const MaxMeasureGroups = 10;
@@ -1274,6 +1289,22 @@ export interface Measured {
   metrics: Record<string, string>;
   /** Per are the columns that the rows were split by, whether or not that was asked for. */
   per?: string[];
+}
+
+/** ProposeDefinitionArgs are its arguments. */
+export interface ProposeDefinitionArgs {
+  name: string;
+  about: string;
+  sql?: string;
+  key?: string[];
+  time?: string;
+  replaces?: string[];
+  table?: string;
+  value?: string;
+  ratio?: string[];
+  format?: Format;
+  per?: string[];
+  environment?: string;
 }
 
 /** QueryArgs are its arguments. */
@@ -1382,6 +1413,13 @@ export interface RunJSArgs {
   period?: Period;
 }
 
+/** RunReportArgs are its arguments. */
+export interface RunReportArgs {
+  report: string;
+  period?: Period;
+  values?: Record<string, string>;
+}
+
 /** Driver is part of every request that moves a turn along. */
 export interface Driver {
   /** ID is random, and lasts as long as the offscreen document. It holds the lease. */
@@ -1477,6 +1515,9 @@ export interface ToolArgs {
   describe_table: DescribeTableArgs;
   find_definitions: FindDefinitionsArgs;
   find_tables: FindTablesArgs;
+  list_reports: ListReportsArgs;
+  propose_definition: ProposeDefinitionArgs;
+  run_report: RunReportArgs;
   measure: MeasureArgs;
   query: QueryArgs;
   read_file: ReadFileArgs;
@@ -1495,6 +1536,9 @@ export const tools: Partial<Record<string, Declaration>> = {
   describe_table: {"noun":"Look-up","runs":"connector","yields":"schema"},
   find_definitions: {"noun":"Search","runs":"connector","yields":"schema"},
   find_tables: {"noun":"Search","runs":"connector","yields":"schema"},
+  list_reports: {"noun":"Search","runs":"connector","yields":"schema"},
+  propose_definition: {"noun":"Draft","runs":"connector","yields":"schema"},
+  run_report: {"noun":"Report","runs":"connector","yields":"schema"},
   measure: {"noun":"Measure","runs":"connector","yields":"value","command":{"name":"/measure","purpose":"Show approved metrics","syntax":"/measure [name =] metric,… [by column,…] [every month] [in period] [compare previous] [with total] [where column = value and …]","example":"Such as /measure revenue, order_count by region every month in last_quarter"},"queries":true},
   query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [in period] [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until."},"queries":true},
   read_file: {"noun":"File","runs":"browser","yields":"value"},

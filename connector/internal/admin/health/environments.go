@@ -51,6 +51,7 @@ func addEnvironment(p *plan, registry *environment.Registry, env config.Environm
 		addSurvey(p, written, env.Name, read)
 		addOpenColumns(p, written, env, read)
 		addPrivateColumns(p, written, env, read)
+		addDefinitions(p, written, env.Name, read)
 		return
 	}
 	tenant := &server{}
@@ -71,6 +72,7 @@ func addEnvironment(p *plan, registry *environment.Registry, env config.Environm
 	addSurvey(p, tenant, env.Name, read)
 	addOpenColumns(p, tenant, env, read)
 	addPrivateColumns(p, tenant, env, read)
+	addDefinitions(p, tenant, env.Name, read)
 }
 
 func addOpenColumns(p *plan, s *server, env config.Environment, after *check) {

@@ -43,9 +43,9 @@ func addConnections(p *plan, cfg *config.Config, environments []string, trust *c
 	addMail(p, cfg)
 }
 
-// OwnConnections is the running service's part of `reckon health`.
-func OwnConnections(ctx context.Context, cfg *config.Config) []protocol.Check {
-	p := &plan{}
+// OwnConnections is the running service's part of `reckon health`. With no store, the definitions are left out.
+func OwnConnections(ctx context.Context, cfg *config.Config, records *store.Store) []protocol.Check {
+	p := &plan{records: records}
 	addConnections(p, cfg, nil, addTrust(p, cfg))
 	return p.run(ctx)
 }

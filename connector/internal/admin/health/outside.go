@@ -52,7 +52,7 @@ func fromOutside(ctx context.Context, cfg *config.Config) []protocol.Check {
 	var all sync.WaitGroup
 	all.Go(func() { running = in.connections(ctx) })
 	if len(in.changed) > 0 {
-		all.Go(func() { written = OwnConnections(ctx, cfg) })
+		all.Go(func() { written = OwnConnections(ctx, cfg, nil) })
 	}
 	checks := p.run(ctx)
 	all.Wait()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
@@ -44,6 +45,8 @@ type plan struct {
 	trial bool
 	// quick leaves out the long message that measures a model's context.
 	quick bool
+	// records is the running service's store, if its definitions are to be checked.
+	records *store.Store
 }
 
 func (p *plan) add(c check) *check {
