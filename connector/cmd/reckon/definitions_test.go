@@ -14,7 +14,7 @@ import (
 // shopFile has each definition before those that it rests on.
 const shopFile = `words = ["Active means an order in the last 90 days"]
 [metrics.average]
-ratio = ["revenue", "orders"]
+ratio = ["Revenue", "orders"]
 [metrics.orders]
 table = "big"
 value = "count(*)"

@@ -113,7 +113,7 @@ func TestAChangeThatWouldBreakAnotherDefinitionIsRefusedByName(t *testing.T) {
 	for sql, says := range map[string]string{
 		columns + " FROM sold": "This would break buyers. buyers fails with",
 		columns + ", email AS buyer FROM sold, (SELECT 1 AS one UNION SELECT 2)": "This would break large. large fails with: Its key (id) repeats",
-		"SELECT * FROM large": "sales reads itself",
+		"SELECT * FROM large": "reads itself (sales → large → sales)",
 	} {
 		_, err := f.proposeAndApprove(curator, tableDraft("sales", sql))
 		require.ErrorContains(t, err, says)
@@ -297,7 +297,7 @@ func TestOnACatalogADefinitionRunsWithinTheUsersTenant(t *testing.T) {
 		globex := strings.ReplaceAll(ts.Acme, ts.Fill("{acme}"), ts.Fill("{globex}"))
 		ts.MustExec("INSERT INTO tenants (slug, url) VALUES ('globex', '" + globex + "')")
 		f := newFixture(t, testdb.SQLite(t), withShop(func(shop *config.Environment) {
-			shop.Connection, shop.Resolver, shop.ResolveKey = ts.Connection, ts.Resolver, "acme"
+			shop.Connection, shop.Resolver, shop.ResolveKey, shop.SharedSchemas = ts.Connection, ts.Resolver, "acme", []string{}
 		}))
 		curator := f.pair(access.Grant{User: "curator", Curator: true, Keys: []string{"*"}})
 		f.approve(protocol.Definition{Name: "sales", Table: &protocol.ApprovedTable{SQL: "SELECT id FROM orders", Key: []string{"id"}}})

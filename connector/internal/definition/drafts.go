@@ -106,6 +106,9 @@ func written(d protocol.Definition) protocol.Definition {
 			Table: strings.ToLower(strings.TrimSpace(m.Table)), Value: strings.TrimSpace(m.Value),
 			Ratio: trimmed(m.Ratio), Format: m.Format, Per: trimmed(m.Per),
 		}
+		for i, name := range own.Metric.Ratio {
+			own.Metric.Ratio[i] = strings.ToLower(name)
+		}
 	}
 	return own
 }

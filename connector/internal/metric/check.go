@@ -57,6 +57,8 @@ func checkMetric(metric protocol.Metric, dialect *guard.Dialect) error {
 		return fmt.Errorf("per can have at most %d columns", protocol.MaxMeasureGroups)
 	case metric.Ratio != nil && (len(metric.Ratio) != 2 || metric.Table != "" || metric.Value != ""):
 		return errors.New("a ratio names two metrics, a numerator and a denominator, and has no table or value of its own")
+	case slices.ContainsFunc(metric.Ratio, func(name string) bool { return !plainName.MatchString(name) }):
+		return errors.New("a ratio takes the names of two metrics, in small letters, and no SQL")
 	case metric.Ratio != nil:
 		return nil
 	case metric.Table == "" || strings.TrimSpace(metric.Value) == "":

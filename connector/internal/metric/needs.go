@@ -2,7 +2,6 @@ package metric
 
 import (
 	"slices"
-	"strings"
 
 	"reckon/connector/internal/database/engines"
 	"reckon/protocol"
@@ -15,10 +14,7 @@ func (c Catalog) Needs(definition protocol.Definition) (names []string) {
 	case table != nil:
 		names = reads(table.SQL, table.Engine)
 	case metric.Ratio != nil:
-		for _, name := range metric.Ratio {
-			names = append(names, strings.ToLower(name))
-		}
-		return slices.DeleteFunc(names, func(name string) bool { return c[name].Metric == nil })
+		return slices.DeleteFunc(slices.Clone(metric.Ratio), func(name string) bool { return c[name].Metric == nil })
 	case c[metric.Table].Table != nil:
 		names = append(reads("SELECT "+metric.Value, c[metric.Table].Table.Engine), metric.Table)
 	}
