@@ -1,11 +1,12 @@
 // `go tool task bench`. It fails on a wrong answer, never on a time: a missed target is a row of a table.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { EXTENSION_ORIGIN, expect, runJS } from "../tests/support";
+import { call, EXTENSION_ORIGIN, expect, runJS } from "../tests/support";
+import { define } from "../tests/support/definitions";
 import { recipeOf } from "../tests/support/headless";
 import { finished } from "../tests/support/report";
 import { Amounts } from "./amounts";
-import { floor } from "./floor";
+import { floor, ownFigure } from "./floor";
 import { measureLoad } from "./loads";
 import {
   inRounds,
@@ -19,6 +20,7 @@ import {
   sum,
   timed,
 } from "./measure";
+import { byHand, SALES, SIX_METRICS, TWO_HUNDRED } from "./metrics";
 import { Relay } from "./relay";
 import { count, ENGINE_NAMES, ms, Results, size, spreadOut, times } from "./results";
 import { ALL_ORDERS, apiOf, test } from "./rig";
@@ -338,3 +340,61 @@ for (const rows of [900, 35_000]) {
     );
   });
 }
+
+test("metrics: six by month, on a million rows", async ({ rig }) => {
+  const bench = await rig("postgres", MILLION);
+  const { connector, database, model } = bench;
+  await define(connector, SALES);
+  const [[from, to, until]] =
+    await database.sql(`SELECT date_trunc('month', min(placed_at))::date::text, (next - 1)::text, next::text
+    FROM orders, (SELECT (date_trunc('month', max(placed_at)) + interval '1 month')::date AS next FROM orders) last GROUP BY next`);
+  const measure = call("measure", {
+    metrics: SIX_METRICS,
+    every: "month",
+    period: { from, to },
+    compare: "previous",
+  });
+  await bench.investigate(async ({ panel }) => {
+    const time = await sampled({
+      psql: () => floor(database, byHand(from, until)),
+      async reckon() {
+        await bench.ask(panel, () => sleep(200, measure));
+        return bench.lastStepTime();
+      },
+    });
+    const { rows, sample = rows, row_count } = model.last.receipt();
+    const own = (await ownFigure(database, byHand(from, until))).split("\n").map((line) => line.split("|"));
+    expect([row_count, sample[1].revenue, sample[1].revenue_previous]).toEqual([
+      own.length,
+      Number(own[1][4]),
+      Number(own[1][5]),
+    ]);
+    results.atMost(
+      "six metrics of one table, by month, against the period before, on a million rows",
+      1.2,
+      "the same SQL by hand in psql",
+      ratio(time.reckon, time.psql),
+      `: ${ms(median(time.reckon))} against ${ms(median(time.psql))}`,
+    );
+  });
+});
+
+test("metrics: one question, among 200 definitions", async ({ start, model }) => {
+  const { panel, connector, database } = await start({ engine: "postgres", orders: 900 });
+  await define(connector, TWO_HUNDRED);
+  // The scripted model answers in words if it is asked again, so that a second request is counted and is no fault.
+  model.always("Asked again.");
+  model.script([
+    call("measure", { metrics: ["order_count_7_0"] }),
+    call("answer", { text: "{{s1.rows[0].order_count_7_0}} orders." }),
+  ]);
+  await panel.send("How many orders were over 7?");
+  const { length } = model.requests;
+  if (length === 1)
+    await expect(panel.references).toHaveText([
+      await ownFigure(database, "SELECT count(*) FROM orders WHERE total > 7"),
+    ]);
+  results.target("a question that a metric answers", "one model request", `${length}`, length === 1);
+  const bytes = Buffer.byteLength(model.requests[0].raw);
+  results.target("the first request, with 200 definitions", "under 40 KB", size(bytes), bytes < 40_000);
+});

@@ -1,3 +1,4 @@
+import { Catalog } from "../connector/catalog";
 import { Connector } from "../connector/client";
 import { measureOf } from "../connector/measured";
 import type { Definition, DefinitionUse, Step } from "../connector/protocol.gen";
@@ -27,9 +28,7 @@ export function DefinitionsUsed({ metrics, step, link, onClose }: Props) {
   const environment = (measure && sourceOf(investigation, measure)?.environment) ?? "";
   const { value, error } = useLoaded(() => new Connector(link.connection).definitions(environment), [link]);
   if (!measure) return null;
-  const today = new Map(
-    value?.definitions.flatMap((one) => (one.shared && one.name ? [[one.name, one]] : [])),
-  );
+  const today = new Catalog(value?.definitions ?? []);
   return (
     <Dialog title="Approved by your team" onClose={onClose}>
       <div class="definitions-used stack">
@@ -49,11 +48,7 @@ export function DefinitionsUsed({ metrics, step, link, onClose }: Props) {
 }
 
 /** The metrics, the parts of their ratios, and then every table that was read, since one may be built on another. */
-function usesBehind(
-  metrics: string[],
-  { definitions = [] }: Step,
-  today: Map<string, Definition>,
-): DefinitionUse[] {
+function usesBehind(metrics: string[], { definitions = [] }: Step, today: Catalog): DefinitionUse[] {
   const named = [...metrics, ...metrics.flatMap((name) => today.get(name)?.metric?.ratio ?? [])];
   const rest = definitions.map(({ name }) => name).filter((name) => !today.get(name)?.metric);
   return [...new Set([...named, ...rest])].flatMap(

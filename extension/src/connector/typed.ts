@@ -58,7 +58,16 @@ function typedFilter({ column, op, value }: Filter): string {
   return [measureName(column), op || "=", values].filter(Boolean).join(" ");
 }
 
-function typedChart({ dataset, type, x = "", y = [], series, format, y2 = [], y2_format }: Args): string {
+export function typedChart({
+  dataset,
+  type,
+  x = "",
+  y = [],
+  series,
+  format,
+  y2 = [],
+  y2_format,
+}: Args): string {
   const words = [
     dataset,
     type,

@@ -3,8 +3,8 @@ import { type FieldProps, SelectField, TextField } from "../ui/fields";
 import { asChosen, PERIODS } from "./periods";
 
 interface PeriodProps extends Omit<FieldProps<Period | undefined>, "label"> {
-  /** Offers to have no period. */
-  optional?: boolean;
+  /** Offers to have no period, in these words. */
+  optional?: string;
 }
 
 export function PeriodFields({ value, onValue, optional }: PeriodProps) {
@@ -13,7 +13,7 @@ export function PeriodFields({ value, onValue, optional }: PeriodProps) {
       <SelectField<PeriodName | "none">
         label="Period"
         value={value?.name ?? "none"}
-        options={optional ? { none: "No period", ...PERIODS } : PERIODS}
+        options={optional ? { none: optional, ...PERIODS } : PERIODS}
         onValue={(name) => onValue(name === "none" ? undefined : asChosen({ ...value, name }))}
       />
       {value?.name === "custom" && (

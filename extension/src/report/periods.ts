@@ -19,6 +19,8 @@ export const PERIODS: Record<PeriodName, string> = {
   custom: "Custom dates",
 };
 
+export const COMPARISONS = { none: "Nothing", previous: "Period before", year_before: "Year before" };
+
 /** "Last month", or the days of a custom period. */
 export function periodText(period: Period): string {
   return period.name === "custom" ? daysText(period) : PERIODS[period.name];

@@ -2,13 +2,13 @@ import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Connector } from "../connector/client";
 import { type Failure, failureOf } from "../connector/error";
 import type {
-  Example,
   Investigation,
   ReadFileArgs,
   SentAccount,
   SentSchema,
   Session,
   Source,
+  Step,
 } from "../connector/protocol.gen";
 import { allowExport, environmentOf, placeOf, sourcesOf } from "../connector/sources";
 import { defaultKey, hasKeyChoice } from "../connector/tenant";
@@ -151,12 +151,17 @@ export class Tab {
     )?.text;
   }
 
-  runExample({ question, steps }: Example): Promise<void> {
+  /** Sends typed steps one after another, until one fails. A function writes its step, if any, from the one before. */
+  runTyped(title: string, steps: (string | ((last: Step) => string | undefined))[]): Promise<void> {
     return this.#ask(async () => {
-      for (const text of steps) {
-        const link = await this.#post((link) => link.send(text), question);
+      let last: Step | undefined;
+      for (const step of steps) {
+        const text = typeof step === "string" ? step : last && step(last);
+        if (!text) continue;
+        const link = await this.#post((link) => link.send(text), title);
         await link.settled();
-        if (this.#stopped || link.thread.value.steps.at(-1)?.outcome !== "ok") return;
+        last = link.thread.value.steps.at(-1);
+        if (this.#stopped || last?.outcome !== "ok") return;
       }
     });
   }

@@ -1,22 +1,27 @@
+import type { Catalog } from "../../connector/catalog";
 import { type Args, type Ending, type RecipeStep, type Source, tools } from "../../connector/protocol.gen";
-import { displays, fetches } from "../../connector/tools";
+import { displays, fetches, queries } from "../../connector/tools";
 import { IconButton } from "../../ui/Button";
 import { CheckField, SelectField, TextField } from "../../ui/fields";
 import { periodText } from "../periods";
 import { ChartFields } from "./ChartFields";
 import { FileFields } from "./FileFields";
 import type { Item } from "./items";
+import { MeasureFields } from "./MeasureFields";
 import { TableFields } from "./TableFields";
 
 interface Props {
   item: Item;
   sources: Source[];
+  /** That of its step's environment. */
+  catalog?: Catalog;
   /** Its place among the blocks that will be saved, by which the connector's errors name it. */
   number: number;
   /** How its step is expected to end, as that will be saved. */
   expected?: Ending;
   onChange: (change: Partial<Item>) => void;
   onFollow: () => void;
+  onAllTime: (allTime: boolean) => void;
   onUp?: () => void;
   onDown?: () => void;
   onRemove: () => void;
@@ -25,10 +30,12 @@ interface Props {
 export function BlockEditor({
   item: { block, kept, typed, rewritten },
   sources,
+  catalog,
   number,
   expected,
   onChange,
   onFollow,
+  onAllTime,
   onUp,
   onDown,
   onRemove,
@@ -62,6 +69,8 @@ export function BlockEditor({
         <StepFields
           step={{ ...step, expected }}
           sources={sources}
+          catalog={catalog}
+          onAllTime={onAllTime}
           onChange={(change) =>
             onChange({
               block: { ...block, step: { ...step, ...change } },
@@ -102,10 +111,11 @@ export function BlockEditor({
 function StepFields({
   step,
   sources,
+  catalog,
+  onAllTime,
   onChange,
-}: {
+}: Pick<Props, "sources" | "catalog" | "onAllTime"> & {
   step: RecipeStep;
-  sources: Source[];
   onChange: (change: Partial<RecipeStep>) => void;
 }) {
   const { tool, title, args, expected, show = false } = step;
@@ -130,7 +140,7 @@ function StepFields({
         {tool !== "run_js" && (
           <TextField label="Dataset" value={args.dataset ?? ""} onValue={(dataset) => setArgs({ dataset })} />
         )}
-        {tool === "query" && (sources.length > 1 || args.environment) && (
+        {queries(step) && (sources.length > 1 || args.environment) && (
           <SourceField
             sources={sources}
             value={args.environment}
@@ -140,6 +150,11 @@ function StepFields({
       </div>
       {tool === "render_table" ? (
         <TableFields args={args} onChange={setArgs} />
+      ) : tool === "measure" ? (
+        <>
+          <MeasureFields step={step} catalog={catalog} onArgs={setArgs} onAllTime={onAllTime} />
+          {showField}
+        </>
       ) : tool === "read_file" ? (
         <>
           <FileFields args={args} onChange={setArgs} />

@@ -197,7 +197,7 @@ export function Editor({
           )}
           <Kept recipe={recipe} onAskAgain={() => update(withNothingKept(editing))} />
           <h2>Content</h2>
-          <Blocks editing={editing} recipe={recipe} onChange={update} />
+          <Blocks connector={client.connector} editing={editing} recipe={recipe} onChange={update} />
         </form>
       </main>
       {dialog.value === "rewrite" && (

@@ -36,7 +36,9 @@ export function Settings({ recipe, environments, usesPeriod, keyWithheld, onChan
             keyWithheld ? "It has one that this browser may not use. Leave this empty to keep it." : undefined
           }
         />
-        {usesPeriod && <PeriodFields optional value={period} onValue={(period) => onChange({ period })} />}
+        {usesPeriod && (
+          <PeriodFields optional="No period" value={period} onValue={(period) => onChange({ period })} />
+        )}
       </div>
 
       <OtherSources

@@ -40,11 +40,12 @@ function partsOf({ title, period, parameters = [], blocks }: Recipe): Map<string
   return parts;
 }
 
-function linesOf({ title, show, args: { sql, code, period, ...rest } }: RecipeStep): string[] {
+function linesOf({ title, show, all_time, args: { sql, code, period, ...rest } }: RecipeStep): string[] {
   const others = Object.entries(rest).filter(([, value]) => value);
   return [
     `Title: ${title}`,
     ...(show ? ["Shown on the page"] : []),
+    ...(all_time ? ["Covers all time"] : []),
     ...(period ? [`Its own period: ${periodText(period)}`] : []),
     ...others.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).sort(),
     ...((sql ?? code)?.split("\n") ?? []),

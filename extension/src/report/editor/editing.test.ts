@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { unfilled } from "../periods";
 import { changesBetween } from "./difference";
+import { valueFrom } from "./filters";
 import { newStep } from "./items";
 import { editingOf, recipeOf, withoutSteps, withPeriodFollowed, withRecipe } from "./recipe-state";
 import { withDatesTaken, withDatesTakenBack } from "./suggested-dates";
@@ -89,4 +90,12 @@ test("a title that has not been run names each of its blanks", () => {
   expect(unfilled("{{key}}: {{period}} and {{ previous_period }}, {{params.min_total}}")).toBe(
     "[key]: [period] and [previous period], [min_total]",
   );
+});
+
+test("a filter's value is read by its column's type", () => {
+  expect(valueFrom(" 007 ", "=", "text")).toBe("007");
+  expect(valueFrom("1.50", ">", "decimal")).toBe(1.5);
+  expect(valueFrom("TRUE", "=", "boolean")).toBe(true);
+  expect(valueFrom("Smith, J\n\n12\n007\n", "not in")).toEqual(["Smith, J", 12, "007"]);
+  expect(valueFrom("x", "is null")).toBeUndefined();
 });

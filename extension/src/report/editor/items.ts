@@ -28,6 +28,7 @@ export function itemsOf({ recipe, offers }: Pick<Draft, "recipe" | "offers">): I
 
 const BLANKS = {
   query: { title: "Query", args: {}, show: true },
+  measure: { title: "Measure", args: {}, show: true },
   run_js: { title: "Calculation", args: {}, show: true },
   render_chart: { title: "Chart", args: { type: "bar" } },
   render_table: { title: "Table", args: {} },
@@ -43,5 +44,6 @@ export function lastStepOf({ last_step = 0, blocks }: Recipe): number {
 
 /** No number is given twice, so that a new step cannot inherit a removed one's references or alerts. */
 export function newStep(tool: keyof typeof BLANKS, recipe: Recipe): Item {
-  return newItem({ step: { id: `s${lastStepOf(recipe) + 1}`, tool, ...BLANKS[tool] } });
+  const days = tool === "measure" && !recipe.period && { all_time: true };
+  return newItem({ step: { id: `s${lastStepOf(recipe) + 1}`, tool, ...BLANKS[tool], ...days } });
 }

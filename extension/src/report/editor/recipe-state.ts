@@ -59,6 +59,17 @@ export function withPeriodFollowed(editing: Editing, item: Item): Editing {
   return { ...editing, recipe: { ...recipe, period: recipe.period ?? (period && asChosen(period)) }, items };
 }
 
+/** Has a measure cover all time, or the report's period. A report that has none gets one. */
+export function withAllTime(editing: Editing, item: Item, allTime: boolean): Editing {
+  const { recipe, items } = editing;
+  const step = item.block.step && { ...item.block.step, all_time: allTime || undefined };
+  return {
+    ...editing,
+    recipe: allTime || recipe.period ? recipe : { ...recipe, period: { name: "last_month" } },
+    items: items.with(items.indexOf(item), { ...item, block: { ...item.block, step } }),
+  };
+}
+
 /** Changes the settings. Where an environment has taken another's place, the queries follow. */
 export function withSettings(
   editing: Editing,

@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
+import { completeMeasure } from "../metrics/complete";
+import { useCatalog } from "../metrics/useCatalog";
 import type { Panel } from "../panel";
 import type { Tab } from "../tab";
 import { completeSQL } from "../tables/complete";
-import type { Schema } from "../tables/schema";
 import { useSchema } from "../tables/useSchema";
 import { Attach, type Offer, offersIn } from "./Attach";
 import { CommandHint, Editing, Menu, type Option, optionId } from "./Commands";
@@ -23,20 +24,27 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
   const command = commandOf(draft);
   const replaces = tab.draft.replaces.value;
   const schema = useSchema(tab, panel, addressOf(draft), command?.name === "/sql")?.value;
+  const source = tab.sources.value.find(
+    ({ environment }) => environment === (addressOf(draft) ?? environment),
+  );
+  const catalog = useCatalog(panel, command?.name === "/measure" ? source?.environment : undefined).value;
 
   const commands = completions(draft, tab.addresses.value).map(({ name, purpose }) => ({
     name,
     detail: purpose,
     choose: () => write(`${name} `),
   }));
-  const options = schema && typed.value?.text === draft ? namesAt(typed.value.caret, schema) : commands;
+  const options = (schema || catalog) && typed.value?.text === draft ? namesAt(typed.value.caret) : commands;
   const current = (((moved.value ?? 0) % options.length) + options.length) % options.length;
   const option = options[current];
 
   useLayoutEffect(() => box.current?.focus(), [tab.focusRequests.value]);
 
-  function namesAt(caret: number, schema: Schema): Option[] {
-    return completeSQL(draft, caret, schema).map(({ name, detail, from }) => ({
+  function namesAt(caret: number): Option[] {
+    const found = schema
+      ? completeSQL(draft, caret, schema)
+      : catalog && completeMeasure(draft, caret, catalog);
+    return (found ?? []).map(({ name, detail, from }) => ({
       name,
       detail,
       choose() {

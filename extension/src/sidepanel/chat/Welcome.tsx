@@ -4,6 +4,7 @@ import { Button } from "../../ui/Button";
 import { Icon, Logo } from "../../ui/icons";
 import { useLoaded } from "../../ui/task";
 import { formatMoment } from "../../values/words";
+import { Metrics } from "../metrics/Metrics";
 import type { Panel } from "../panel";
 import type { Tab } from "../tab";
 import { startersFor } from "../tables/starters";
@@ -40,12 +41,15 @@ export function Welcome({ tab, panel }: { tab: Tab; panel: Panel }) {
             look="primary"
             icon="play"
             disabled={tab.busy.value}
-            onClick={() => tab.runExample(example)}
+            onClick={() => tab.runTyped(example.question, example.steps)}
           >
             Run the example
           </Button>
         </section>
       )}
+      {tab.sources.value.map(({ environment }) => (
+        <Metrics key={environment} environment={environment} tab={tab} panel={panel} />
+      ))}
       {!model && <AddKey />}
       <Latest panel={panel} shared={false} />
       <Latest panel={panel} shared />

@@ -1,0 +1,23 @@
+import { MAX_CATEGORIES } from "../../charts/limits";
+import type { Args, Step } from "../../connector/protocol.gen";
+import { typedChart } from "../../connector/typed";
+import { spoken } from "../../values/words";
+
+/** Up to this many periods read better as bars than as a line. */
+const maxBars = 13;
+
+export function titleOf({ metrics = [], by = [], every }: Args): string {
+  const group = every ?? by[0];
+  return spoken(metrics.join()) + (group ? ` by ${group.replaceAll("_", " ")}` : "");
+}
+
+/** The chart that suits a picked measure's rows, as a typed step. One figure, or too many groups to read, gets none. */
+export function chartOf({ args, measured, rows = 0 }: Step): string | undefined {
+  const { dataset, metrics: [metric = ""] = [], by = [], every, compare } = args;
+  const [series, ...morePer] = measured?.per ?? [];
+  const x = every ? "period" : by[0];
+  if (!x || rows === 0 || morePer.length > 0 || (!every && rows > MAX_CATEGORIES.bar)) return undefined;
+  const y = compare && !series ? [metric, `${metric}_previous`] : [metric];
+  const type = every && rows > maxBars ? "line" : "bar";
+  return `${typedChart({ dataset, type, x, y, series })} # ${titleOf(args)}`;
+}
