@@ -190,6 +190,20 @@ test("a later snippet's sort does not change a figure cited from a large value",
   await expect(panel.references).toHaveText(["7", "200000", "7", "199992"]);
 });
 
+test("a later snippet's edit of a row does not change a figure cited from a large value", async ({
+  start,
+  model,
+}) => {
+  const { panel } = await start();
+  model.script(
+    runJS("rows = Array.from({ length: 100000 }, (_, n) => ({ total: n, lines: [{ n }] }))"),
+    runJS("for (const row of rows) { row.total *= 100; row.lines[0].n = -1 } rows[7].total"),
+    "{{s1[7].total}} and {{s1[7].lines[0].n}}, then {{s2}}",
+  );
+  await panel.send("Put them in cents");
+  await expect(panel.references).toHaveText(["7", "7", "700"]);
+});
+
 test("a list cited from a large object opens its own rows", async ({ start, model }) => {
   const { panel } = await start();
   model.script(

@@ -11,8 +11,8 @@ const overBudget = Symbol("over budget");
 export const liveCharacters = 1_000_000;
 
 /** `abridge` goes into objects of at most this many keys, and this many levels down. */
-export const abridgedKeys = 1000;
-export const abridgedLevels = 3;
+const abridgedKeys = 1000;
+const abridgedLevels = 3;
 
 /**
  * Writes values as tagged JSON, and never calls toJSON. Each attempt stops at its budget, so a value

@@ -11,6 +11,7 @@ import { rowsOf, View } from "../tables/view";
 import { isList } from "../values/describe";
 import { Encoder, liveCharacters } from "../values/encoder";
 import { revive } from "../values/revive";
+import { Snapshot } from "../values/snapshot";
 import { Loader } from "./loader";
 
 // Taken before the global is stripped.
@@ -20,18 +21,24 @@ const maxPageRows = 10_000;
 /** Shared among a page's cells. One that outgrows its share is described, and is whole in the CSV. */
 const pageCharacters = 20_000_000;
 const chartCellCharacters = 10_000;
-/** How many snippets' large values stay readable. Keeping all of them would fill the heap. */
+/** How many large values stay readable, and their cells in all. Keeping every one would fill the heap. */
 const keptValues = 8;
+const keptCells = 40_000_000;
 
 /** Reads the sandbox's arrays for tables, grids, files and charts. */
 export class Tables {
-  readonly #values = new Map<string, unknown>();
+  readonly #values = new Map<string, Snapshot>();
   #last?: { key: string; view: View };
 
-  /** Keeps a snippet's value that was too large to hand over whole. */
+  /** Keeps a copy of a step's value that was too large to hand over whole. The latest stays, whatever its size. */
   keep(step: string, value: unknown): void {
-    this.#values.set(step, value);
-    for (const old of [...this.#values.keys()].slice(0, -keptValues)) this.#values.delete(old);
+    this.#values.delete(step);
+    this.#values.set(step, new Snapshot(value));
+    let cells = 0;
+    [...this.#values].reverse().forEach(([id, kept], age) => {
+      cells += kept.cells;
+      if (age >= keptValues || (age > 0 && cells > keptCells)) this.#values.delete(id);
+    });
   }
 
   /** Forgets the last sort, because any array may be about to change. */
@@ -107,6 +114,6 @@ export class Tables {
     if ("value" in table) return revive(table.value);
     if ("stream" in table) return Loader.read(table.stream);
     if ("dataset" in table) return Reflect.get(globalThis, table.dataset);
-    return table.path.reduce((value, key) => Object(value)[key], this.#values.get(table.step));
+    return table.path.reduce((value, key) => Object(value)[key], this.#values.get(table.step)?.value);
   }
 }
