@@ -149,6 +149,62 @@ describe("beside instants", () => {
   );
 });
 
+describe("an instant beside a plain date", () => {
+  // In Denver, the first is in February.
+  const orders = {
+    orders: {
+      at: ["instant", EARLY, "2025-03-01T07:00:00.000000Z"],
+      due: ["date", "2025-03-01", "2025-03-01"],
+    },
+  };
+
+  test.each([
+    "new Date(o.at) >= new Date(params.from)",
+    "new Date(o.due) /* < */ < (new Date(o.at))",
+    "(new Date() - new Date(o.due)) / 864e5 > 30",
+    "exact.diff(new Date(), o.due, 'days')",
+  ])("%s is refused, but not in UTC", async (code) => {
+    const each = `orders.map((o) => ${code})`;
+    await expect((await sandbox(DENVER, orders)).run(each)).rejects.toThrow("exact.instant(params.from)");
+    await expect((await sandbox("UTC", orders)).run(each)).resolves.toHaveLength(2);
+  });
+
+  test.each([
+    ["o.at >= params.from", [false, true]],
+    ["'2025-03' > o.at", [true, false]],
+    ["exact.diff(o.at, o.due, 'hours')", [-5, 0]],
+    ["new Date(o.at) >= exact.instant(params.from)", [false, true]],
+    ["exact.wallClock(new Date(o.at)) >= new Date(params.from)", [false, true]],
+  ])("%s goes by the business's midnight", async (code, expected) => {
+    expect(await (await sandbox(DENVER, orders)).run(`orders.map((o) => ${code})`)).toEqual(expected);
+  });
+
+  test("a wall clock's text stays as written", async () => {
+    const { run } = await sandbox(DENVER, { shifts: { at: ["timestamp", EARLY] } });
+    expect(await run("shifts[0].at >= params.from")).toBe(true);
+  });
+
+  test("operators keep their meaning, precedence and order", async () => {
+    const { expression } = fc.letrec((tie) => ({
+      expression: fc.oneof(
+        { maxDepth: 4 },
+        fc.constantFrom("n++", "'7'", "2", "null", "[n]", "({ valueOf: () => n-- - n })"),
+        fc
+          .tuple(
+            tie("expression"),
+            fc.constantFrom(..."< <= > >= - - + * << == && ,".split(" ")),
+            tie("expression"),
+          )
+          .map((parts) => parts.join(" ")),
+        tie("expression").map((inner) => `( /* - < */ ${inner} // >\n)`),
+        tie("expression").map((inner) => `(() => { return(${inner})-n })()`),
+      ),
+    }));
+    const code = `let n = 0; [${fc.sample(expression, { seed: 1, numRuns: 500 })}, n].map(String)`;
+    expect(await (await sandbox(DENVER)).run(code)).toEqual(natively(DENVER, code));
+  });
+});
+
 test("beside wall clocks, the present and an epoch are still instants", async () => {
   const { run } = await sandbox(DENVER, {
     rows: { at: ["timestamp", LATE], epoch: ["integer", 1740794400] },

@@ -1,4 +1,5 @@
 import { HostDate } from "../clock/clock";
+import { comparable } from "../clock/operands";
 import { nameOf } from "./decimal";
 
 export const secondsPerDay = 86_400;
@@ -28,8 +29,9 @@ export function diff(later: unknown, earlier: unknown, unit = "seconds"): number
   const micros = microsPer.get(unit);
   if (!micros) throw new RangeError(`The unit of exact.diff is one of ${[...microsPer.keys()].join(", ")}.`);
   if (later === null || earlier === null) return null;
-  const a = parseTime(later);
-  const b = parseTime(earlier);
+  const [end, start] = comparable(later, earlier);
+  const a = parseTime(end);
+  const b = parseTime(start);
   return ((a.seconds - b.seconds) * 1e6 + (a.micros - b.micros)) / micros;
 }
 

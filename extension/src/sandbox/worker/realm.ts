@@ -1,15 +1,15 @@
 import { installClock } from "../clock/install";
+import { operands } from "../clock/operands";
 import { ExactDecimal } from "../exact/decimal";
 import { createExact } from "../exact/exact";
 import type { SnippetReport } from "../messages";
 import { Encoder, liveCharacters } from "../values/encoder";
 import { Log, valueParts } from "../values/parts";
 import { Row } from "../values/row";
-import { snapshot } from "../values/snapshot";
 import { saveBuiltIns } from "./built-ins";
 import { snippetError } from "./errors";
 import { stripGlobal } from "./global";
-import { rewrite } from "./rewrite";
+import { operandsName, pairOperands, rewrite } from "./rewrite";
 
 // Taken before the global is stripped. Under another name, eval runs code in the global scope.
 const { setTimeout, eval: evaluate } = globalThis;
@@ -31,7 +31,7 @@ export class Realm {
     const log = (...values: unknown[]) => this.#log.add(values);
     const console = { log, info: log, warn: log, error: log, debug: log, table: log };
     installClock();
-    this.#builtInNames = stripGlobal({ console, exact: createExact() });
+    this.#builtInNames = stripGlobal({ console, exact: createExact(), [operandsName]: operands });
     const globals = [...this.#builtInNames].map((name) => Reflect.get(globalThis, name));
     this.#restoreBuiltIns = saveBuiltIns([...globals, ExactDecimal, Row]);
   }
@@ -81,7 +81,7 @@ export class Realm {
       const value = outcome();
       const encoder = new Encoder();
       const whole = encoder.encode(value, liveCharacters);
-      if (whole === undefined) this.onLargeValue(step, snapshot(value, encoder));
+      if (whole === undefined) this.onLargeValue(step, value);
       const shown = whole === undefined ? encoder.abridge(value, liveCharacters) : whole;
       return { snippet: { ...valueParts(value, encoder), ...logs }, value: shown, logs: log.lines };
     } catch (error) {
@@ -90,7 +90,7 @@ export class Realm {
   }
 
   #evaluate(code: string, script: string): unknown {
-    const { names, declarations, body } = rewrite(code);
+    const { names, declarations, body } = rewrite(pairOperands(code));
     for (const name of names) this.checkName(name);
     evaluate(`${declarations}\n//# sourceURL=${script}`);
     return evaluate(`${body}\n//# sourceURL=${script}`);

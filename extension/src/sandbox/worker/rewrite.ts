@@ -1,5 +1,12 @@
-import type { Node, Program, VariableDeclaration } from "acorn";
-import { boundNames, finalExpressions, needsFunction, parenthesizeFinalObject, parseSnippet } from "./syntax";
+import type { AnyNode, Node, Program, VariableDeclaration } from "acorn";
+import {
+  boundNames,
+  childrenOf,
+  finalExpressions,
+  needsFunction,
+  parenthesizeFinalObject,
+  parseSnippet,
+} from "./syntax";
 
 interface Edit {
   start: number;
@@ -52,6 +59,34 @@ export function rewrite(snippet: string): Rewritten {
     declarations,
     body: `(async () => {${applyEdits(source, [...edits, ...returns(program)])}\n})()`,
   };
+}
+
+/** The global through which `clock/operands.ts` sees a snippet's operands. */
+export const operandsName = "$operands";
+
+/** The operators that turn a time into its number, or compare its text. */
+const timeOperator = /^([<>]=?|-)$/;
+const comment = /\/\*.*?\*\/|\/\/[^\n\r]*/gs;
+
+/** Writes `a < b` as `$operands.left(a, b) < $operands.right()`, which keeps the order of evaluation and the lines. */
+export function pairOperands(snippet: string): string {
+  const source = parenthesizeFinalObject(snippet);
+  const edits: Edit[] = [];
+  const visit = (node: AnyNode) => {
+    childrenOf(node).forEach(visit);
+    if (node.type !== "BinaryExpression" || !timeOperator.test(node.operator)) return;
+    const { left, right, operator } = node;
+    if ([left, right].some((side) => side.type === "Literal" && typeof side.value !== "string")) return;
+    const between = source.slice(left.end, right.start).replace(comment, ({ length }) => " ".repeat(length));
+    const start = left.end + between.indexOf(operator);
+    edits.push(
+      insert(node.start, ` ${operandsName}.left(`),
+      { start, end: start + operator.length, text: "," },
+      insert(node.end, `) ${operator} ${operandsName}.right()`),
+    );
+  };
+  visit(parseSnippet(source));
+  return applyEdits(source, edits);
 }
 
 /** `const a = 1, b` becomes `{let {} = [a = 1, b = undefined]}`, which like a declaration has no value. */

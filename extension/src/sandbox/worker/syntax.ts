@@ -42,9 +42,13 @@ export function needsFunction(node: AnyNode): boolean {
   if (node.type.includes("Function")) return false;
   if (node.type === "AwaitExpression" || node.type === "ReturnStatement") return true;
   if (node.type === "ForOfStatement" && node.await) return true;
+  return childrenOf(node).some(needsFunction);
+}
+
+export function childrenOf(node: AnyNode): AnyNode[] {
   return Object.values(node)
     .flat()
-    .some((child) => typeof child?.type === "string" && needsFunction(child));
+    .filter((child) => typeof child?.type === "string");
 }
 
 /** The names that a declaration's pattern binds. */
