@@ -206,6 +206,40 @@ test("an expired sign-in holds a turn up, and loses no dataset, draft or edit", 
   await expect(dialog).toBeHidden();
 });
 
+test("a turn waits for a sign-in that was put off, and then carries on with its datasets", async ({
+  site,
+  model,
+}) => {
+  const { connector, panel, signIn, expire } = await site({}, { agent: model.agent("openai") });
+  const store = new Database("sqlite", `sqlite://${connector.dataDir}/reckon.db`);
+  await signIn("first");
+  await panel.send("/sql orders = SELECT * FROM orders");
+  // The first holds up a snippet's result, and the second the request for a query's rows.
+  model.script(
+    () => expire().then(() => runJS("const n = orders.length")),
+    () => expire().then(() => query("SELECT * FROM orders LIMIT 5", "some")),
+    runJS("({ all: n + orders.length + some.length })"),
+    "There are {{s4.all}}.",
+  );
+  await panel.submit("How many?");
+  const notice = panel.page.getByRole("alert");
+  for (const step of ["s2", "s3"]) {
+    await expect(panel.step(step)).toBeVisible();
+    await panel.button("Not now").click();
+    await expect(notice).toContainText("expired");
+    await expectAccessible(panel.page, "sign-in-put-off");
+    // The user stays away for longer than the turn's lease.
+    const lapsed = await store.sql(`PRAGMA busy_timeout = 30000;
+      UPDATE investigations SET body = json_replace(body, '$.lease.expires', '2020-01-01T00:00:00Z');
+      SELECT body ->> '$.lease.expires' FROM investigations`);
+    expect(String(lapsed)).toContain("2020-01-01");
+    await panel.button("Sign in again").click();
+    await signIn("first");
+  }
+  await expect(panel.references).toHaveText(["29"]);
+  await expect(notice).toBeHidden();
+});
+
 test("expired, forged, misdirected and replayed tokens let nobody in, and rotated keys do", async ({
   site,
   provider,

@@ -63,3 +63,20 @@ export async function renewed(refused: SignedIn, message: string, signal?: Abort
   clearTimeout(timer);
   return isRenewed();
 }
+
+/** Waits, without asking, until the same user has signed in again since `refused`. It is false if that can no longer happen. */
+export async function signedInAgain(
+  { signIn }: Partial<SignedIn>,
+  refused: string | undefined,
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (!signIn) return false;
+  while (sharedToken(signIn) === refused && !signal.aborted) {
+    const { promise, resolve } = Promise.withResolvers<unknown>();
+    addEventListener("storage", resolve, { once: true, signal });
+    signal.addEventListener("abort", resolve);
+    await promise;
+    signal.removeEventListener("abort", resolve);
+  }
+  return !signal.aborted && sharedToken(signIn) !== undefined;
+}

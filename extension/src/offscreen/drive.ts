@@ -1,6 +1,7 @@
-import { ConnectorError } from "../connector/error";
+import { ConnectorError, failureOf } from "../connector/error";
 import { cutOff } from "../connector/http";
 import type { Event, Run } from "../connector/protocol.gen";
+import { latestToken, signedInAgain } from "../connector/renewal";
 import { pause } from "./pause";
 import { runStep } from "./steps";
 import type { Workspace } from "./workspace";
@@ -20,12 +21,39 @@ export async function driveTurn(
 ): Promise<void> {
   let run = await follow(workspace, first, signal, onAccepted);
   while (run) {
-    const { id } = run.step;
-    const verdict = await runStep(workspace, run, signal);
+    const handed = run;
+    const verdict = await whenSignedIn(workspace, signal, () => runStep(workspace, handed, signal));
     if (verdict.outcome === "ok" && workspace.thread.loss) workspace.update({ set: { loss: null } });
     const post: Post = () =>
-      workspace.connector.result(workspace.id, id, { ...verdict, driver: workspace.driver }, signal);
-    run = await follow(workspace, post, signal, onAccepted);
+      workspace.connector.result(
+        workspace.id,
+        handed.step.id,
+        { ...verdict, driver: workspace.driver },
+        signal,
+      );
+    run = await whenSignedIn(workspace, signal, () => follow(workspace, post, signal, onAccepted));
+  }
+}
+
+/** A user who puts off signing in again holds the turn up, with a notice, until they do or press Stop. */
+async function whenSignedIn<T>(
+  workspace: Workspace,
+  signal: AbortSignal,
+  work: () => Promise<T>,
+): Promise<T> {
+  const { connection } = workspace.connector;
+  for (;;) {
+    const token = latestToken(connection);
+    try {
+      return await work();
+    } catch (error) {
+      const problem = failureOf(error);
+      if (problem.code !== "unauthorized" || !connection.signIn) throw error;
+      workspace.update({ set: { problem } });
+      const back = await signedInAgain(connection, token, signal);
+      workspace.update({ set: { problem: null } });
+      if (!back) throw error;
+    }
   }
 }
 

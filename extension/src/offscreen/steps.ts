@@ -19,7 +19,7 @@ const runners: { [Name in BrowserTool | "query" | "measure"]: Runner<ToolArgs[Na
   render_table: renderTable,
 };
 
-/** Runs a step that the connector has handed over. Whatever goes wrong becomes its outcome. */
+/** Runs a step that the connector has handed over. Whatever goes wrong becomes its outcome, unless it was not let in to start. */
 export async function runStep(workspace: Workspace, run: Run, signal: AbortSignal): Promise<Verdict> {
   const { id, tool, args } = run.step;
   try {
@@ -28,7 +28,8 @@ export async function runStep(workspace: Workspace, run: Run, signal: AbortSigna
     return await (runners[tool as keyof typeof runners] as Runner<unknown>)(args, run, workspace, signal);
   } catch (error) {
     if (error instanceof SandboxLost) return { outcome: error.outcome };
-    const { message } = failureOf(error);
+    const { code, message } = failureOf(error);
+    if (code === "unauthorized") throw error;
     if (!signal.aborted) workspace.update({ of: id, result: { error: message } });
     return {
       outcome: "failed",

@@ -1,5 +1,6 @@
 import { ConnectorError, failureOf } from "../connector/error";
 import type { Entry, Message } from "../connector/protocol.gen";
+import { latestToken, signedInAgain } from "../connector/renewal";
 import { driveTurn, type Post } from "./drive";
 import { pause } from "./pause";
 import type { Workspace } from "./workspace";
@@ -36,6 +37,8 @@ export class Turns {
   }
 
   async refresh(): Promise<void> {
+    // Reading the thread would end a turn that has waited past its lease for a sign-in.
+    if (this.#current) return;
     const { workspace } = this;
     const { entries } = workspace.thread;
     const stored = await workspace.connector.thread(workspace.id);
@@ -94,11 +97,12 @@ export class Turns {
     void this.#recover(this.#recovery.signal, problem.code !== "busy");
   }
 
-  /** Fetches what was stored of a broken turn, as soon as the connector and its store are back. */
+  /** Fetches what was stored of a broken turn, as soon as the connector, its store and the sign-in are back. */
   async #recover(signal: AbortSignal, ownTurn: boolean): Promise<void> {
     const { connector, id, thread } = this.workspace;
     const question = lastQuestion(thread.entries);
     do {
+      const token = latestToken(connector.connection);
       try {
         const stored = await connector.thread(id);
         if (signal.aborted) return;
@@ -107,11 +111,14 @@ export class Turns {
         const stillOpen =
           stored.investigation.status === "working" && lastQuestion(stored.entries) === question;
         if (ownTurn && stillOpen) await this.#stopOnConnector();
-        if (thread.problem?.code === "unreachable" && !signal.aborted)
+        if (["unreachable", "unauthorized"].includes(thread.problem?.code ?? "") && !signal.aborted)
           this.workspace.update({ set: { problem: null } });
         return;
       } catch (error) {
-        if (!["unreachable", "internal"].includes(failureOf(error).code)) return;
+        const { code } = failureOf(error);
+        const signedIn =
+          code === "unauthorized" && (await signedInAgain(connector.connection, token, signal));
+        if (!signedIn && !["unreachable", "internal"].includes(code)) return;
       }
     } while (await pause(refetchEveryMS, signal));
   }

@@ -17,6 +17,7 @@ export function Tail({ scope }: { scope: Scope }) {
   const { link, tab, panel } = scope;
   const { streaming, wait, problem, investigation, entries, steps } = link.thread.value;
 
+  if (problem) return <Trouble failure={problem} panel={panel} />;
   if (tab.busy.value) {
     if (streaming) return <Streaming text={withoutUnfinished(streaming)} scope={scope} />;
     const modelsMove =
@@ -25,7 +26,6 @@ export function Tail({ scope }: { scope: Scope }) {
       steps.every(({ state }) => state === "ended");
     return modelsMove ? <Thinking wait={wait} /> : null;
   }
-  if (problem) return <Trouble failure={problem} panel={panel} />;
   if (investigation.shared?.original === investigation.id && investigation.status !== "idle")
     return <p class="aside">{investigation.shared.owner} has not finished this turn</p>;
   if (awaitsOutside(link.thread.value)) return <OutsideStatus investigation={investigation} tab={tab} />;
