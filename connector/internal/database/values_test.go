@@ -166,3 +166,25 @@ func TestRepeatedColumnNames(t *testing.T) {
 		require.Equal(t, list(`[7,"top",31,7,"honey"]`), sink.rows)
 	})
 }
+
+func TestAComputedBitIsRightOrRefused(t *testing.T) {
+	db := testdb.New(t, "mysql")
+	db.MustExec(`CREATE TABLE flags (id INT, b BIT(8), w BIT(16)); INSERT INTO flags VALUES (1, 5, 12), (2, 53, 12594), (3, 200, 0);
+		CREATE VIEW filled AS SELECT id, COALESCE(b) AS b FROM flags`)
+	reader := open(t, db.URL)
+	require.Equal(t, "[5,12] [53,12594] [200,0]", rowsOf(t, reader, "SELECT b, w FROM flags ORDER BY id"))
+	for _, from := range list("COALESCE(b)%s FROM flags", "IFNULL(w, w)%s FROM flags", "GREATEST(b, b)%s FROM flags", "MAX(b)%s FROM flags", "b%s FROM filled",
+		"IF(id, b, b)%s FROM flags", "NULLIF(b, 0)%s FROM flags", "CASE WHEN id THEN b END%s FROM flags", "(SELECT b)%s FROM flags",
+		"MAX(b) OVER ()%s FROM flags", "c%s FROM (SELECT id, COALESCE(b) AS c FROM flags) d") {
+		for id := 1; id <= 3; id++ {
+			sql := fmt.Sprintf("SELECT %s WHERE id = %d", from, id)
+			want := "[" + client(t, db.URL, fmt.Sprintf(sql, " + 0")) + "]"
+			require.Equal(t, want, rowsOf(t, reader, fmt.Sprintf(sql, " + 0")), sql)
+			if err := failure(t, reader, fmt.Sprintf(sql, "")); err != nil {
+				requireFault(t, err, database.FaultQuery, "Add + 0")
+			} else {
+				require.Equal(t, want, rowsOf(t, reader, fmt.Sprintf(sql, "")), sql)
+			}
+		}
+	}
+}

@@ -34,6 +34,7 @@ func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engin
 
 type backend struct {
 	target dsn.Target
+	limit  time.Duration
 	socket *meteredConn
 	conn   *engine.Conn
 	server serverState
@@ -42,12 +43,16 @@ type backend struct {
 	clock clock
 	area  *fence.Area
 	abort sync.Once
+	// aborted ends with Abort, and so stops what a second connection is doing for the query.
+	aborted     context.Context
+	markAborted context.CancelFunc
 }
 
 // start logs in over an open socket and makes the session read-only.
 func start(ctx context.Context, target dsn.Target, socket net.Conn, limit time.Duration) (*backend, error) {
 	defer context.AfterFunc(ctx, func() { socket.Close() })()
-	s := &backend{target: target, socket: newMeteredConn(socket)}
+	s := &backend{target: target, limit: limit, socket: newMeteredConn(socket)}
+	s.aborted, s.markAborted = context.WithCancel(context.WithoutCancel(ctx))
 	err := s.logIn(ctx)
 	if err == nil {
 		err = setupFault(s.setUp(limit))
@@ -81,15 +86,15 @@ func (s *backend) logIn(ctx context.Context) (err error) {
 	return err
 }
 
-// aside does a short job on a second connection, while the first is busy with a query.
-func (s *backend) aside(job func(*engine.Conn) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), engine.AbortTimeout)
+// aside does a job on a second connection, while the first is busy with a query.
+func (s *backend) aside(limit time.Duration, job func(second *backend) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	socket, err := engine.DialAgain(ctx, s.socket)
 	if err != nil {
 		return err
 	}
-	second, err := start(ctx, s.target, socket, engine.AbortTimeout)
+	second, err := start(ctx, s.target, socket, limit)
 	if err != nil {
 		return err
 	}
@@ -98,15 +103,16 @@ func (s *backend) aside(job func(*engine.Conn) error) error {
 	if err := second.Begin(ctx); err != nil {
 		return err
 	}
-	return job(second.conn)
+	return job(second)
 }
 
 // Abort needs KILL, since the server goes on with a query whose client has hung up.
 func (s *backend) Abort() {
 	s.abort.Do(func() {
 		s.socket.Close()
+		s.markAborted()
 		// If this fails, the server's time limit ends the query.
-		_ = s.aside(func(conn *engine.Conn) error { return conn.Exec(fmt.Sprintf("KILL QUERY %d", s.server.ID)) })
+		_ = s.aside(engine.AbortTimeout, func(second *backend) error { return second.conn.Exec(fmt.Sprintf("KILL QUERY %d", s.server.ID)) })
 	})
 }
 

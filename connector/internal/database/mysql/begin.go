@@ -61,3 +61,8 @@ func (s *backend) Begin(ctx context.Context) error {
 	}
 	return nil
 }
+
+// readAs makes a second session read SQL as the first does, which is how a statement passed the guard.
+func (s *backend) readAs(first *backend) error {
+	return s.conn.Exec("SET sql_mode = '" + strings.Join(first.modes, ",") + "'")
+}

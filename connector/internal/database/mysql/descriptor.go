@@ -40,7 +40,7 @@ var Engine = &engine.Descriptor{
 	DatabaseIsSchema: true,
 	AccountSQL:       account,
 	Hints: "The database is MySQL or MariaDB. Quote names with backticks. There is no FULL JOIN or FILTER, and CONVERT_TZ " +
-		"gives NULL for a named zone unless the server has zone tables. The session is in the business's time zone, so CURDATE(), NOW(), " +
+		"takes a named zone only if the server has zone tables. The session is in the business's time zone, so CURDATE(), NOW(), " +
 		"DATE() of a TIMESTAMP and literals already mean its days. A TIMESTAMP still reaches you in UTC, but a DATETIME, such as NOW() or " +
 		"FROM_UNIXTIME(), keeps its wall clock. A stored DATETIME is not converted, so check whether it holds UTC.",
 }

@@ -42,14 +42,14 @@ func (p *jsonProbe) isJSON(column int) bool {
 	if p.answers == nil {
 		p.answers = []json.RawMessage{}
 		// Where the server cannot say, as for SHOW, the columns stay the text that it called them.
-		_ = p.backend.aside(p.ask)
+		_ = p.backend.aside(engine.AbortTimeout, p.ask)
 	}
 	return column < len(p.answers) && string(p.answers[column]) == "{}"
 }
 
 // ask reads no row of the query. COALESCE has the JSON type only if its column
 // has, and JSON_ARRAY nests a value of that type where it would quote any other.
-func (p *jsonProbe) ask(conn *engine.Conn) error {
+func (p *jsonProbe) ask(second *backend) error {
 	names, tests := make([]string, len(p.columns)), make([]string, len(p.columns))
 	for i, column := range p.columns {
 		names[i], tests[i] = fmt.Sprint("c", i), "NULL"
@@ -57,11 +57,10 @@ func (p *jsonProbe) ask(conn *engine.Conn) error {
 			tests[i] = fmt.Sprintf("COALESCE(MAX(%s), JSON_OBJECT())", names[i])
 		}
 	}
-	// The statement passed the guard as the first session reads it.
-	if err := conn.Exec("SET sql_mode = '" + strings.Join(p.backend.modes, ",") + "'"); err != nil {
+	if err := second.readAs(p.backend); err != nil {
 		return err
 	}
-	prepared, err := conn.Prepare(fmt.Sprintf("WITH reckon_probe (%s) AS (%s) SELECT JSON_ARRAY(%s) FROM reckon_probe WHERE FALSE",
+	prepared, err := second.conn.Prepare(fmt.Sprintf("WITH reckon_probe (%s) AS (%s) SELECT JSON_ARRAY(%s) FROM reckon_probe WHERE FALSE",
 		strings.Join(names, ", "), p.statement.SQL, strings.Join(tests, ", ")))
 	if err != nil {
 		return err

@@ -14,10 +14,14 @@ type field struct {
 	places int
 }
 
-func privateField(rows driver.Rows, column int) field {
-	private := reflect.ValueOf(rows).Elem().FieldByName("rs").FieldByName("columns").Index(column)
-	get := func(name string) uint64 { return private.FieldByName(name).Uint() }
-	return field{wireType: byte(get("fieldType")), flags: get("flags"), length: get("length"), places: int(min(get("decimals"), 6))}
+func privateFields(rows driver.Rows) []field {
+	private := reflect.ValueOf(rows).Elem().FieldByName("rs").FieldByName("columns")
+	fields := make([]field, private.Len())
+	for i := range fields {
+		get := func(name string) uint64 { return private.Index(i).FieldByName(name).Uint() }
+		fields[i] = field{wireType: byte(get("fieldType")), flags: get("flags"), length: get("length"), places: int(min(get("decimals"), 6))}
+	}
+	return fields
 }
 
 // packets returns a result's rows as the server sent them, each valid until the next, and then io.EOF.

@@ -36,21 +36,40 @@ type rowReader struct {
 	fields   []field
 	decoders []decoder
 	encoder  *values.Encoder
+	// cells are the latest row's, with nil for NULL.
+	cells [][]byte
+	// doubtfulBits names a BIT column that had a value which reads as bytes and as digits.
+	doubtfulBits string
 	// printed holds the latest time as text.
 	printed []byte
 }
 
-// encode reads a row: a zero, a bit for each NULL after two unused, and then the other cells.
 func (r *rowReader) encode(row []byte) error {
+	if err := r.split(row); err != nil {
+		return err
+	}
+	for i, cell := range r.cells {
+		if cell == nil {
+			r.encoder.Null()
+		} else {
+			r.write(&r.fields[i], cell, r.decoders[i])
+		}
+	}
+	return r.encoder.EndRow()
+}
+
+// split reads a row into cells: a zero, a bit for each NULL after two unused, and then the other cells.
+func (r *rowReader) split(row []byte) error {
 	start := 1 + (2+len(r.fields)+7)/8
 	if len(row) < start {
 		return engine.ConnectionLost()
 	}
 	nulls, row := row[1:start], row[start:]
+	r.cells = r.cells[:0]
 	for i := range r.fields {
 		f := &r.fields[i]
 		if nulls[(i+2)/8]>>((i+2)%8)&1 == 1 || f.wireType == wireNull {
-			r.encoder.Null()
+			r.cells = append(r.cells, nil)
 			continue
 		}
 		skip, size := 0, uint64(fixedBytes[f.wireType])
@@ -61,13 +80,12 @@ func (r *rowReader) encode(row []byte) error {
 			return engine.ConnectionLost()
 		}
 		end := skip + int(size)
-		r.write(f, row[skip:end:end], r.decoders[i])
-		row = row[end:]
+		r.cells, row = append(r.cells, row[skip:end:end]), row[end:]
 	}
 	if len(row) > 0 {
 		return engine.ConnectionLost()
 	}
-	return r.encoder.EndRow()
+	return nil
 }
 
 func (r *rowReader) write(f *field, cell []byte, decode decoder) {
@@ -78,8 +96,8 @@ func (r *rowReader) write(f *field, cell []byte, decode decoder) {
 	case wireDouble:
 		w.Float(math.Float64frombits(binary.LittleEndian.Uint64(cell)), 64)
 	case wireTiny, wireShort, wireYear, wireLong, wireMedium, wireLongLong:
-		if unused := 64 - 8*len(cell); f.flags&unsignedFlag == 0 {
-			w.Int(int64(littleEndian(cell)<<unused) >> unused)
+		if f.flags&unsignedFlag == 0 {
+			w.Int(f.integer(cell))
 		} else {
 			w.Uint(littleEndian(cell))
 		}
@@ -95,6 +113,14 @@ func (r *rowReader) write(f *field, cell []byte, decode decoder) {
 	default:
 		decode(w, cell)
 	}
+}
+
+// integer widens a cell to 64 bits.
+func (f *field) integer(cell []byte) int64 {
+	if unused := 64 - 8*len(cell); f.flags&unsignedFlag == 0 {
+		return int64(littleEndian(cell)<<unused) >> unused
+	}
+	return int64(littleEndian(cell))
 }
 
 // readLength gives the bytes that a length takes, which may be more than there are, and its value.

@@ -11,12 +11,10 @@ import (
 // decoder writes a value that is not a binary number.
 type decoder func(w *values.Writer, data []byte)
 
-func decoderFor(typeName string, f field) (database.Kind, decoder) {
+func decoderFor(typeName string) (database.Kind, decoder) {
 	switch strings.TrimPrefix(typeName, "unsigned ") {
-	case "tinyint", "smallint", "mediumint", "int", "bigint", "year":
+	case "tinyint", "smallint", "mediumint", "int", "bigint", "year", "bit":
 		return database.KindInteger, (*values.Writer).Integer
-	case "bit":
-		return database.KindInteger, bitDecoder(f)
 	case "decimal":
 		return database.KindDecimal, decimal
 	case "float", "double":

@@ -9,21 +9,24 @@ import (
 	"github.com/go-sql-driver/mysql"
 
 	"reckon/connector/internal/database"
-	"reckon/connector/internal/database/values"
 	"reckon/connector/internal/database/zones"
 )
 
 const (
 	unknownZone = 1298
-	loadZones   = "To mend that, have its administrator load current time zone tables (mysql_tzinfo_to_sql)."
+	loadZones   = "To mend that, have its administrator load current time zone tables: mysql_tzinfo_to_sql /usr/share/zoneinfo | mysql -u root mysql."
 )
+
+// recentRules is from when the server must know a zone's clocks. Many zones, such as China's, last changed theirs before it.
+var recentRules = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // clock is the zone that a session is in. A TIMESTAMP arrives as the time there, with no offset.
 type clock struct {
 	zone  *time.Location
 	isUTC bool
-	// fault says how it falls short of the zone that was wanted.
-	fault string
+	// fault says how it falls short of the zone that was wanted, and isWrong that it does so since recentRules.
+	fault   string
+	isWrong bool
 }
 
 // enterZone finds the server's way to say the session's zone. It knows zones by name only if its zone tables are loaded.
@@ -34,27 +37,35 @@ func (s *backend) enterZone() error {
 	zone := s.target.SessionZone()
 	now := time.Now().In(zone)
 	offset := now.Format("-07:00")
-	fixed := time.FixedZone(offset, zones.Offset(now))
-	s.clock = clock{zone: zone}
-	if zones.Agree(zone, fixed, zones.Epoch) {
-		if s.clock.isUTC = zones.Offset(now) == 0; s.clock.isUTC {
+	s.clock = clock{zone: time.FixedZone(offset, zones.Offset(now)), isUTC: zones.Offset(now) == 0}
+	if zones.Agree(zone, s.clock.zone, zones.Epoch) {
+		if s.clock.isUTC {
 			return nil
 		}
 		return s.setZone(offset)
 	}
 
-	agrees, err := s.tryZone(zone.String(), zone, zones.Epoch)
-	if refusal, ok := errors.AsType[*mysql.MySQLError](err); !ok || refusal.Number != unknownZone {
-		if !agrees {
-			s.clock.fault = fmt.Sprintf("The server's rules for %s differ from Reckon's in some years, so times then may be an hour out. %s", zone, loadZones)
-		}
+	name, cause := zone.String(), fmt.Sprintf("The server's rules for %s differ from Reckon's", zone)
+	agrees, err := s.tryZone(name, zone, zones.Epoch)
+	if refusal, ok := errors.AsType[*mysql.MySQLError](err); ok && refusal.Number == unknownZone {
+		name, cause = "SYSTEM", fmt.Sprintf("The server does not know the zone %s", zone)
+		agrees, err = s.tryZone(name, zone, zones.Epoch)
+	}
+	if agrees || err != nil {
+		s.clock = clock{zone: zone}
 		return err
 	}
-	if agrees, err := s.tryZone("SYSTEM", zone, zones.Epoch); agrees || err != nil {
+	s.clock.fault = fmt.Sprintf("%s, so times before %d may be an hour out. %s", cause, recentRules.Year(), loadZones)
+	if agrees, err := s.tryZone(name, zone, recentRules); agrees || err != nil {
+		s.clock.zone, s.clock.isUTC = zone, false
 		return err
 	}
-	s.clock = clock{zone: fixed, isUTC: zones.Offset(now) == 0, fault: fmt.Sprintf("The server does not know the zone %s, so SQL uses today's offset, %s, for every date. "+
-		"Where the clocks were different, local times are out by that much, and rows near midnight fall in the wrong day. %s", zone, offset, loadZones)}
+	// At a fixed offset, the present and a TIMESTAMP that is only selected are still exact.
+	if !zones.Agree(zone, s.clock.zone, recentRules) {
+		s.clock.isWrong = true
+		s.clock.fault = fmt.Sprintf("%s, so a query that compares or converts a TIMESTAMP, or reads a view or a stored function that might, "+
+			"would put rows in the wrong day, and is refused. %s", cause, loadZones)
+	}
 	return s.setZone(offset)
 }
 
@@ -72,24 +83,6 @@ func (s *backend) tryZone(name string, zone *time.Location, since time.Time) (bo
 	var got string
 	err := s.conn.Get(&got, "SELECT CONCAT_WS(',', "+strings.Join(asked, ", ")+") AS clocks")
 	return got == strings.Join(want, ","), err
-}
-
-// instants reads a TIMESTAMP column back into UTC.
-func (c clock) instants(column string, encoder *values.Encoder) decoder {
-	if c.isUTC {
-		return (*values.Writer).Timestamp
-	}
-	noted := false
-	toUTC := func(wall time.Time) time.Time {
-		instant, twice := zones.Instant(wall, c.zone)
-		if twice && !noted {
-			noted = true
-			encoder.Note(database.Note{FromData: true, Text: fmt.Sprintf("%s has a time in the hour that %s repeats when its clocks go back. "+
-				"The server does not say which was meant, so it is given as the first, and may be an hour early. UNIX_TIMESTAMP of the column is exact.", column, c.zone)})
-		}
-		return instant
-	}
-	return func(w *values.Writer, text []byte) { w.LocalTimestamp(text, toUTC) }
 }
 
 func (s *backend) Survey() (*database.Survey, error) {

@@ -2,6 +2,7 @@
 package zones
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -50,4 +51,15 @@ func Instant(wall time.Time, zone *time.Location) (instant time.Time, twice bool
 		return second, false
 	}
 	return first, Offset(second.In(zone)) == after
+}
+
+// Repeats are the stretches from 1970 to 2038 in which a zone's clocks show each time twice: a start, an end, a start and so on.
+func Repeats(zone *time.Location) (bounds []time.Time) {
+	until := time.Unix(math.MaxInt32, 0)
+	for _, change := Epoch.In(zone).ZoneBounds(); !change.IsZero() && change.Before(until); _, change = change.ZoneBounds() {
+		if back := time.Duration(Offset(change.Add(-time.Second))-Offset(change)) * time.Second; back > 0 {
+			bounds = append(bounds, change.Add(-back), change.Add(back))
+		}
+	}
+	return bounds
 }
