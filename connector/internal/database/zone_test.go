@@ -64,7 +64,8 @@ func TestMySQLCountsTheBusinesssDays(t *testing.T) {
 	loadZone(t, address, "America/Phoenix", "America/Denver")
 	admin(t, address, `CREATE DATABASE shop; USE shop; CREATE TABLE sales (ts TIMESTAMP(6) NULL, amount INT, booked DATETIME);
 		INSERT INTO sales VALUES ('2025-06-30 23:30:00.25', 10, '2025-07-01'), ('2025-07-01 03:00', 20, NULL), ('2025-11-02 06:30', 5, NULL);
-		CREATE VIEW daily AS SELECT DATE(ts) AS day, SUM(amount) AS total FROM sales GROUP BY 1`)
+		CREATE VIEW daily AS SELECT DATE(ts) AS day, SUM(amount) AS total FROM sales GROUP BY 1;
+		CREATE FUNCTION day_of(seconds INT) RETURNS DATE NO SQL RETURN DATE(FROM_UNIXTIME(seconds))`)
 	address = strings.TrimSuffix(address, "mysql") + "shop"
 	const july = "SELECT COALESCE(SUM(total), 0) FROM daily WHERE day = '2025-07-01'"
 
@@ -83,10 +84,7 @@ func TestMySQLCountsTheBusinesssDays(t *testing.T) {
 
 	newYork := openIn(t, "America/New_York", address)
 	require.Equal(t, database.Survey{OtherZone: "+00:00"}, survey(t, newYork))
-	result, rows := query(t, newYork, "SELECT ts FROM sales WHERE amount = 5")
-	require.Equal(t, `["2025-11-02T05:30:00.000000Z"]`, rows)
-	require.Contains(t, notesIn(result), "may be an hour early")
-	require.True(t, result.Notes[0].FromData)
+	t.Run("the hour that repeats", func(t *testing.T) { requireRepeatedHour(t, address) })
 	for _, sql := range list("SELECT NOW() AS t", "SELECT ts + INTERVAL 1 DAY AS t FROM sales", "SELECT CAST(FROM_UNIXTIME(1) AS DATETIME) AS t") {
 		require.Contains(t, notesOf(t, newYork, sql), "t: a DATETIME has no zone", sql)
 	}
@@ -94,12 +92,53 @@ func TestMySQLCountsTheBusinesssDays(t *testing.T) {
 	for zone, says := range map[string]string{"Europe/Berlin": "does not know the zone Europe/Berlin", "America/Denver": "rules for America/Denver differ"} {
 		db := openIn(t, zone, address)
 		require.Contains(t, survey(t, db).ZoneFault, says)
-		for _, sql := range list(july, "SELECT COUNT(*) FROM shop.`sales` s WHERE s.TS > '2025-07-01'", "SELECT DATE(FROM_UNIXTIME(1))") {
-			require.Contains(t, notesOf(t, db, sql), says, sql)
+		for _, sql := range list(july, "SELECT COUNT(*) FROM shop.`sales` s WHERE s.TS > '2025-07-01'", "SELECT DATE(FROM_UNIXTIME(1))",
+			"SELECT SUM(amount) FROM sales GROUP BY MONTH(ts)", "SELECT ts AS t FROM sales HAVING t < '2025-07-01'", "SELECT day_of(1)",
+			"SELECT DATE(t) FROM (SELECT ts AS t FROM sales) s", "WITH s (t, a, b) AS (SELECT * FROM sales) SELECT DATE(t) FROM s",
+			"SELECT booked FROM sales UNION SELECT ts FROM sales", "SELECT UNIX_TIMESTAMP(booked) FROM sales", "SELECT MAX(ts) + 0 FROM sales",
+			"SELECT ts t FROM sales ORDER BY HOUR(t)", "SELECT CONVERT_TZ(booked, '+00:00', @@time_zone) FROM sales") {
+			_, message := requireFault(t, failure(t, db, sql), database.FaultRefused, says)
+			require.Contains(t, message, "mysql_tzinfo_to_sql", sql)
 		}
-		require.Empty(t, notesOf(t, db, "SELECT SUM(amount) FROM sales"))
+		for _, sql := range list("SELECT SUM(amount) FROM sales", "SELECT * FROM sales ORDER BY ts DESC", "SELECT MIN(ts), MAX(ts) AS last FROM sales",
+			"SELECT s.ts AS t, booked FROM sales s WHERE ts IS NOT NULL AND UNIX_TIMESTAMP(s.ts) > 1751328000 ORDER BY t", "SELECT COUNT(ts) FROM sales",
+			"SELECT DATE(booked) FROM (SELECT * FROM sales) s") {
+			result, rows := query(t, db, sql)
+			require.Equal(t, rowsOf(t, open(t, address), sql), rows, sql)
+			require.Empty(t, result.Notes, sql)
+		}
 	}
-	require.Equal(t, `["2025-06-30T23:30:00.250000Z"]`, rowsOf(t, openIn(t, "Europe/Berlin", address), "SELECT MIN(ts) FROM sales"))
+	berlin := openIn(t, "Europe/Berlin", address)
+	require.Equal(t, `["2025-06-30T23:30:00.250000Z"]`, rowsOf(t, berlin, "SELECT MIN(ts) FROM sales"))
+	const converted = "SELECT HOUR(CONVERT_TZ(booked, '+00:00', 'Europe/Berlin')) FROM sales WHERE amount = 10"
+	requireFault(t, failure(t, open(t, address), converted), database.FaultRefused, "CONVERT_TZ would give NULL")
+	require.Contains(t, notesOf(t, openIn(t, "Asia/Shanghai", address), july), "times before 2000", "its clocks last changed in 1991")
+
+	loadZone(t, strings.TrimSuffix(address, "shop")+"mysql", "Europe/Berlin", "Europe/Berlin")
+	require.Equal(t, "[30]", rowsOf(t, berlin, july), "the fix that the refusal names")
+	require.Equal(t, "[2]", rowsOf(t, open(t, address), converted))
+}
+
+// requireRepeatedHour holds a session in New York, whose clocks went back at 06:00 UTC, to one in UTC.
+func requireRepeatedHour(t *testing.T, address string) {
+	admin(t, address, `SET time_zone = '+00:00'; CREATE TABLE calls (id INT PRIMARY KEY, began TIMESTAMP(3) NULL, ended TIMESTAMP NULL, line TEXT);
+		INSERT INTO calls VALUES (1, '2025-11-02 05:00:00.5', '2025-11-02 06:00', 'a'), (2, '2025-11-02 05:30', NULL, ''),
+			(3, '2025-11-02 06:30', '2025-11-02 07:00', NULL), (4, '2024-11-03 06:59:59', '2025-11-02 04:59:59', 'a')`)
+	newYork, utc := openIn(t, "America/New_York", address), open(t, address)
+	for _, sql := range list("SELECT * FROM calls ORDER BY id DESC", "SELECT ended FROM calls WHERE id = 1 -- one", "SELECT ts FROM sales WHERE amount = 5;",
+		"SELECT id - 9, began, id / 3, 1 FROM calls WHERE began >= '2025-01-01' ORDER BY began LIMIT 3",
+		"SELECT MAX(ended) FROM calls WHERE id = 1", "SELECT COALESCE(ended, began) FROM calls WHERE id = 1", "SELECT id, MAX(began) FROM calls GROUP BY id ORDER BY id",
+		"WITH c AS (SELECT id, ended FROM calls) SELECT * FROM c JOIN calls USING (id) ORDER BY id",
+		"SELECT id, began FROM calls UNION ALL SELECT -id, ended FROM calls ORDER BY 1") {
+		require.NoError(t, failure(t, newYork, sql), sql)
+		result, rows := query(t, newYork, sql)
+		require.Equal(t, rowsOf(t, utc, sql), rows, sql)
+		require.Empty(t, result.Notes, sql)
+	}
+	for _, sql := range list("SELECT began FROM calls", "SELECT began FROM calls WHERE HOUR(began) = 1", "SELECT id, began, RAND() FROM calls") {
+		requireFault(t, failure(t, newYork, sql), database.FaultQuery, "UNIX_TIMESTAMP of the table's column")
+	}
+	require.Equal(t, "[1762065000]", rowsOf(t, newYork, "SELECT FLOOR(UNIX_TIMESTAMP(began)) FROM calls WHERE id = 3"))
 }
 
 func TestSQLitesLocalTimeIsTheBusinesss(t *testing.T) {
@@ -109,7 +148,20 @@ func TestSQLitesLocalTimeIsTheBusinesss(t *testing.T) {
 	tokyo := openIn(t, "Asia/Tokyo", db.URL)
 	const march = "SELECT total FROM daily WHERE day = '2025-03-01'"
 	require.Contains(t, requireFigure(t, "20", tokyo, db.URL, march), "may not be those of Asia/Tokyo")
-	require.Contains(t, notesOf(t, tokyo, "SELECT current_date"), "add the modifier 'localtime'")
+	for _, call := range list("current_date", "date()", "date('now')", "strftime('%Y-%m')", "datetime('NOW', '-1 day')", "date(1740783600, 'unixepoch')",
+		"date('1740783600', 'auto')", "time('2025-03-01T10:00:00.5Z')", "date(2460735.25)", "date('now', 'localtime'), date(ts)") {
+		require.Contains(t, notesOf(t, tokyo, "SELECT "+call+" FROM sales"), "add the modifier 'localtime'", call)
+	}
+	for _, call := range list("date('2025-03-01 23:30:00')", "strftime('%Y-%m', '2025-03-01', '+1 month')", "date(julianday('2025-03-01') + 7)",
+		"strftime('%s', ts)", "date(NULL), date(''), date('soon')") {
+		result, rows := query(t, tokyo, "SELECT "+call+" FROM sales")
+		require.Equal(t, rowsOf(t, open(t, db.URL), "SELECT "+call+" FROM sales"), rows, call)
+		require.Empty(t, result.Notes, call)
+	}
+	require.Empty(t, notesOf(t, tokyo, "SELECT date('now', 'localtime'), date(ts, 'LocalTime') FROM sales"))
+	db.MustExec("CREATE TABLE visits (at TEXT, day AS (date(at))); CREATE INDEX by_month ON visits (strftime('%m', at)); INSERT INTO visits VALUES ('2025-03-01 23:30')")
+	require.Empty(t, requireFigure(t, "2025-03-01", tokyo, db.URL, "SELECT day FROM visits WHERE strftime('%m', at) = '03'"))
+	require.Contains(t, rowsOf(t, tokyo, "EXPLAIN QUERY PLAN SELECT at FROM visits WHERE strftime('%m', at) = '03'"), "by_month")
 	const local = "SELECT datetime('2025-07-01 00:00', 'localtime'), datetime('2025-01-01 00:00', 'localtime'), datetime('2025-07-01 00:00', 'utc')"
 	for zone, want := range map[string]string{
 		"Asia/Tokyo":    `["2025-07-01 09:00:00","2025-01-01 09:00:00","2025-06-30 15:00:00"]`,

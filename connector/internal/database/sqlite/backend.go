@@ -26,13 +26,17 @@ func connect(_ context.Context, target dsn.Target, _ time.Duration) (engine.Back
 	if err != nil {
 		return nil, err
 	}
-	zonesOf.Store(s.thread, target.BusinessZone())
+	if err := s.enterZone(); err != nil {
+		s.Close()
+		return nil, err
+	}
 	return s, nil
 }
 
 type backend struct {
 	*conn
 	target dsn.Target
+	clock  clock
 	// atRest is set if the file is read without locks; see rest.go.
 	atRest os.FileInfo
 }

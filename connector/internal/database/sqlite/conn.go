@@ -84,6 +84,6 @@ func (c *conn) Close() {
 	close(c.closing)
 	c.interrupter.Wait()
 	sqlite3.Xsqlite3_close_v2(c.thread, c.db)
-	zonesOf.Delete(c.thread)
+	clocks.Delete(c.thread)
 	c.thread.Close()
 }

@@ -1,16 +1,12 @@
 package sqlite
 
 import (
-	"sync"
 	"time"
 	"unsafe"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
-
-// zonesOf has each open connection's zone, by its thread.
-var zonesOf sync.Map
 
 // SQLite asks the C library for local time, which is this machine's. Its one hook for that is a test control, for the whole process.
 func init() {
@@ -25,8 +21,8 @@ func init() {
 // localTime fills the first fields of a struct tm, which are all that SQLite reads. So 'localtime' and 'utc' go by the business's zone.
 func localTime(thread *libc.TLS, seconds, tm uintptr) int32 {
 	moment := time.Unix(libc.AtomicLoadNInt64(seconds, 0), 0).UTC()
-	if zone, ok := zonesOf.Load(thread); ok {
-		moment = moment.In(zone.(*time.Location))
+	if found, ok := clocks.Load(thread); ok {
+		moment = moment.In(found.(*clock).zone)
 	}
 	for i, field := range []int{moment.Second(), moment.Minute(), moment.Hour(), moment.Day(), int(moment.Month()) - 1, moment.Year() - 1900} {
 		libc.AssignPtrInt32(tm+uintptr(4*i), int32(field))

@@ -17,9 +17,7 @@ func (s *backend) Stream(query guard.Statement, encoder *values.Encoder) error {
 	if err == nil {
 		err = s.run(query, encoder)
 	}
-	if err == nil {
-		err = s.noteZone(query, encoder)
-	}
+	s.noteZone(encoder)
 	return s.undisturbed(err)
 }
 

@@ -8,7 +8,7 @@ import (
 var writing = engine.Writing{
 	// Text that ends in Z or an offset is a moment. Any other is on the business's clock already.
 	Comparable: "date($1, iif(substr($1, 11) GLOB '*[Z+-]*', 'localtime', '+0 days'))",
-	NoTime:     "$1 IS NOT NULL AND ($1 NOT GLOB '[0-9][0-9][0-9][0-9]-*' OR date($1) IS NULL)",
+	NoTime:     "$1 IS NOT NULL AND ($1 NOT GLOB '[0-9][0-9][0-9][0-9]-*' OR julianday($1) IS NULL)",
 	Starts: map[protocol.Grain]engine.Template{
 		protocol.GrainDay:     "$1",
 		protocol.GrainWeek:    "date($1, '-6 days', 'weekday 1')",
