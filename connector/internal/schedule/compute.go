@@ -84,6 +84,9 @@ func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run pro
 	}
 	made := &letter{subject: result.Title, investigation: result.Investigation.ID, above: s.lateness(schedule, run), below: s.origin(schedule, run)}
 	if schedule.When != "" {
+		if err := s.checkRowsAreVisible(ctx, result.Investigation.ID); err != nil {
+			return nil, err
+		}
 		condition, err := reference.ParseCondition(schedule.When)
 		holds, found := false, ""
 		if err == nil {

@@ -93,6 +93,9 @@ var faults = map[string]func(*site){
 		s.db.MustExec("GRANT DELETE ON orders TO PUBLIC")
 	},
 	"warn database.row_security: row_security_active on orders / CREATE POLICY": func(s *site) {
+		s.db.MustExec("INSERT INTO orders (id) VALUES (77); ALTER TABLE orders ENABLE ROW LEVEL SECURITY; CREATE POLICY one ON orders USING (id = 77)")
+	},
+	"fail database.row_security: row_security_active on orders / revoke its SELECT": func(s *site) {
 		s.db.MustExec("ALTER TABLE orders ENABLE ROW LEVEL SECURITY")
 	},
 	"warn database.timezone: UTC and the environment's is Asia/Tokyo / Set the environment's timezone": func(s *site) {

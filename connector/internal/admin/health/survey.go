@@ -29,7 +29,7 @@ func addSurvey(p *plan, s *server, name string, read *check) {
 		return judgeZone(survey, s.target.BusinessZone().String())
 	}})
 	p.add(check{code: "database.row_security", target: name, needs: []*check{zone}, probe: func(context.Context) finding {
-		return judgeRowSecurity(survey.Restricted)
+		return judgeRowSecurity(survey)
 	}})
 }
 
@@ -49,11 +49,19 @@ func judgeZone(survey *database.Survey, zone string) finding {
 	return found
 }
 
-func judgeRowSecurity(tables []string) finding {
-	if len(tables) == 0 {
-		return unneeded
+func judgeRowSecurity(survey *database.Survey) finding {
+	const admit = "If it should see every row, run CREATE POLICY reckon ON each_table FOR SELECT TO the_account USING (true), or give it BYPASSRLS."
+	count := func(tables []string) string { return english.Plural(len(tables), "table", "") }
+	named := func(tables []string) string {
+		return "row_security_active on " + strings.Join(tables[:min(len(tables), tablesNamed)], ", ")
 	}
-	return warn("row-level security may hide rows of "+english.Plural(len(tables), "table", "")+" from the account, so totals can be too low",
-		"If it should see every row, run CREATE POLICY reckon ON each_table FOR SELECT TO the_account USING (true), or give it BYPASSRLS.").
-		with("row_security_active on " + strings.Join(tables[:min(len(tables), tablesNamed)], ", "))
+	switch {
+	case len(survey.Hidden) > 0:
+		return fail("row-level security hides every row of "+count(survey.Hidden)+" from the account, so totals are zero and alerts cannot be trusted",
+			admit+" If it should see none, revoke its SELECT.").with(named(survey.Hidden))
+	case len(survey.Restricted) > 0:
+		return warn("row-level security may hide rows of "+count(survey.Restricted)+" from the account, so totals can be too low", admit).
+			with(named(survey.Restricted))
+	}
+	return unneeded
 }

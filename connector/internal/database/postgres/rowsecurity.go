@@ -23,11 +23,13 @@ const maxNamedTables = 8
 // securedTable has row-level security switched on.
 type securedTable struct {
 	Name string
-	// Filtered is set if the policies may hide rows from the account, and Closed if none admits it at all.
+	// Filtered is set if the policies may hide rows from the account, and Closed if they hide every one.
 	Filtered, Closed bool
+	// Filled is set unless the table is known to be empty.
+	Filled bool
 	// Public is set if they hide nothing from anyone.
 	Public bool
-	// Viewed is set if the query read it through a view that has its owner's rights, and not the account's.
+	// Viewed is set if the query read it through a view that has its owner's rights, and not the account's. Closed is then about that owner.
 	Viewed bool
 }
 
@@ -37,7 +39,24 @@ func (s *backend) securedTables(onlyRead bool) (tables []securedTable, err error
 	if err = s.conn.Get(&some, "SELECT EXISTS (SELECT 1 FROM pg_catalog.pg_class WHERE relrowsecurity)"); some {
 		err = s.conn.Select(&tables, rowSecuritySQL, onlyRead)
 	}
+	for i, table := range tables {
+		if err == nil && table.Filtered && table.Filled && !table.Closed && !table.Viewed {
+			tables[i].Closed, err = s.seesNoRow(table.Name)
+		}
+	}
 	return tables, err
+}
+
+// seesNoRow finds a policy that admits the account and matches nothing, as one does that reads an application's setting.
+// A policy that fails, or a search that takes too long, proves nothing.
+func (s *backend) seesNoRow(table string) (none bool, _ error) {
+	if err := s.conn.Exec("SAVEPOINT reckon; SET LOCAL statement_timeout = '2s'"); err != nil {
+		return false, err
+	}
+	if err := s.conn.Get(&none, "SELECT NOT EXISTS (SELECT FROM "+table+")"); err != nil && !isRefusal(err) {
+		return false, err
+	}
+	return none, s.conn.Exec("ROLLBACK TO reckon")
 }
 
 // noteRowSecurity finds the tables by the locks that the query took, so views and functions hide none.
@@ -54,15 +73,15 @@ func (s *backend) noteRowSecurity(statement guard.Statement, encoder *values.Enc
 	for _, table := range tables {
 		switch {
 		case table.Public, table.Viewed && !applies(), !table.Viewed && !table.Filtered:
-		case table.Closed && !table.Viewed:
+		case table.Closed:
 			closed = append(closed, table.Name)
 		default:
 			filtered = append(filtered, table.Name)
 		}
 	}
 	if len(closed) > 0 {
-		encoder.Note(database.Note{Text: fmt.Sprintf("Row-level security hides every row of %s, since no policy admits this account. "+
-			"An empty result or a zero does not mean that there are none.", series(closed))})
+		encoder.Note(database.Note{Text: fmt.Sprintf("%s of %s from this account. "+
+			"An empty result or a zero does not mean that there are none.", database.EveryRowHidden, series(closed))})
 	}
 	if len(filtered) > 0 {
 		encoder.Note(database.Note{Text: fmt.Sprintf("Row-level security may hide rows of %s from this account, "+

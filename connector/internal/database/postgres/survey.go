@@ -33,6 +33,9 @@ func (s *backend) Survey() (*database.Survey, error) {
 		if table.Filtered {
 			survey.Restricted = append(survey.Restricted, table.Name)
 		}
+		if table.Filtered && table.Closed {
+			survey.Hidden = append(survey.Hidden, table.Name)
+		}
 	}
 	return survey, nil
 }
