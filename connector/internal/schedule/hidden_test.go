@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -15,8 +16,8 @@ func TestAnAlertThatCanSeeNoRowSaysSo(t *testing.T) {
 	reader := db.Reader(t)
 	db.MustExec(`CREATE TABLE payouts AS SELECT 7340021 AS amount, true AS late UNION ALL SELECT 1, false;
 		ALTER TABLE payouts ENABLE ROW LEVEL SECURITY; CREATE POLICY app ON payouts USING (current_setting('app.user', true) = 'finance')`)
+	f.write("reckon.toml", strings.Replace(f.read("reckon.toml"), f.shop.URL, reader, 1))
 	f.start()
-	f.reload(f.shop.URL, reader)
 	f.owner = f.pair("owner")
 	f.report = f.save(protocol.Recipe{Version: 1, Title: "Late", Environment: "shop", Blocks: []protocol.Block{{Step: &protocol.RecipeStep{
 		ID: "s1", Tool: protocol.ToolQuery, Title: "Late payouts", Args: protocol.Args{SQL: "SELECT amount FROM payouts WHERE late"}, Show: true,
