@@ -171,6 +171,7 @@ describe("an instant beside a plain date", () => {
 
   test.each([
     ["o.at >= params.from", [false, true]],
+    ["o.at.replace('-01T', '-15T') < '2025-03-15'", [true, false]],
     ["'2025-03' > o.at", [true, false]],
     ["exact.diff(o.at, o.due, 'hours')", [-5, 0]],
     ["new Date(o.at) >= exact.instant(params.from)", [false, true]],

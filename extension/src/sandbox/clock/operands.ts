@@ -14,7 +14,7 @@ let waiting: unknown;
  */
 export const operands = {
   left(a: unknown, b: unknown): unknown {
-    if (typeof a === "string" && typeof b === "string") {
+    if (typeof a === "string" && typeof b === "string" && mayShift(a, b)) {
       waiting = besideDay(b, a);
       return besideDay(a, b);
     }
@@ -27,8 +27,16 @@ export const operands = {
   },
 };
 
+/** Spares most rows the calendar: no zone moves a time from the middle of a month into another. */
+function mayShift(a: string, b: string): boolean {
+  const time = a.length > b.length ? a : b;
+  if (time.length !== timestampLength || a.length === b.length) return false;
+  const day = time.slice(8, 10);
+  return day === "01" || day >= "28" || a.slice(0, 7) === b.slice(0, 7);
+}
+
 /** Beside a plain date, a column's instant becomes what the business's clocks showed. */
-export function besideDay(text: string, other: string): string {
+function besideDay(text: string, other: string): string {
   if (text.length !== timestampLength || other.length > 10 || !text.endsWith("Z") || !plainDay.test(other))
     return text;
   const kind = clock.origins.ofZ(text);
@@ -43,7 +51,8 @@ export function besideDay(text: string, other: string): string {
 /** Two times as `exact.diff` should count them. */
 export function comparable(a: unknown, b: unknown): [unknown, unknown] {
   if (typeof a === "string" && typeof b === "string") return [besideDay(a, b), besideDay(b, a)];
-  checkKinds(dateOf(a), dateOf(b));
+  const isTime = (value: unknown) => typeof value === "string" || value instanceof HostDate;
+  if (isTime(a) && isTime(b)) checkKinds(dateOf(a), dateOf(b));
   return [a, b];
 }
 
