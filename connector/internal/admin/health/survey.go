@@ -50,14 +50,16 @@ func judgeZone(survey *database.Survey, zone string) finding {
 }
 
 func judgeRowSecurity(survey *database.Survey) finding {
-	const admit = "If it should see every row, run CREATE POLICY reckon ON each_table FOR SELECT TO the_account USING (true), or give it BYPASSRLS."
+	const admit = "If it should see every row, run CREATE POLICY reckon ON each_table FOR SELECT TO the_account " +
+		"USING (true), or give it BYPASSRLS."
 	count := func(tables []string) string { return english.Plural(len(tables), "table", "") }
 	named := func(tables []string) string {
 		return "row_security_active on " + strings.Join(tables[:min(len(tables), tablesNamed)], ", ")
 	}
 	switch {
 	case len(survey.Hidden) > 0:
-		return fail("row-level security hides every row of "+count(survey.Hidden)+" from the account, so totals are zero and alerts cannot be trusted",
+		return fail("row-level security hides every row of "+count(survey.Hidden)+
+			" from the account, so totals are zero and alerts cannot be trusted",
 			admit+" If it should see none, revoke its SELECT.").with(named(survey.Hidden))
 	case len(survey.Restricted) > 0:
 		return warn("row-level security may hide rows of "+count(survey.Restricted)+" from the account, so totals can be too low", admit).

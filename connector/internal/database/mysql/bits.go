@@ -17,7 +17,9 @@ const (
 )
 
 // bitFunctions give a BIT when they take one, and may send it as digits.
-var bitFunctions = []string{"coalesce", "ifnull", "greatest", "least", "max", "min", "any_value", "lag", "lead", "first_value", "last_value", "nth_value"}
+var bitFunctions = []string{
+	"coalesce", "ifnull", "greatest", "least", "max", "min", "any_value", "lag", "lead", "first_value", "last_value", "nth_value",
+}
 
 // bitDecoder reads BIT(n). A stored value arrives as big-endian bytes, but one that went through
 // MAX or COALESCE may arrive as decimal digits under the same type: false as "0", which is 48.
@@ -53,7 +55,8 @@ func (s *backend) checkBits(statement guard.Statement, column string, look lookU
 	}
 	found, err := look()
 	if found.opaque || slices.ContainsFunc(statement.Tokens, func(token guard.Token) bool { return token.Is(bitFunctions...) }) {
-		return &database.Error{Fault: database.FaultQuery, Code: "unreadable_value", Message: fmt.Sprintf("Column %q may hold %s.", column, ambiguousBit)}
+		message := fmt.Sprintf("Column %q may hold %s.", column, ambiguousBit)
+		return &database.Error{Fault: database.FaultQuery, Code: "unreadable_value", Message: message}
 	}
 	return s.fault(err)
 }

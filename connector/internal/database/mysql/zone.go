@@ -14,7 +14,8 @@ import (
 
 const (
 	unknownZone = 1298
-	loadZones   = "To mend that, have its administrator load current time zone tables: mysql_tzinfo_to_sql /usr/share/zoneinfo | mysql -u root mysql."
+	loadZones   = "To mend that, have its administrator load current time zone tables: " +
+		"mysql_tzinfo_to_sql /usr/share/zoneinfo | mysql -u root mysql."
 )
 
 // recentRules is from when the server must know a zone's clocks. Many zones, such as China's, last changed theirs before it.

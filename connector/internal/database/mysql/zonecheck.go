@@ -23,7 +23,8 @@ func (s *backend) checkZones(statement guard.Statement, look lookUp) error {
 		if err := s.conn.Get(&known, "SELECT CONVERT_TZ('2025-01-01', '+00:00', ?) IS NOT NULL", zone); err != nil {
 			return s.fault(err)
 		} else if !known {
-			return refusal("The server does not know the zone %.100q, so CONVERT_TZ would give NULL. It may be misspelt, or missing there. %s", zone, loadZones)
+			return refusal("The server does not know the zone %.100q, so CONVERT_TZ would give NULL. "+
+				"It may be misspelt, or missing there. %s", zone, loadZones)
 		}
 	}
 	if !s.clock.isWrong {
@@ -31,7 +32,8 @@ func (s *backend) checkZones(statement guard.Statement, look lookUp) error {
 	}
 	found, err := look()
 	if err == nil && usesZone(statement.Tokens, found) {
-		return refusal("%s Until then, select the column as it is and work on it in a snippet, or compare UNIX_TIMESTAMP of it with a number.", s.clock.fault)
+		return refusal("%s Until then, select the column as it is and work on it in a snippet, "+
+			"or compare UNIX_TIMESTAMP of it with a number.", s.clock.fault)
 	}
 	return s.fault(err)
 }
@@ -62,8 +64,9 @@ func (s *backend) noteZone(statement guard.Statement, look lookUp, encoder *valu
 	readsClock := slices.ContainsFunc(statement.Tokens, func(token guard.Token) bool { return token.Is(clockFunctions...) })
 	zoneless = slices.DeleteFunc(zoneless, func(name string) bool { return slices.Contains(found.zoneless, strings.ToLower(name)) })
 	if len(zoneless) > 0 && (converts || readsClock) {
-		encoder.Note(database.Note{Text: fmt.Sprintf("%.200s: a DATETIME has no zone. One computed from a TIMESTAMP, a Unix time or NOW() is local time in %s, "+
-			"though it ends in Z.", strings.Join(zoneless, ", "), s.target.SessionZone())})
+		encoder.Note(database.Note{Text: fmt.Sprintf("%.200s: a DATETIME has no zone. "+
+			"One computed from a TIMESTAMP, a Unix time or NOW() is local time in %s, though it ends in Z.",
+			strings.Join(zoneless, ", "), s.target.SessionZone())})
 	}
 	return nil
 }

@@ -60,7 +60,8 @@ func usesZone(tokens []guard.Token, found sources) bool {
 			if at(after).Is("as") {
 				instants, after = append(instants, strings.ToLower(at(after+1).Value)), after+2
 			}
-			whole := at(before).Is("select", "distinct", "by", ",") && (after >= len(tokens) || at(after).Is(",", "from", "asc", "desc", "limit", ";"))
+			whole := at(before).Is("select", "distinct", "by", ",") &&
+				(after >= len(tokens) || at(after).Is(",", "from", "asc", "desc", "limit", ";"))
 			if !single || !outside || !whole || clause == "from" {
 				return true
 			}
@@ -94,7 +95,8 @@ func namedZones(tokens []guard.Token) (names []string) {
 		case last < 0:
 		case token.Is(")"):
 			callers = callers[:last]
-		case token.Kind == guard.String && callers[last].Is("convert_tz") && tokens[i-1].Is(",") && strings.Trim(token.Value, "+-:0123456789") != "":
+		case token.Kind == guard.String && callers[last].Is("convert_tz") && tokens[i-1].Is(",") &&
+			strings.Trim(token.Value, "+-:0123456789") != "":
 			names = append(names, token.Value)
 		}
 	}

@@ -113,7 +113,8 @@ func (c call) readsUTC(at int) bool {
 func (s *backend) noteZone(encoder *values.Encoder) {
 	if s.clock.readUTC {
 		encoder.Note(database.Note{FromData: true, Text: fmt.Sprintf("SQLite read the present, a Unix time or a time with an offset in UTC, "+
-			"so this query's days may not be those of %s. To mend that, add the modifier 'localtime', as in date('now', 'localtime').", s.clock.zone)})
+			"so this query's days may not be those of %s. "+
+			"To mend that, add the modifier 'localtime', as in date('now', 'localtime').", s.clock.zone)})
 	}
 }
 
