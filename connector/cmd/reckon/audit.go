@@ -30,6 +30,9 @@ func auditCommand(g *globals) *cobra.Command {
   reckon audit --since 2025-03-01 --until 2025-04-01 --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := checkEvents(events); err != nil {
+				return err
+			}
 			if filter.Since, err = parseMoment("--since", since, time.Now()); err != nil {
 				return err
 			}
@@ -60,6 +63,21 @@ func auditCommand(g *globals) *cobra.Command {
 	cmd.Flags().BoolVar(&released, "released", false, "show each text that went to an agent")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line, with every field")
 	return cmd
+}
+
+// checkEvents keeps a misspelt name from passing for an event that never happened. It drops the spaces around each.
+func checkEvents(events []string) error {
+	var known []string
+	for _, event := range store.AuditEvents {
+		known = append(known, string(event))
+	}
+	slices.Sort(known)
+	for i := range events {
+		if events[i] = strings.TrimSpace(events[i]); !slices.Contains(known, events[i]) {
+			return fmt.Errorf("--event %.80q is not an event; choose from %s", events[i], strings.Join(known, ", "))
+		}
+	}
+	return nil
 }
 
 func parseMoment(flag, text string, now time.Time) (time.Time, error) {

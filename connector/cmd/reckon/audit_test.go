@@ -35,6 +35,12 @@ func TestAuditPrintsWhatWentAndWhoAsked(t *testing.T) {
 	var fields map[string]any
 	require.NoError(t, json.Unmarshal([]byte(out), &fields))
 	require.Equal(t, []any{receipt, float64(len(receipt)), true}, []any{fields["released"], fields["released_bytes"], fields["held"]})
+
+	_, err = run("audit", "--event", "question,refusd")
+	require.ErrorContains(t, err, `--event "refusd" is not an event; choose from agent.sent, answer,`)
+	out, err = run("audit", "--event", "question, answer")
+	require.NoError(t, err)
+	require.Equal(t, 2, strings.Count(out, "\n"))
 }
 
 func TestAuditStillPrintsAnEarlierReleasesReceipts(t *testing.T) {

@@ -14,9 +14,6 @@ import (
 	"reckon/protocol"
 )
 
-// auditReloaded has the files that changed as its subject.
-const auditReloaded store.AuditEvent = "config.reloaded"
-
 // Reload takes the configuration as it is now, whole, or says why it keeps the one in use.
 func (p *process) Reload(ctx context.Context, administrator string) error {
 	p.reloading.Lock()
@@ -35,7 +32,7 @@ func (p *process) Reload(ctx context.Context, administrator string) error {
 	p.log.Info("reloaded", "by", administrator)
 	// A store that is down must not keep a new password out, so the log line has to do then.
 	_ = p.Store.Audit(store.WithOrigin(ctx, store.Origin{Administrator: administrator}),
-		store.AuditRecord{Event: auditReloaded, Subject: strings.Join(next.Config.ChangedSince(old.Config.Files), ", ")})
+		store.AuditRecord{Event: store.AuditReloaded, Subject: strings.Join(next.Config.ChangedSince(old.Config.Files), ", ")})
 	return nil
 }
 

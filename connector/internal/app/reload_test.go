@@ -27,6 +27,7 @@ import (
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/control"
 	"reckon/connector/internal/database/testdb"
+	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
@@ -179,7 +180,7 @@ func TestChangedNotesAreNoticedAndReloaded(t *testing.T) {
 	require.Empty(t, s.complaints())
 	s.turn("Which unit?")
 	require.Contains(t, string(s.model.Last().Body), "in pounds")
-	reloaded := s.audit(auditReloaded)[0]
+	reloaded := s.audit(store.AuditReloaded)[0]
 	require.Equal(t, []string{"it", "notes.md"}, []string{reloaded.Administrator, filepath.Base(reloaded.Subject)})
 }
 

@@ -1,0 +1,16 @@
+package store
+
+// AuditReloaded has the files that changed as its subject.
+const AuditReloaded AuditEvent = "config.reloaded"
+
+// AuditEvents are all that the log can hold. A test fails when one is missing.
+var AuditEvents = []AuditEvent{
+	AuditQuestion, AuditAnswer, AuditStepStart, AuditStepEnd, AuditSent, AuditGrant, AuditExport,
+	AuditCreated, AuditDeleted, AuditShared, AuditUnshared, AuditRead, AuditRun, AuditCopied,
+	AuditDefinitionKept, AuditDefinitionShared, AuditDefinitionRemoved,
+	AuditStepCheck, AuditDefinitionProposed, AuditDefinitionTried, AuditDefinitionApproved, AuditDefinitionWithdrawn,
+	AuditCode, AuditPaired, AuditRevoked,
+	AuditSignedIn, AuditEnrolled, AuditScopeSet, AuditAdmitted, AuditErased, AuditTransferred,
+	AuditScheduleSaved, AuditScheduleRemoved, AuditScheduleStopped, AuditScheduleDelivery,
+	AuditReloaded, AuditRestored, AuditRefused, AuditDropped,
+}
