@@ -107,6 +107,8 @@ async function upgraded(source: string, { databases, configure, folder, defer })
   } else await store.sql(read(`b3fd1b8.${source}.sql`));
   // The schedules have long been due, and must run only when a test asks.
   await store.sql(`UPDATE schedules SET next_at = ${Date.UTC(2100, 0) * 1000}`);
+  // Their owner's pairing would otherwise have ended for want of use.
+  await store.sql(`UPDATE browsers SET last_seen_at = ${Date.now() * 1000}`);
   return { shop, hook, connector };
 }
 

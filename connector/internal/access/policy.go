@@ -8,6 +8,11 @@ import (
 	"reckon/connector/internal/store"
 )
 
+// idleDays is how long a pairing lasts unused, where pairing.lifetime is not set.
+const idleDays = 90
+
+const keepPairings = `To keep unused pairings, whoever runs the connector can add lifetime = "3650d" under [pairing].`
+
 // policy judges stored records by a config, so a changed lifetime or group holds for those already in.
 type policy struct{ *config.Config }
 
@@ -21,7 +26,7 @@ func (p policy) wayIn() string {
 	return "Sign in, or run `reckon pair` for a new code."
 }
 
-// Expiry is when a browser's token ends under a config, or zero if it does not.
+// Expiry is when a browser's token ends under a config, unless it is used before then.
 func Expiry(cfg *config.Config, browser store.Browser) time.Time {
 	switch {
 	case browser.SignedIn && cfg.SSO != nil:
@@ -31,13 +36,16 @@ func Expiry(cfg *config.Config, browser store.Browser) time.Time {
 	case cfg.Pairing.Lifetime > 0:
 		return browser.PairedAt.Add(cfg.Pairing.Lifetime)
 	}
-	return time.Time{}
+	return browser.LastSeenAt.AddDate(0, 0, idleDays)
+}
+
+func (p policy) leftIdle(browser store.Browser, at time.Time) bool {
+	return !browser.SignedIn && p.Pairing == config.Pairing{} && !at.Before(Expiry(p.Config, browser))
 }
 
 // ofBrowser returns at least one scope, or a Problem. at is the time by which expiry is judged.
 func (p policy) ofBrowser(browser store.Browser, person store.Person, at time.Time) ([]store.Scope, error) {
-	expiry := Expiry(p.Config, browser)
-	expired := !expiry.IsZero() && !at.Before(expiry)
+	expired := !at.Before(Expiry(p.Config, browser))
 	switch {
 	case browser.SignedIn && p.SSO == nil:
 		return nil, refusal("Sign-in has been turned off. %s", p.wayIn())
@@ -50,6 +58,8 @@ func (p policy) ofBrowser(browser store.Browser, person store.Person, at time.Ti
 		return nil, refusal("None of your groups may use Reckon any more. Sign in again, or ask whoever runs the connector.")
 	case p.Pairing.Off:
 		return nil, refusal("Pairing codes have been turned off. %s", p.wayIn())
+	case p.leftIdle(browser, at):
+		return nil, refusal("This browser's pairing has expired, after %d days unused. %s %s", idleDays, p.wayIn(), keepPairings)
 	case expired:
 		return nil, refusal("This browser's pairing has expired. %s", p.wayIn())
 	}

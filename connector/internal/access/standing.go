@@ -30,6 +30,8 @@ func (s *Service) Standing(ctx context.Context, user string) (Identity, error) {
 		return Identity{}, refusal("%s has not signed in since %s, so their access cannot be confirmed. They must sign in again.", user, person.SignedInAt.Format(time.DateOnly))
 	case person.Barred:
 		return Identity{}, refusal("%s has been revoked. Whoever runs the connector can hand their work on, with `reckon users transfer`.", user)
+	case slices.ContainsFunc(browsers, func(browser store.Browser) bool { return policy.leftIdle(browser, time.Now()) }):
+		return Identity{}, refusal("%s has not used Reckon for %d days, so they must pair again. %s", user, idleDays, keepPairings)
 	}
 	return Identity{}, refusal("%s has no access any more. They must pair or sign in again.", user)
 }

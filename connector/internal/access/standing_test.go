@@ -1,9 +1,11 @@
 package access
 
 import (
+	"path/filepath"
 	"testing"
 	"time"
 
+	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/config"
@@ -125,6 +127,32 @@ func TestPairingsCanExpireOrBeTurnedOff(t *testing.T) {
 	c.with(func(cfg *config.Config) { cfg.Pairing.Off = true })
 	_, err = c.Pair(ctx, protocol.PairRequest{Code: code})
 	require.ErrorContains(t, err, "turned off")
+}
+
+func TestAPairingEndsAfterNinetyIdleDays(t *testing.T) {
+	c, ctx := newCompany(t), t.Context()
+	token := c.pair(Grant{User: "u"})
+	file := sqlx.MustOpen("sqlite", filepath.Join(c.cfg.DataDir, store.FileName))
+	defer file.Close()
+	lastUsed := func(daysAgo int) {
+		file.MustExec("UPDATE browsers SET paired_at = ?, last_seen_at = ?",
+			time.Now().AddDate(-3, 0, 0).UnixMicro(), time.Now().AddDate(0, 0, -daysAgo).UnixMicro())
+	}
+	lastUsed(89)
+	_, err := c.Identify(ctx, token)
+	require.NoError(t, err)
+	browsers, err := c.store.Browsers(ctx)
+	require.NoError(t, err)
+	require.WithinDuration(t, time.Now().UTC().AddDate(0, 0, 90), Expiry(&c.cfg, browsers[0]), time.Hour, "each use starts the count again")
+
+	lastUsed(91)
+	for range 2 {
+		c.requireRefused(`add lifetime = "3650d" under [pairing]`)(c.Identify(ctx, token))
+		c.requireRefused(`add lifetime = "3650d" under [pairing]`)(c.Standing(ctx, "u"))
+	}
+	c.with(func(cfg *config.Config) { cfg.Pairing.Lifetime = 3650 * 24 * time.Hour })
+	_, err = c.Identify(ctx, token)
+	require.NoError(t, err)
 }
 
 func TestTheCommandLineHasAStandingOnceEnrolled(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 // Pairing governs codes, and the browsers that they have paired.
 type Pairing struct {
 	Off bool
-	// Lifetime is how long a browser stays paired. Zero is until it is revoked.
+	// Lifetime is how long a browser stays paired. Zero is for as long as it stays in use.
 	Lifetime time.Duration
 }
 
