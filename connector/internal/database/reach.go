@@ -4,8 +4,6 @@ package database
 type Reach struct {
 	// Schemas are the tenant's own and the shared ones. There are none if the connection names no schema.
 	Schemas []string
-	// Whole is set if every schema of the database counts as the tenant's.
-	Whole bool
 	// Beyond are the other schemas in which the account may read a table, and Databases the other databases.
 	Beyond, Databases []string
 	// Catalog is set if it may read the catalog.

@@ -29,7 +29,7 @@ func addReach(p *plan, s *server, env config.Environment, read *check) {
 			return warn("what else the tenant's account may read cannot be listed", "Have the database's administrator confirm that it may read no other tenant.").with(err)
 		}
 		reach = found
-		return judgeReach(reach, env.SharedSchemas != nil)
+		return judgeReach(reach)
 	}})
 	p.add(check{code: "database.shared_schemas", target: env.Name, needs: []*check{asked}, probe: func(context.Context) finding {
 		if len(reach.Empty) == 0 {
@@ -40,7 +40,7 @@ func addReach(p *plan, s *server, env config.Environment, read *check) {
 	}})
 }
 
-func judgeReach(reach *database.Reach, listed bool) finding {
+func judgeReach(reach *database.Reach) finding {
 	var further, named []string
 	if reach.Catalog {
 		further = append(further, "the catalog")
@@ -56,17 +56,16 @@ func judgeReach(reach *database.Reach, listed bool) finding {
 	}
 	detail := "the tenant's account may read " + english.WordSeries(further, "and")
 	switch {
-	case !reach.Whole && len(reach.Schemas) == 0:
+	case len(reach.Schemas) == 0:
 		return warn("the tenant's connection names no database, so no table is known to be its own", "Have the resolver return a connection string that names the tenant's database.")
-	case len(further) == 0 && reach.Whole:
-		return ok("the whole database is the tenant's, and its account may read no other").with(some(reach.Schemas))
 	case len(further) == 0:
 		return ok("the account may read only the tenant's own and shared schemas").with(some(reach.Schemas))
-	case len(reach.Beyond) > 0 && !listed:
-		return warn(detail+", and a query may name other schemas", ownAccount+
-			" Until then set shared_schemas, to [] or to the schemas that every tenant may read, and Reckon refuses a query that names any other.").with(some(named))
 	}
-	return warn(detail+", which no query may name", ownAccount+" Only grants keep a view or a function from reading further.").with(some(named))
+	remedy := ownAccount + " Only grants keep a view or a function from reading further."
+	if len(reach.Beyond) > 0 {
+		remedy += ` If every tenant may read a schema, list it, as in shared_schemas = ["common"].`
+	}
+	return warn(detail+", which no query may name", remedy).with(some(named))
 }
 
 // some keeps a list short.

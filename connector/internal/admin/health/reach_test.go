@@ -32,9 +32,9 @@ func TestHealthWarnsWhileATenantsAccountCanReadFurther(t *testing.T) {
 	testdb.EachTenants(t, func(t *testing.T, ts *testdb.Tenants) {
 		reach := tenantChecks(t, ts, "")["database.reach"]
 		require.Equal(t, protocol.CheckWarning, reach.Status)
-		require.Contains(t, reach.Detail, "may read the catalog and 3 schemas besides its own, and a query may name other schemas")
+		require.Contains(t, reach.Detail, "may read the catalog and 3 schemas besides its own, which no query may name")
 		require.Contains(t, reach.Detail, ts.Fill("{globex}"))
-		require.Regexp(t, "account of its own.*set shared_schemas", reach.Remedy)
+		require.Regexp(t, "account of its own.*shared_schemas = ", reach.Remedy)
 		require.NotContains(t, reach.Remedy, "globex", "any user may be shown a remedy")
 
 		checks := tenantChecks(t, ts, `shared_schemas = ["{common}", "comon", "information_schema"]`)

@@ -92,12 +92,12 @@ func (db *opened) Reach(ctx context.Context) (*database.Reach, error) {
 	return inBackend(ctx, db, defaultTimeout, func(s Backend) (*database.Reach, error) {
 		server, ok := s.(Schemas)
 		if !ok {
-			return &database.Reach{Whole: true}, nil
+			return &database.Reach{}, nil
 		}
 		readable, databases, err := server.Readable()
 		area := db.confine(s)
 		if area == nil || err != nil {
-			return &database.Reach{Whole: true, Schemas: readable, Databases: databases}, err
+			return &database.Reach{Schemas: readable, Databases: databases}, err
 		}
 		reach := &database.Reach{Schemas: area.Schemas, Databases: databases}
 		reach.Beyond = slices.DeleteFunc(slices.Clone(readable), area.Covers)

@@ -156,7 +156,7 @@ func TestNoWayOfNamingLeavesTheTenant(t *testing.T) {
 			to := func(schema, table string) string {
 				return ts.Fill(strings.NewReplacer("{s}", schema, "{S}", strings.ToUpper(ts.Fill(schema)), "{t}", table).Replace(sql))
 			}
-			try(to("{globex}", "orders"), listed)
+			try(to("{globex}", "orders"), listed, free)
 			try(to("{catalog}", "tenants"), listed, free)
 		}
 		for _, sql := range slices.Concat(serverViews[""], serverViews[ts.Engine]) {
@@ -184,12 +184,16 @@ func TestWhatATenantMayName(t *testing.T) {
 			}
 			for _, schema := range []string{ts.Fill("{globex}"), "nowhere"} {
 				_, err := rowsOf(t, db, "SELECT * FROM "+schema+".orders")
-				require.EqualError(t, err, schema+ts.Fill(".orders is outside this tenant, whose queries may name only {acme} and {common}. Use find_tables to see what is there."))
+				require.EqualError(t, err, schema+ts.Fill(".orders is outside this tenant, whose queries may name only {acme} and {common}. ")+
+					"Use find_tables to see what is there. "+
+					ts.Fill(`If every tenant may read that schema, whoever runs the connector can set shared_schemas = ["{common}", "`)+schema+`"].`)
 			}
 		}
 		requireRefused(t, databaseOf(t, tenantRegistry(t, ts, []string{}), "tenants", ""), ts.Fill("SELECT * FROM {common}.rates"))
 		_, err := rowsOf(t, databaseOf(t, tenantRegistry(t, ts, nil), "tenants", ""), ts.Fill("SELECT * FROM {common}.rates"))
-		require.NoError(t, err, "with no shared_schemas, only grants keep a query from another schema")
+		require.ErrorContains(t, err, ts.Fill(`set shared_schemas = ["{common}"]`), "a catalog shares nothing until it says so")
+		_, err = rowsOf(t, databaseOf(t, tenantRegistry(t, ts, nil), "single", ""), ts.Fill("SELECT * FROM {common}.rates"))
+		require.NoError(t, err, "a single database is not fenced unless it says so")
 	})
 }
 
@@ -236,15 +240,17 @@ func TestATenantWithNoSchemaGetsNobodyElses(t *testing.T) {
 	})
 }
 
-func TestAPostgresTenantWithADatabaseOfItsOwnHasAllItsSchemas(t *testing.T) {
+func TestAPostgresTenantWithADatabaseOfItsOwnHasOnlyTheListedSchemas(t *testing.T) {
 	ts, own := testdb.NewTenants(t, "postgres"), testdb.Postgres(t)
 	own.MustExec("CREATE TABLE tenants (id int); CREATE SCHEMA billing; CREATE TABLE billing.bills (id int)")
 	ts.MoveAcme(own.Reader(t))
-	db := databaseOf(t, tenantRegistry(t, ts, nil), "tenants", "")
+	db := databaseOf(t, tenantRegistry(t, ts, []string{"billing"}), "tenants", "")
 	require.Equal(t, []string{"tenants", "billing.bills"}, tableNames(t, db))
-	_, err := rowsOf(t, db, "SELECT * FROM tenants, billing.bills, pg_class")
+	_, err := rowsOf(t, db, "SELECT * FROM tenants, billing.bills")
 	require.NoError(t, err)
-	require.Equal(t, []string{"tenants"}, tableNames(t, databaseOf(t, tenantRegistry(t, ts, []string{}), "tenants", "")))
+	db = databaseOf(t, tenantRegistry(t, ts, nil), "tenants", "")
+	require.Equal(t, []string{"tenants"}, tableNames(t, db))
+	requireRefused(t, db, "SELECT * FROM billing.bills")
 }
 
 func TestAViewReadsWhateverItsOwnerMay(t *testing.T) {

@@ -23,7 +23,7 @@ type Table struct {
 
 // Fence is what the configuration and the resolver know of a tenant.
 type Fence struct {
-	// Shared is shared_schemas. Unless it is nil, a query may name no schema but the tenant's own and these.
+	// Shared is shared_schemas. A query may name no schema but the tenant's own and these.
 	Shared []string
 	// Catalog has the tables that the resolver read, if the tenant's connection could reach them. One with no Name marks only its schema.
 	Catalog []Table
@@ -33,10 +33,6 @@ type Fence struct {
 type Home struct {
 	// Own is the tenant's schema. It is empty if the connection names none.
 	Own string
-	// Path is where the server looks for a name that has no schema.
-	Path []string
-	// Whole is set if nothing about the session suggests that other tenants share its database.
-	Whole bool
 	// Fold gives two names the same text if the server takes them for the same.
 	Fold func(string) string
 	// IsSystem picks out the server's own schemas, which describe every tenant.
@@ -51,17 +47,10 @@ type Area struct {
 	Schemas []string
 }
 
-// Around is nil if the whole database is the tenant's.
+// Around places the fence on a server.
 func (f Fence) Around(home Home) *Area {
-	if home.Whole && f.Shared == nil && len(f.Catalog) == 0 {
-		return nil
-	}
 	a := &Area{Fence: f, Home: home}
-	others := f.Shared
-	if others == nil {
-		others = slices.DeleteFunc(slices.Clone(home.Path), a.IsCatalogs)
-	}
-	for _, schema := range append([]string{home.Own}, others...) {
+	for _, schema := range append([]string{home.Own}, f.Shared...) {
 		if schema != "" && !home.IsSystem(schema) && !a.Covers(schema) {
 			a.Schemas = append(a.Schemas, schema)
 		}
@@ -96,13 +85,16 @@ func (a *Area) Check(r guard.Reference) error {
 		return nil
 	case a.IsSystem(r.Schema):
 		return Refuse("%.140s describes the whole server, which other tenants may share. Use find_tables and describe_table instead.", nameOf(r))
-	case a.Shared == nil && !a.IsCatalogs(r.Schema):
-		return nil
-	case a.Covers(r.Schema), a.Shared == nil:
+	case a.Covers(r.Schema):
 		return Refuse("%.140s is not this tenant's to read. Use find_tables to see what is.", nameOf(r))
 	}
-	return Refuse("%.140s is outside this tenant, whose queries may name only %s. Use find_tables to see what is there.",
-		nameOf(r), cmp.Or(english.WordSeries(a.Schemas, "and"), "a schema that its connection string gives"))
+	var listed []string
+	for _, schema := range append(slices.Clone(a.Shared), r.Schema) {
+		listed = append(listed, fmt.Sprintf("%.64q", schema))
+	}
+	return Refuse("%.140s is outside this tenant, whose queries may name only %s. Use find_tables to see what is there. "+
+		"If every tenant may read that schema, whoever runs the connector can set shared_schemas = [%s].",
+		nameOf(r), cmp.Or(english.WordSeries(a.Schemas, "and"), "a schema that its connection string gives"), strings.Join(listed, ", "))
 }
 
 // Refuse is a query's error at the fence.

@@ -40,11 +40,7 @@ func isSystem(schema string) bool {
 }
 
 func (s *backend) Home() fence.Home {
-	own := s.search.own()
-	return fence.Home{
-		Own: own, Path: s.search.Schemas, Fold: cut, IsSystem: isSystem,
-		Whole: own == "public" && !slices.ContainsFunc(s.search.Schemas, func(schema string) bool { return schema != own && !isSystem(schema) }),
-	}
+	return fence.Home{Own: s.search.own(), Fold: cut, IsSystem: isSystem}
 }
 
 func (s *backend) Confine(area *fence.Area) { s.area = area }
