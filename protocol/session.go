@@ -47,6 +47,7 @@ type Environment struct {
 	// OpenColumns have their distinct values sent to the agent, whatever the Privacy.
 	OpenColumns []string `json:"open_columns,omitempty"`
 	// PrivateColumns are names, where * is any text, whose cells the agent is not given.
+	// @personal and @secret stand for the names that usually hold such cells.
 	PrivateColumns []string `json:"private_columns,omitempty"`
 	// Export says whether rows may be downloaded.
 	Export bool `json:"export"`

@@ -126,11 +126,13 @@ test("no cell of a private column rides along in what the sandbox gives", async 
   expect(model.last.receipt("s3").value).toEqual({ count: 25 });
   await expect(panel.references).toHaveText(["marker-1-end", "marker-11-end", "marker-19-end"]);
   await shield(panel).click();
-  await expect(panel.page.getByRole("dialog")).toContainText("not given the cells of note");
+  await expect(panel.page.getByRole("dialog")).toContainText(
+    "not given the cells of note, or of columns whose names look secret",
+  );
 });
 
 test("a file's private column is blanked under the name that its header has", async ({ start, model }) => {
-  const { panel } = await start({ environment: { private_columns: ["email"] } });
+  const { panel } = await start();
   const [chooser] = await Promise.all([
     panel.page.waitForEvent("filechooser"),
     panel.button("Attach a file").click(),

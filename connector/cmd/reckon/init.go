@@ -47,8 +47,9 @@ func initCommand(g *globals) *cobra.Command {
 		Short: "Test a database and a model, and write the configuration",
 		Long: `Ask for a connection string, a model, the business's time zone and currency, and what the model may read.
 Then test the database and the model, write the configuration and print a pairing code. Nothing is written
-unless the tests pass. With --connection it asks nothing, but other users of this machine can see a command's
-flags: a script can pipe the answers in instead, one a line. Those that it leaves out keep their defaults.`,
+unless the tests pass. With --connection it asks only about a database that it cannot verify, but other users
+of this machine can see a command's flags: a script can pipe the answers in instead, one a line.
+Those that it leaves out keep their defaults.`,
 		Example: `  reckon init
   reckon init --connection sqlite:shop.db --provider openai --base-url http://127.0.0.1:11434/v1 --model qwen3
   printf '%s\n' "$DATABASE_URL" none Europe/London GBP sealed | reckon init --json`,
@@ -63,6 +64,8 @@ flags: a script can pipe the answers in instead, one a line. Those that it leave
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&o.Connection, "connection", "", "the database's connection `STRING`")
+	flags.StringVar(&o.SSLMode, "sslmode", "", "the database's TLS `MODE`, such as require or disable (default verify-full off this machine)")
+	flags.StringVar(&o.DatabaseCAFile, "database-ca-file", "", "verify the database with the authority in `FILE`")
 	flags.StringVar(&o.Environment, "env", "prod", "the environment's `NAME`")
 	flags.StringVar(&o.Privacy, "privacy", "", "how much the model may read: rows, summaries or sealed (default summaries)")
 	flags.StringVar(&o.Timezone, "timezone", "", "the business's `ZONE`, such as Europe/London (default UTC)")
@@ -99,6 +102,10 @@ func runInit(cmd *cobra.Command, g *globals, o initOptions) error {
 	if err != nil {
 		return err
 	}
+	return tryAndSave(cmd, g, o, path)
+}
+
+func tryAndSave(cmd *cobra.Command, g *globals, o initOptions, path string) error {
 	draft, err := setup.NewDraft(path, o.Answers)
 	if err != nil {
 		return err
@@ -110,6 +117,12 @@ func runInit(cmd *cobra.Command, g *globals, o initOptions) error {
 	slow := time.AfterFunc(5*time.Second, func() { cmd.PrintErrln("Still testing. A local model may take up to three minutes to load…") })
 	report := health.Connections(cmd.Context(), trial)
 	slow.Stop()
+	if cause := draft.Unverified(report.Checks); cause != "" {
+		if err := setup.ChooseTLS(cmd.Context(), cmd.InOrStdin(), cmd.ErrOrStderr(), cause, &o.Answers); err != nil {
+			return err
+		}
+		return tryAndSave(cmd, g, o, path)
+	}
 	if (!o.asJSON || !report.Healthy) && showHealth(cmd.OutOrStdout(), report, o.asJSON) != nil {
 		return errors.New("nothing was written. Correct what failed, and run `reckon init` again")
 	}

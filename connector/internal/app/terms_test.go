@@ -109,3 +109,56 @@ func TestPrivateInOneEnvironmentWinsOverOpenInAnother(t *testing.T) {
 	f.begin(protocol.NewInvestigation{Environment: "shop", Environments: []protocol.Source{{Environment: "other"}}})
 	require.False(t, f.readsNote())
 }
+
+func TestAnInvestigationFromBeforeTheGroupsTakesThemUp(t *testing.T) {
+	f := markedShop(t)
+	f.db.MustExec("CREATE TABLE users AS SELECT 1 AS id, 'MARKER' AS email")
+	f.turn("Go", modeltest.Call("describe_table", map[string]any{"tables": []string{"users"}}),
+		modeltest.Call("query", sql("SELECT id FROM users")), modeltest.Say("Done."))
+	require.Equal(t, []protocol.Outcome{protocol.OutcomeOK, protocol.OutcomeOK}, f.outcomes())
+	clean, exposed := f.path, f.investigation()
+	f.path = exposed
+	f.turn("/sql SELECT * FROM users")
+	configure := func(private ...string) {
+		f.stop()
+		withShop(func(e *config.Environment) { e.PrivateColumns = private })(f.cfg)
+		f.restart()
+	}
+	configure(config.Personal, config.Secret)
+
+	f.path = clean
+	f.turn("And who?", modeltest.Call("query", sql("SELECT * FROM users")), modeltest.Say("Done."))
+	require.Contains(t, f.model.Last().Results()[2], `"email":"[private]"`)
+
+	f.path = exposed
+	refused := func() {
+		_, err := f.browser.Turn(t.Context(), exposed, "And so?")
+		require.Regexp(t, `email has become private.*add private_columns = \[\]`, err)
+	}
+	refused()
+	recompute := protocol.Message{Driver: f.browser.Driver, ID: "again", Recompute: true}
+	_, err := f.browser.Events(t.Context(), exposed+"/messages", recompute)
+	require.NoError(t, err)
+	require.Equal(t, []protocol.Outcome{protocol.OutcomeOK, protocol.OutcomeOK}, f.outcomes())
+	refused()
+	for _, request := range f.model.Requests() {
+		require.NotRegexp(t, marked, string(request.Body))
+	}
+
+	configure(config.Secret)
+	f.turn("And so?", modeltest.Say("Done."))
+	require.Regexp(t, marked, string(f.model.Last().Body))
+}
+
+func TestClosingAnOpenSecretHoldsForAnInvestigationThatHasBegun(t *testing.T) {
+	f := markedShop(t, withShop(func(e *config.Environment) {
+		e.PrivateColumns, e.OpenColumns = []string{config.Secret}, []string{"users.token"}
+	}))
+	f.db.MustExec("CREATE TABLE users AS SELECT 'MARKER' AS token")
+	f.turn("/sql SELECT * FROM users")
+	f.stop()
+	withShop(func(e *config.Environment) { e.OpenColumns = nil })(f.cfg)
+	f.restart()
+	_, err := f.browser.Turn(t.Context(), f.path, "And so?")
+	require.Regexp(t, `token has become private.*open_columns = \["TABLE.token"\]`, err)
+}

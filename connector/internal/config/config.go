@@ -98,7 +98,9 @@ type Environment struct {
 	Connection string
 	Dir        string
 	// CAFile verifies the database's certificate, when the string names none.
-	CAFile   string
+	CAFile string
+	// SSLMode applies to a string that says nothing of TLS, a tenant's included.
+	SSLMode  string
 	Privacy  protocol.Privacy
 	Timezone *time.Location
 	Currency string
@@ -110,6 +112,6 @@ type Environment struct {
 	// Resolver is the script's path. ResolveKey is set whenever it is.
 	Resolver   string
 	ResolveKey string
-	// SharedSchemas, unless nil, are all that a query may name beside the tenant's own schema.
+	// SharedSchemas are all that a query may name beside the tenant's own schema. If nil, a single database has no such limit.
 	SharedSchemas []string
 }

@@ -42,6 +42,7 @@ func TestDefaults(t *testing.T) {
 		Path: path, Listen: "127.0.0.1:7411", DataDir: filepath.Join(dir, "data"), Limits: DefaultLimits, Browser: Browser{MaxRuns: 4},
 		Environments: map[string]Environment{"prod": {
 			Name: "prod", Connection: "sqlite:shop.db", Dir: dir, Privacy: protocol.PrivacySummaries, Timezone: time.UTC, Export: true,
+			PrivateColumns: PrivateColumns{Personal, Secret},
 		}},
 	}, cfg)
 }
@@ -85,6 +86,7 @@ timezone = "Europe/London"
 notes_file = "notes.md"
 export = false
 ca_file = "tls.pem"
+sslmode = "verify-ca"
 resolver = "resolve.js"
 `
 
@@ -121,6 +123,7 @@ func TestEveryKeyHoweverTheFilesWereSaved(t *testing.T) {
 					Name: "tenants", Connection: "mysql://reader:p%40%24S%2F%C3%A9@db/catalog", Dir: dir, CAFile: pem,
 					Privacy: protocol.PrivacySealed, Timezone: london, Notes: "In pence.\n${PASSWORD}",
 					Resolver: filepath.Join(dir, "resolve.js"), ResolveKey: "tenants",
+					SSLMode: "verify-ca", PrivateColumns: PrivateColumns{Personal, Secret},
 				}},
 			}, cfg)
 		})

@@ -18,6 +18,7 @@ func readEnvironment(name string, t *table) Environment {
 		Connection:  t.address("connection"),
 		Dir:         filepath.Dir(t.doc.path),
 		CAFile:      t.file("ca_file"),
+		SSLMode:     t.choice("sslmode", "verify-full", "verify-ca", "require", "prefer", "disable"),
 		Privacy:     cmp.Or(protocol.Privacy(privacy), protocol.PrivacySummaries),
 		Timezone:    readZone(t),
 		Currency:    readCurrency(t),

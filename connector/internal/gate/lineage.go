@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/guard"
 )
 
@@ -17,6 +18,8 @@ type Lineage struct {
 	names map[string]bool
 	// places are theirs in the outermost SELECT. One that follows a * is counted from the end, which is -1.
 	places map[int]bool
+	// open are the open columns of the tables that it names.
+	open []string
 }
 
 func (l Lineage) gives(name string, at, columns int, covers func(string) bool) bool {
@@ -34,9 +37,13 @@ func (p Private) Trace(sql []guard.Token) Lineage {
 	if len(p.Patterns) == 0 {
 		return Lineage{}
 	}
-	t := &tracer{covers: p.Patterns.Matcher(), aliases: map[string]bool{}, names: map[string]bool{}}
+	open := slices.DeleteFunc(slices.Clone(p.Open), func(entry string) bool {
+		table := strings.Trim(config.ColumnOf(entry[:strings.LastIndexByte(entry, '.')]), "\"`")
+		return !slices.ContainsFunc(sql, func(token guard.Token) bool { return token.IsName() && strings.EqualFold(token.Value, table) })
+	})
+	t := &tracer{covers: p.Patterns.Matcher(open...), aliases: map[string]bool{}, names: map[string]bool{}}
 	statement, _ := nest(sql)
-	lineage := Lineage{names: t.names, places: t.query(statement)}
+	lineage := Lineage{names: t.names, places: t.query(statement), open: open}
 	for at, token := range sql {
 		lineage.Touches = lineage.Touches || t.isPrivate(token, sql[max(at-1, 0)])
 	}
@@ -148,6 +155,8 @@ func (t *tracer) carries(expression []term) (found bool) {
 	for at, next := range expression {
 		before := expression[max(at-1, 0)]
 		switch {
+		case next.IsName() && at+1 < len(expression) && expression[at+1].Is("."):
+			// A table may be called address.
 		case len(next.inside) == 0:
 			found = t.isPrivate(next.Token, before.Token) || found
 		case before.Is(keepsNoCell...):

@@ -18,7 +18,9 @@ var blank = json.RawMessage(`"[private]"`)
 // Private is what the gate knows of private columns. It goes by names, so it stops accidents and not intent.
 type Private struct {
 	Patterns config.PrivateColumns
-	Sandbox  PrivateState
+	// Open are entries of open_columns. Each takes its column out of the groups, in a statement that names its table.
+	Open    []string
+	Sandbox PrivateState
 }
 
 // PrivateState is what a sandbox may hold of private columns, since it was last empty.
@@ -48,7 +50,7 @@ func (p Private) sandboxMatcher() func(string) bool {
 	if !p.inSandbox() {
 		return func(string) bool { return false }
 	}
-	covers := p.Patterns.Matcher()
+	covers := p.Patterns.Matcher(p.Open...)
 	return func(name string) bool {
 		_, held := slices.BinarySearch(p.Sandbox.Columns, name)
 		return held || covers(name)
@@ -74,6 +76,15 @@ func hasKey(text string, covers func(string) bool) bool {
 	return slices.ContainsFunc(keyInJSON.FindAllStringSubmatch(text, -1), func(match []string) bool { return covers(match[1] + match[2]) })
 }
 
+// NamesIn lists all that could be a column's name in SQL, a snippet or a receipt.
+func NamesIn(text string) []string {
+	names := identifier.FindAllString(text, -1)
+	for _, match := range keyInJSON.FindAllStringSubmatch(text, -1) {
+		names = append(names, match[1]+match[2])
+	}
+	return names
+}
+
 // secrecy is what is private in one query's result.
 type secrecy struct {
 	columns []string
@@ -89,7 +100,7 @@ func (p Private) of(sql Lineage, result *database.Result) secrecy {
 	if len(p.Patterns) == 0 {
 		return found
 	}
-	covers := p.Patterns.Matcher()
+	covers := p.Patterns.Matcher(sql.open...)
 	for at, column := range result.Columns {
 		nested := func(row []json.RawMessage) bool { return hasKey(string(row[at]), covers) }
 		if !result.Plan && (covers(column.Name) || sql.gives(column.Name, at, len(result.Columns), covers) || slices.ContainsFunc(result.Head, nested)) {

@@ -124,21 +124,18 @@ func stricter(a, than protocol.Privacy) bool {
 	return slices.Index(byOpenness, a) < slices.Index(byOpenness, than)
 }
 
-// checkConfigured refuses to carry on an investigation that the config has moved away from.
-func (s *Service) checkConfigured(investigation store.Investigation) error {
-	for _, source := range investigation.Sources() {
+// checkConfigured refuses to carry on an investigation that the config has moved away from, or else holds it to today's columns.
+func (s *Service) checkConfigured(c *store.Change) error {
+	for _, source := range c.Sources() {
 		environment, ok := s.Config.Environments[source.Environment]
 		switch {
 		case !ok || (environment.Resolver == "") != (source.Key == ""):
 			return protocol.Problemf(protocol.ProblemForbidden, "%s is no longer configured as it was. Start a new investigation.", source.Environment)
-		case stricter(environment.Privacy, investigation.Privacy):
+		case stricter(environment.Privacy, c.Privacy):
 			// Its transcript holds more than may now be sent.
 			return protocol.Problemf(protocol.ProblemForbidden, "The privacy of %s is now %s, stricter than when this investigation began. Start a new one.",
 				environment.Name, environment.Privacy)
-		case newlyPrivate(environment, investigation) != "":
-			return protocol.Problemf(protocol.ProblemForbidden, "In %s, %s has become private since this investigation began. Start a new one.",
-				environment.Name, newlyPrivate(environment, investigation))
 		}
 	}
-	return nil
+	return s.tighten(c)
 }

@@ -33,8 +33,24 @@ func StepFromCall(call protocol.ToolCall) store.Step {
 	if err != nil {
 		step.Invalid = err.Error()
 	}
+	if isOversized(call, step) {
+		step.Args = protocol.Args{}
+	}
 	step.CallID = call.ID
 	return step
+}
+
+// isOversized picks out a refused call whose arguments are not worth storing, auditing or sending back.
+func isOversized(call protocol.ToolCall, step store.Step) bool {
+	return step.Invalid != "" && len(call.Arguments) > protocol.MaxSourceBytes
+}
+
+// asKept is what is stored of a model's call, and sent back to it.
+func asKept(call protocol.ToolCall, step store.Step) protocol.ToolCall {
+	if call.Name = string(step.Tool); isOversized(call, step) {
+		call.Arguments = "{}"
+	}
+	return call
 }
 
 // OneLine makes a title of any text.

@@ -85,6 +85,9 @@ func (t *turn) begin(c *store.Change, message protocol.Message, entry store.Entr
 	if err := checkNamed(c.Investigation, named); err != nil {
 		return err
 	}
+	if err := t.checkExposed(c.Investigation); err != nil && !message.Recompute {
+		return err
+	}
 	lease := c.Lease
 	if err := StopTurn(c); err != nil {
 		return err

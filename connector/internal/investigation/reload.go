@@ -20,9 +20,10 @@ func (t *turn) follow() (moved bool) {
 
 // endIfOutdated ends a turn that the configuration no longer allows, before more of it runs or is sent.
 func (t *turn) endIfOutdated(c *store.Change) error {
-	problem, outdated := errors.AsType[*protocol.Problem](t.checkConfigured(c.Investigation))
+	err := t.checkConfigured(c)
+	problem, outdated := errors.AsType[*protocol.Problem](err)
 	if !outdated {
-		return nil
+		return err
 	}
 	if err := endOpenSteps(c, interrupted); err != nil {
 		return err

@@ -15,6 +15,9 @@ func (t *turn) planReply(c *store.Change) (move, error) {
 	if t.Agent == nil {
 		return rest(c, protocol.StatusIdle), fail(c, errNoModel)
 	}
+	if problem, ok := errors.AsType[*protocol.Problem](t.checkExposed(c.Investigation)); ok {
+		return rest(c, protocol.StatusIdle), fail(c, problem)
+	}
 	c.Status = protocol.StatusWorking
 	if !c.Turn.HasSchema {
 		return move{work: t.readSchema}, nil
@@ -66,6 +69,7 @@ func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier [
 		if stepsAsked(c)+i >= t.Config.Limits.Steps {
 			steps[i].Invalid = fmt.Sprintf("Not run: a turn may have at most %d steps.", t.Config.Limits.Steps)
 		}
+		reply.Calls[i] = asKept(call, steps[i])
 	}
 	if err := t.declare(c, steps); err != nil {
 		return err

@@ -102,7 +102,7 @@ func (s *Service) Copy(ctx context.Context, who access.Identity, id string) (mad
 
 // copyOf keeps the original's privacy and what it has released, since the copy's agent will read the same receipts.
 func (s *Service) copyOf(original *store.Change, who access.Identity, event store.AuditEvent, runOf *protocol.Shared) (protocol.Investigation, error) {
-	if err := s.checkConfigured(original.Investigation); err != nil {
+	if err := s.checkConfigured(original); err != nil {
 		return protocol.Investigation{}, err
 	}
 	made, err := original.Copy(who.User, func(c *store.Change) error {

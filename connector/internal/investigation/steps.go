@@ -31,7 +31,7 @@ func GateFor(investigation store.Investigation, step store.Step) gate.Gate {
 }
 
 func privateOf(investigation store.Investigation) gate.Private {
-	return gate.Private{Patterns: investigation.Columns.Private, Sandbox: investigation.Sandbox.Private}
+	return gate.Private{Patterns: investigation.Columns.Private, Open: allOpen(investigation.Columns), Sandbox: investigation.Sandbox.Private}
 }
 
 func findStep(c *store.Change, id string) (store.Step, error) {

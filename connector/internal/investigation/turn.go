@@ -60,7 +60,7 @@ func (t *turn) hasBrowser() bool { return t.driver.Sandbox != "" }
 // claim is a request's first transaction, which takes the lease.
 func (t *turn) claim(ctx context.Context, apply func(*store.Change) error) (*store.Change, error) {
 	return t.Change(ctx, t.who, t.id, func(c *store.Change) error {
-		if err := t.checkConfigured(c.Investigation); err != nil {
+		if err := t.checkConfigured(c); err != nil {
 			return err
 		}
 		if err := t.takeLease(c); err != nil {

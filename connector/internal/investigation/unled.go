@@ -21,7 +21,7 @@ func (s *Service) Admit(c *store.Change) error {
 	if c.Status == protocol.StatusWorking && !abandoned(c.Investigation) {
 		return ErrWorking
 	}
-	return cmp.Or(s.checkConfigured(c.Investigation), stopIfAbandoned(c))
+	return cmp.Or(s.checkConfigured(c), s.checkExposed(c.Investigation), stopIfAbandoned(c))
 }
 
 // Queue appends steps, and leaves the lease to whoever will run them.

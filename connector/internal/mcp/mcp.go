@@ -5,6 +5,7 @@ package mcp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -109,11 +110,21 @@ func (s *Service) connect(ctx context.Context, who access.Identity, choice Choic
 		// The instructions and tools differ from user to user.
 		SetCacheable: func(_ context.Context, _ sdk.Request, cache *sdk.Cacheable) { cache.CacheScope = "private" },
 	})
-	server.AddReceivingMiddleware(c.auditInstructions)
+	server.AddReceivingMiddleware(c.auditInstructions, shortenToolName)
 	for _, tool := range slices.Concat(c.stepTools(), c.reportTools(), []tool{c.saveAnswerTool()}) {
 		server.AddTool(tool.definition(), c.handler(tool))
 	}
 	return server, nil
+}
+
+// shortenToolName bounds the SDK's refusal of an unknown tool, which quotes the name whole.
+func shortenToolName(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if call, ok := request.(*sdk.CallToolRequest); ok && call.Params != nil {
+			call.Params.Name = fmt.Sprintf("%.80s", call.Params.Name)
+		}
+		return next(ctx, method, request)
+	}
 }
 
 // auditInstructions records what the instructions hold, such as the team's definitions, before they go to a client.

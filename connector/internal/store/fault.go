@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"database/sql/driver"
 	"errors"
 	"io"
@@ -46,6 +47,9 @@ var (
 	Unreachable = Diagnosis{"cannot be reached", "Try again, and if that lasts, check that its server is running and the network to it is up."}
 	Overloaded  = Diagnosis{"is overloaded", "Try again, and if that lasts, check its server's load, memory and connection limit."}
 	Denied      = Diagnosis{"turns the connector's account away", "Check the account, password and database under store in the configuration, and the account's grants."}
+	Unverified  = Diagnosis{"cannot be reached over verified TLS", "Add one of these options to the URL under store in the configuration: " +
+		"sslrootcert=ca.pem to trust its certificate's authority, sslmode=require to encrypt without checking who answers, " +
+		"or sslmode=disable to send its records in clear text."}
 	Unexplained = Diagnosis{"failed unexpectedly", "Try again, and if that lasts, look for the cause in the connector's log."}
 )
 
@@ -96,7 +100,10 @@ func Diagnose(err error) Diagnosis {
 	}
 	_, onNetwork := errors.AsType[*net.OpError](err)
 	_, onDisk := errors.AsType[*fs.PathError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
+	case untrusted, errors.Is(err, pq.ErrSSLNotSupported):
+		return Unverified
 	case onNetwork, errors.Is(err, driver.ErrBadConn), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return Unreachable
 	case errors.Is(err, syscall.ENOSPC):

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/netip"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -38,7 +39,10 @@ type server struct {
 
 func (l *login) Connect(ctx context.Context) (driver.Conn, error) {
 	conn, err := l.current.Load().Connect(ctx)
-	if err != nil {
+	switch {
+	case err != nil && Diagnose(err) == Unverified:
+		return nil, fmt.Errorf("%w. %s", err, strings.TrimSuffix(Unverified.Remedy, "."))
+	case err != nil:
 		return nil, err
 	}
 	return preparing(conn), nil

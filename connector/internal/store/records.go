@@ -34,6 +34,8 @@ type Investigation struct {
 	Drafting bool `json:"drafting,omitempty"`
 	// Schema is in the instructions of the latest question.
 	Schema gate.Receipt `json:"schema,omitzero"`
+	// Exposed are the columns that became private after its steps had read them.
+	Exposed []string `json:"exposed,omitempty"`
 }
 
 // RunOf says what a hidden investigation runs.

@@ -985,7 +985,8 @@ export interface Environment {
   timezone: string;
   /** OpenColumns have their distinct values sent to the agent, whatever the Privacy. */
   open_columns?: string[];
-  /** PrivateColumns are names, where * is any text, whose cells the agent is not given. */
+  /** PrivateColumns are names, where * is any text, whose cells the agent is not given.
+   * @personal and @secret stand for the names that usually hold such cells. */
   private_columns?: string[];
   /** Export says whether rows may be downloaded. */
   export: boolean;

@@ -11,7 +11,10 @@ import (
 	"time"
 )
 
-// writeCertificate makes a self-signed certificate for 127.0.0.1. It is RSA, which old ciphers need.
+// RemoteName stands for another machine. With hostaddr=127.0.0.1 it leads to a server here, and is never looked up.
+const RemoteName = "db.test"
+
+// writeCertificate makes a self-signed certificate for 127.0.0.1 and RemoteName. It is RSA, which old ciphers need.
 func (s *Server) writeCertificate() error {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
@@ -20,6 +23,7 @@ func (s *Server) writeCertificate() error {
 	template := &x509.Certificate{
 		Subject:     pkix.Name{CommonName: "testdb"},
 		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		DNSNames:    []string{RemoteName},
 		NotBefore:   time.Now().Add(-time.Hour),
 		NotAfter:    time.Now().Add(24 * time.Hour),
 	}

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -8,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engine"
@@ -21,6 +21,8 @@ type server struct {
 	target dsn.Target
 	fence  *fence.Fence
 	db     database.Database
+	// tlsChoices, if set, replaces the remedy that is written for an environment.
+	tlsChoices string
 	// refusal is how the first connection ended. It is not repeated, since failed logins can lock an account.
 	refusal error
 }
@@ -85,12 +87,16 @@ func (s *server) secure(ctx context.Context) finding {
 		if _, err := s.target.TLSConfig(); err != nil {
 			return fail("the certificate files cannot be used", "Correct ca_file, sslrootcert, sslcert or sslkey, and let the service's account read them.").with(err)
 		}
-		return failWith(fault.Message, "Check sslmode and the certificate files.")
+		failed := failWith(fault.Message, "Check sslmode and the certificate files.")
+		if s.target.TLSAssumed {
+			failed.remedy = cmp.Or(s.tlsChoices, failed.remedy)
+		}
+		return failed
 	case s.refusal != nil && (fault == nil || fault.Fault != database.FaultLogin):
 		return unneeded
-	case s.target.TLS == dsn.TLSVerifyCA || s.target.TLS == dsn.TLSVerifyFull:
+	case s.target.TLS.Verifies():
 		return ok("the certificate is verified")
-	case config.IsLoopback(s.target.Host):
+	case s.target.IsLocal():
 		return unneeded
 	}
 	return warn("with sslmode="+string(s.target.TLS)+", nothing proves the server's identity",

@@ -31,7 +31,7 @@ func addStore(p *plan, cfg *config.Config, port *check, running func() bool) *ch
 			return examineFiles(ctx, cfg.DataDir)
 		}})
 	}
-	s := &server{}
+	s := &server{tlsChoices: store.Unverified.Remedy}
 	parsed := p.add(check{code: "store.address", probe: func(context.Context) finding {
 		var err error
 		if s.target, err = engines.Parse(cfg.Store, dsn.Options{Dir: filepath.Dir(cfg.Path)}); err != nil {

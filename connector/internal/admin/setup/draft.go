@@ -22,6 +22,8 @@ type Answers struct {
 	Environment, Connection, Privacy, Timezone, Currency string
 	Provider, Model, BaseURL, APIKey, API                string
 	Listen, TLSCert, TLSKey, Proxy, CAFile               string
+	// SSLMode and DatabaseCAFile are the environment's sslmode and ca_file.
+	SSLMode, DatabaseCAFile string
 	// Headers are each "Name: value".
 	Headers []string
 }
@@ -45,7 +47,7 @@ func NewDraft(path string, a Answers) (*Draft, error) {
 		return nil, err
 	}
 	d := &Draft{path: path}
-	if d.Target, err = engines.Parse(a.Connection, dsn.Options{Dir: here}); err != nil {
+	if d.Target, err = engines.Parse(a.Connection, dsn.Options{Dir: here, CAFile: a.DatabaseCAFile, TLS: dsn.TLSMode(a.SSLMode)}); err != nil {
 		return nil, err
 	}
 	d.secrets.WriteString("# Reckon's secrets. Each value is taken exactly as written between its quotes.\n")
@@ -76,10 +78,15 @@ func NewDraft(path string, a Answers) (*Draft, error) {
 	} else {
 		d.setSecret("connection", "RECKON_CONNECTION", a.Connection)
 	}
+	if d.Target.TLSAssumed {
+		a.SSLMode = string(d.Target.TLS)
+	}
+	d.set("sslmode", a.SSLMode)
+	d.setPath("ca_file", a.DatabaseCAFile)
 	d.set("privacy", cmp.Or(a.Privacy, string(protocol.PrivacySummaries)))
 	d.set("timezone", cmp.Or(a.Timezone, "UTC"))
 	d.set("currency", currencyCode(a.Currency))
-	d.config.WriteString("# private_columns = ['email', '*_iban']  # cells that the model is not given; `reckon health` suggests some\n")
+	d.config.WriteString("# private_columns = ['@personal', 'diagnosis']  # kept from the model, as secrets are; '@personal' is the default\n")
 	d.config.WriteString("# notes = 'What the model should know, such as: amounts are in pence.'\n")
 	return d, d.err
 }

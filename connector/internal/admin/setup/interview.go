@@ -20,6 +20,10 @@ const noProvider = "none"
 // Interview asks for the connection string, and for whatever else the flags left out.
 // Prompts go to out, and the answers may come from a terminal or a pipe.
 func Interview(ctx context.Context, in io.Reader, out io.Writer, a *Answers) error {
+	return converse(ctx, in, out, func(p *prompter) error { return p.interview(a) })
+}
+
+func converse(ctx context.Context, in io.Reader, out io.Writer, talk func(*prompter) error) error {
 	p := &prompter{lines: bufio.NewScanner(in), out: out}
 	if file, ok := in.(*os.File); ok {
 		if state, err := term.GetState(int(file.Fd())); err == nil {
@@ -29,7 +33,7 @@ func Interview(ctx context.Context, in io.Reader, out io.Writer, a *Answers) err
 		}
 	}
 	done := make(chan error, 1)
-	go func() { done <- p.interview(a) }()
+	go func() { done <- talk(p) }()
 	select {
 	case err := <-done:
 		return err

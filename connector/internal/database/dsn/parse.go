@@ -28,6 +28,8 @@ type Options struct {
 	DefaultEngine string
 	// CAFile applies to a string that names no CA file.
 	CAFile string
+	// TLS applies to a string that says nothing of it.
+	TLS TLSMode
 	// Zone is the environment's, as an IANA name. With none, it is UTC.
 	Zone string
 }
@@ -158,8 +160,15 @@ func (s settings) secure(t *Target, options Options) (err error) {
 	if (t.CertFile == "") != (t.KeyFile == "") {
 		return errors.New("a client certificate needs both sslcert and sslkey; the server's CA file goes in sslrootcert")
 	}
-	if t.TLS, err = s.tlsMode(t.CAFile != ""); err != nil {
+	if t.TLS, err = s.tlsMode(t.CAFile != "", options.TLS); err != nil {
 		return err
+	}
+	switch {
+	case t.TLS != "":
+	case t.IsLocal():
+		t.TLS = TLSPrefer
+	default:
+		t.TLS, t.TLSAssumed = TLSVerifyFull, true
 	}
 	return s.handshake(t)
 }

@@ -69,7 +69,7 @@ func TestFormsThatPeoplePaste(t *testing.T) {
 		},
 	} {
 		for _, text := range texts {
-			got, err := engines.Parse(text, dsn.Options{Dir: "/etc/reckon"})
+			got, err := engines.Parse(text, dsn.Options{Dir: "/etc/reckon", TLS: dsn.TLSPrefer})
 			require.NoError(t, err, text)
 			// TestEachOptionIsKeptOrListedAsUnused has these.
 			got.Application, got.Encoding, got.ConnectTimeout, got.Unused = "", "", 0, ""
@@ -89,7 +89,7 @@ func TestEachOptionIsKeptOrListedAsUnused(t *testing.T) {
 		"mysql://u@h/d?schema=public&parseTime=true&timezone=local":                              {Unused: "parseTime, search_path"},
 		"mysql://u@h/d?enabledTLSProtocols=TLSv1.2,TLSv1.3":                                      {MinTLS: tls.VersionTLS12, MaxTLS: tls.VersionTLS13},
 	} {
-		got, err := engines.Parse(text, dsn.Options{})
+		got, err := engines.Parse(text, dsn.Options{TLS: dsn.TLSPrefer})
 		require.NoError(t, err, text)
 		want.Engine, want.Port, want.Host, want.User, want.Database, want.TLS = got.Engine, got.Port, "h", "u", "d", dsn.TLSPrefer
 		require.True(t, want == got, text)
@@ -138,7 +138,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"postgres://ann@h?options=hunter2%3Dx":                         "-c name=value",
 		"postgres://ann@h?options=-cstandard_conforming_strings%3Doff": "not allowed",
 		"postgres://ann@h?gssencmode=require":                          "Kerberos",
-		"postgres://ann@h?sslnegotiation=direct":                       "needs sslmode",
+		"postgres://ann@[::1]?sslnegotiation=direct":                   "needs sslmode",
 		"postgres://ann@h?timezone=Mars/hunter2":                       "IANA",
 		"mysql://ann@h?options=endpoint%3Dx":                           `MySQL has no "options"`,
 		"mysql://ann@h?collation=a'b":                                  "not a collation",
@@ -165,7 +165,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 
 func TestTLSModes(t *testing.T) {
 	for query, want := range map[string]dsn.TLSMode{
-		"": dsn.TLSPrefer, "sslmode=disable": dsn.TLSDisable, "tls=false": dsn.TLSDisable, "useSSL=false": dsn.TLSDisable,
+		"": dsn.TLSVerifyFull, "sslmode=disable": dsn.TLSDisable, "tls=false": dsn.TLSDisable, "useSSL=false": dsn.TLSDisable,
 		"tls=preferred": dsn.TLSPrefer, "sslmode=require": dsn.TLSRequire, "tls=skip-verify": dsn.TLSRequire,
 		"useSSL=true": dsn.TLSRequire, "sslmode=prefer&requireSSL=true": dsn.TLSRequire,
 		"ssl-mode=VERIFY_CA": dsn.TLSVerifyCA, "sslmode=require&sslrootcert=ca.pem": dsn.TLSVerifyCA,
@@ -194,11 +194,41 @@ func TestTheStringsCAFileComesBeforeTheConfigured(t *testing.T) {
 func TestATargetNeverPrintsItsPassword(t *testing.T) {
 	target, err := engines.Parse("postgres://ann:hunter2@h/shop", dsn.Options{})
 	require.NoError(t, err)
-	require.Equal(t, "postgres://ann:xxxxx@h:5432/shop?sslmode=prefer", target.String())
+	require.Equal(t, "postgres://ann:xxxxx@h:5432/shop?sslmode=verify-full", target.String())
 
 	var printed bytes.Buffer
 	fmt.Fprintf(&printed, "%v %+v %#v", target, &target, target)
 	slog.New(slog.NewJSONHandler(&printed, nil)).Info("connecting", "target", target)
 	require.NoError(t, json.NewEncoder(&printed).Encode(target))
 	require.NotContains(t, printed.String(), "hunter2")
+}
+
+func TestWhoChoosesTLS(t *testing.T) {
+	const assumed = "assumed"
+	for _, c := range []struct {
+		text    string
+		options dsn.Options
+		want    dsn.TLSMode
+	}{
+		{"postgres://u@db.example/d", dsn.Options{}, assumed},
+		{"u@tcp(10.0.0.5)/d", dsn.Options{}, assumed},
+		{"Host=localhost.example;Username=u;Encrypt=false", dsn.Options{}, assumed},
+		{"host=localhost hostaddr=10.0.0.5 user=u", dsn.Options{}, assumed},
+		{"host=db.example hostaddr=127.0.0.1 user=u", dsn.Options{}, assumed},
+		{"postgres://u@LocalHost/d", dsn.Options{}, dsn.TLSPrefer},
+		{"mysql://u@[::1]/d", dsn.Options{}, dsn.TLSPrefer},
+		{"mysql://u@h/d", dsn.Options{TLS: dsn.TLSDisable}, dsn.TLSDisable},
+		{"mysql://u@h/d", dsn.Options{TLS: dsn.TLSVerifyCA, CAFile: "ca.pem"}, dsn.TLSVerifyCA},
+		{"mysql://u@h/d?sslmode=require", dsn.Options{TLS: dsn.TLSDisable}, dsn.TLSRequire},
+		{"mysql://u@h/d?ssl-ca=ca.pem", dsn.Options{TLS: dsn.TLSDisable}, dsn.TLSVerifyFull},
+		{"mysql://u@h/d?useSSL=true", dsn.Options{TLS: dsn.TLSVerifyFull}, dsn.TLSVerifyFull},
+	} {
+		got, err := engines.Parse(c.text, c.options)
+		require.NoError(t, err, c.text)
+		require.Equal(t, c.want == assumed, got.TLSAssumed, c.text)
+		if c.want == assumed {
+			c.want = dsn.TLSVerifyFull
+		}
+		require.Equal(t, c.want, got.TLS, c.text)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -29,10 +30,12 @@ type Target struct {
 	Database string
 	Path     string
 
-	TLS      TLSMode
-	CAFile   string
-	CertFile string
-	KeyFile  string
+	TLS TLSMode
+	// TLSAssumed is set if nobody chose TLS, which is then TLSVerifyFull because the server is on another machine.
+	TLSAssumed bool
+	CAFile     string
+	CertFile   string
+	KeyFile    string
 	// MinTLS and MaxTLS are versions of crypto/tls, or 0 for its own.
 	MinTLS, MaxTLS uint16
 	// DirectTLS starts the handshake without first asking the server.
@@ -56,6 +59,12 @@ type Target struct {
 
 // IsFile reports whether the database is a file on this machine.
 func (t Target) IsFile() bool { return t.Path != "" }
+
+// IsLocal reports whether a server's host is surely this machine. A name beside a loopback hostaddr is a tunnel's far end.
+func (t Target) IsLocal() bool {
+	isLoopback := func(host string) bool { return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() }
+	return isLoopback(t.Host) && isLoopback(cmp.Or(t.HostAddress, t.Host))
+}
 
 // Address is host:port, or the socket.
 func (t Target) Address() string {

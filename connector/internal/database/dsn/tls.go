@@ -28,6 +28,9 @@ const (
 	TLSVerifyFull TLSMode = "verify-full"
 )
 
+// Verifies says whether the mode proves who the server is.
+func (m TLSMode) Verifies() bool { return m == TLSVerifyCA || m == TLSVerifyFull }
+
 // TLSConfig reads the target's certificate files. It is nil for TLSDisable.
 func (t Target) TLSConfig() (*tls.Config, error) {
 	if t.TLS == TLSDisable {
@@ -91,9 +94,9 @@ var tlsModes = map[string]TLSMode{
 	`{"rejectunauthorized":true}`: TLSVerifyFull, `{"rejectunauthorized":false}`: TLSRequire,
 }
 
-// tlsMode settles the several ways in which drivers ask for TLS, never on less than was asked for.
-func (s settings) tlsMode(hasCA bool) (TLSMode, error) {
-	mode := TLSPrefer
+// tlsMode settles the several ways in which drivers ask for TLS, never on less than was asked for. It is empty if nothing asks.
+func (s settings) tlsMode(hasCA bool, configured TLSMode) (TLSMode, error) {
+	mode := configured
 	switch spelled := cmp.Or(s[keyTLSMode], s[keyTLSSwitch], s[keyAcceptCertificate]); {
 	case spelled != "":
 		if mode = tlsModes[fold(spelled)]; mode == "" {
@@ -101,12 +104,12 @@ func (s settings) tlsMode(hasCA bool) (TLSMode, error) {
 		}
 	case s.is(keyUseTLS, "false"):
 		mode = TLSDisable
-	case hasCA, s[keyCAFile] == systemRoots:
+	case s[keyCAFile] != "", hasCA && configured == "":
 		mode = TLSVerifyFull
-	case s.isOn(keyUseTLS):
+	case s.isOn(keyUseTLS) && !mode.Verifies():
 		mode = TLSRequire
 	}
-	if s.isOn(keyRequireTLS) && (mode == TLSDisable || mode == TLSPrefer) {
+	if s.isOn(keyRequireTLS) && !mode.Verifies() {
 		mode = TLSRequire
 	}
 	switch {
@@ -116,7 +119,7 @@ func (s settings) tlsMode(hasCA bool) (TLSMode, error) {
 	case mode != TLSDisable && (s.isOn(keyVerifyName) || s.is(keyAcceptCertificate, "strict")):
 		return TLSVerifyFull, nil
 	case mode == TLSRequire && hasCA,
-		s.isOn(keyVerifyIssuer) && (mode == TLSPrefer || mode == TLSRequire):
+		s.isOn(keyVerifyIssuer) && mode != TLSDisable && !mode.Verifies():
 		return TLSVerifyCA, nil
 	}
 	return mode, nil

@@ -44,7 +44,7 @@ func (db *opened) connect(ctx context.Context, to login) (Backend, error) {
 func (db *opened) connectAfresh(ctx context.Context, to login) (Backend, error) {
 	session, err := db.engine.Connect(ctx, to.target, to.limit)
 	if err != nil {
-		return nil, err
+		return nil, withTLSChoices(err, to.target)
 	}
 	if err := session.Begin(ctx); err != nil {
 		session.Close()

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/dsn"
 )
 
 // No message here names the host, the account or the database: the agent and
@@ -79,7 +80,21 @@ func TLSRequired(code string) error {
 
 // TLSUnavailable is for a server without TLS when the connection string demands it.
 func TLSUnavailable() error {
-	return fault(database.FaultTLS, "", "The connection string requires TLS, and the database does not offer it. Turn it on at the server, or set sslmode=disable on a trusted network.")
+	return fault(database.FaultTLS, "", "TLS is required, and the database does not offer it. "+
+		"Turn it on at the server, or set sslmode=disable on a trusted network.")
+}
+
+// withTLSChoices puts the choices in place of a TLS fault's own next step, if nobody has made one.
+func withTLSChoices(err error, target dsn.Target) error {
+	failure, ok := errors.AsType[*database.Error](err)
+	if !ok || failure.Fault != database.FaultTLS || !target.TLSAssumed {
+		return err
+	}
+	cause, _, _ := strings.Cut(failure.Message, ". ")
+	return fault(database.FaultTLS, failure.Code, strings.TrimSuffix(cause, ".")+
+		`. A database on another machine needs verified TLS, so add one of these lines to the environment: `+
+		`ca_file = "ca.pem" to trust its certificate's authority, sslmode = "require" to encrypt without checking who answers, `+
+		`or sslmode = "disable" to send rows in clear text.`)
 }
 
 // TLSSetup is for certificate files that cannot be used.

@@ -132,11 +132,18 @@ func (r *Registry) OwnTarget(name string) (dsn.Target, error) {
 		return dsn.Target{}, fmt.Errorf("there is no environment %q; the configuration has %s",
 			name, strings.Join(slices.Sorted(maps.Keys(r.environments)), ", "))
 	}
-	target, err := engines.Parse(environment.Connection, dsn.Options{Dir: environment.Dir, CAFile: environment.CAFile, Zone: environment.Timezone.String()})
+	target, err := engines.Parse(environment.Connection, optionsOf(environment, ""))
 	if err != nil {
 		return dsn.Target{}, fmt.Errorf("the connection of the environment %q: %w", name, err)
 	}
 	return target, nil
+}
+
+func optionsOf(environment config.Environment, defaultEngine string) dsn.Options {
+	return dsn.Options{
+		Dir: environment.Dir, DefaultEngine: defaultEngine, Zone: environment.Timezone.String(),
+		CAFile: environment.CAFile, TLS: dsn.TLSMode(environment.SSLMode),
+	}
 }
 
 func (r *Registry) tenant(name, key string) tenant {

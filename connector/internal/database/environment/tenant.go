@@ -45,7 +45,7 @@ func (r *Registry) resolve(ctx context.Context, t tenant, catalog dsn.Target) (P
 	if err != nil {
 		return Place{}, err
 	}
-	target, err := engines.Parse(text, dsn.Options{Dir: environment.Dir, DefaultEngine: catalog.Engine, CAFile: environment.CAFile, Zone: catalog.Zone})
+	target, err := engines.Parse(text, optionsOf(environment, catalog.Engine))
 	if err == nil {
 		err = checkPaths(target, catalog, environment.CAFile)
 	}

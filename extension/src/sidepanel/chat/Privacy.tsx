@@ -23,6 +23,17 @@ const levels: Record<Privacy, { name: string; reads: string }> = {
   },
 };
 
+const groups = new Map([
+  ["@personal", "columns whose names look personal, such as email"],
+  ["@secret", "columns whose names look secret, such as password"],
+]);
+
+function inWords(entries: string[]): string {
+  const names = entries.filter((entry) => !groups.has(entry)).join(", ");
+  const grouped = [...groups].filter(([entry]) => entries.includes(entry)).map(([, words]) => words);
+  return [names, ...grouped].filter(Boolean).join(", or of ");
+}
+
 /** Names the environments and their privacy level, and explains the level when pressed. */
 export function PrivacyButton({ tab }: { tab: Tab }) {
   const open = useSignal(false);
@@ -64,7 +75,7 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
               <div>
                 <dt>Private columns</dt>
                 <dd>
-                  It is not given the cells of {columns.private.join(", ")}. That stops accidents; only Sealed
+                  It is not given the cells of {inWords(columns.private)}. That stops accidents; only Sealed
                   keeps every cell from it.
                 </dd>
               </div>
