@@ -1,13 +1,18 @@
 // What a measure looks like to everyone: its mark, its totals, the picker and the editor. Figures are held to psql's.
 import { readFile } from "node:fs/promises";
+import { mergeTests } from "@playwright/test";
 import { call, expect, query, runJS } from "./support";
 import { expectAccessible } from "./support/axe";
 import { copied } from "./support/clipboard";
 import { define } from "./support/definitions";
-import { test } from "./support/mcp";
+import { test as withMailbox } from "./support/mailbox";
+import { test as withAgent } from "./support/mcp";
 import { psql } from "./support/psql";
 import { button, download, figures, openEditor, save } from "./support/report";
+import { webhook } from "./support/webhook";
 import { workbook } from "./support/workbook";
+
+const test = mergeTests(withMailbox, withAgent);
 
 const definitions = (buyers = "count(DISTINCT buyer)") => `
 [tables.sales]
@@ -43,7 +48,7 @@ async function shop(start, stack = {}) {
   const started = await start({ engine: "postgres", environment: { currency: "EUR" }, ...stack });
   await started.database.sql(`CREATE TABLE sold AS SELECT n AS id, date '2025-01-01' + n % 181 AS day,
     (ARRAY['North', 'South', 'West'])[1 + n % 7 % 3] AS region, CASE WHEN n % 5 = 0 THEN 'USD' ELSE 'EUR' END AS currency,
-    'buyer ' || n % 101 AS buyer, (n * 37 % 9000 / 10.0)::numeric(8, 2) AS total, n % 11 = 0 AS deleted FROM generate_series(1, 3000) n`);
+    'buyer ' || n % 601 AS buyer, (n * 37 % 9000 / 10.0)::numeric(8, 2) AS total, n % 11 = 0 AS deleted FROM generate_series(1, 3000) n`);
   await define(started.connector, definitions());
   await started.panel.page.setViewportSize({ width: 360, height: 800 });
   await reopen(started.panel);
@@ -98,7 +103,7 @@ test("a measure's figures are marked in every form, and no other figure is", asy
   for (const form of forms) {
     const text = form.replace(/<[^>]*>/g, "").replaceAll("&nbsp;", " ");
     expect(text).toContain(sentence);
-    expect(text.split(`✓ ${APPROVED}`), "once for the table, and once for the sign").toHaveLength(3);
+    expect(text.split(`✓ ${APPROVED}`), "the table's line explains the sign too").toHaveLength(2);
   }
 
   const dialog = panel.page.getByRole("dialog");
@@ -191,7 +196,10 @@ test("a typed measure is completed and edited, and its groups are never added up
 test("a picked metric gives a table and a chart with no model, and its report can be edited", async ({
   start,
   chrome,
+  defer,
+  mailbox,
 }) => {
+  test.slow();
   const { panel, connector, ask } = await shop(start, { provider: "none" });
   const list = panel.page.getByRole("list", { name: "Approved metrics" });
   await expect(list.getByRole("listitem")).toHaveCount(3);
@@ -211,7 +219,7 @@ test("a picked metric gives a table and a chart with no model, and its report ca
     ...months,
     ...(await ask(`SELECT 'Total', count(DISTINCT buyer) ${days}`)),
   ]);
-  await expect(panel.chart("s2")).toBeVisible();
+  await expect(panel.chart("s2")).toHaveAttribute("alt", /buyers by month/);
   await expect(panel.log.locator("[data-mark=approved]")).toHaveText([APPROVED, APPROVED]);
   await expectAccessible(panel.page, "picked");
 
@@ -242,6 +250,20 @@ test("a picked metric gives a table and a chart with no model, and its report ca
   const { text, marks } = JSON.parse((await connector.run("report", "run", id, "--json")).stdout);
   expect(text).toContain("✓ Approved: follows the team's definitions of buyers and order_count.");
   expect(marks.map(({ kind }) => kind)).toEqual(["approved", "approved"]);
+
+  const hook = await webhook(defer);
+  connector.configure({ mail: mailbox.config, webhooks: { finance: { url: hook.url } } });
+  await connector.restart();
+  const { mail } = await mailbox.deliver(
+    connector,
+    id,
+    "--webhook",
+    "finance",
+    "--when",
+    "s1.totals[0].buyers > 0",
+  );
+  for (const alert of [mail.html, mail.text, hook.texts[0]])
+    expect(alert).toContain("✓ Approved: follows the team");
 
   const more = Array.from(
     { length: 197 },

@@ -28,15 +28,18 @@ interface Asked {
   conventions: Conventions;
   /** Whether a person reads any fault, and not the agent. */
   typed: boolean;
+  /** What to call the x column, if not by its name. */
+  xName?: string;
 }
 
 /** Runs a render_chart step. A mistake in its arguments is a result, not an exception, and having no rows is no mistake. */
 export async function drawChart(
-  { args, title, conventions, typed }: Asked,
+  { args, title, conventions, typed, xName }: Asked,
   read: (names: string[]) => Promise<Columns | undefined>,
 ): Promise<{ result: ChartResult; chart?: DrawnChart }> {
   try {
-    const whole = buildModel(readRequest(args, await read(columnNames(args))), title, conventions);
+    const { x, ...request } = readRequest(args, await read(columnNames(args)));
+    const whole = buildModel({ ...request, x: { ...x, name: xName ?? x.name } }, title, conventions);
     const model = thin(whole, MAX_POINTS);
     const pictured = thin(model, MAX_PICTURE_POINTS);
     const narrow = await picture(pictured, NARROW);

@@ -18,7 +18,7 @@ export class Catalog {
       if (name && rest.shared) this.#named.set(name, { name, ...rest });
     this.metrics = [...this.#named.values()]
       .filter(({ metric }) => metric)
-      .sort((a, b) => a.name.localeCompare(b.name));
+      .sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   }
 
   get(name: string): Definition | undefined {

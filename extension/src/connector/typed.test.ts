@@ -10,3 +10,13 @@ const cases = JSON.parse(
 test.each(cases)("a measure is typed as $typed", ({ typed, args }) => {
   expect(typedForm({ tool: "measure", args })).toBe(typed);
 });
+
+test("a filter is typed with a sign, however the agent spelt it", () => {
+  const where = [
+    { column: "a", value: 1 },
+    { column: "b", op: "GTE", value: 2 },
+  ];
+  expect(typedForm({ tool: "measure", args: { metrics: ["n"], where } })).toBe(
+    "/measure n where a = 1 and b >= 2",
+  );
+});

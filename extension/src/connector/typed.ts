@@ -49,13 +49,26 @@ export function measureName(text: string): string {
   return /^(every|in|compare|where|and)$/i.test(text) ? `"${text}"` : name(text);
 }
 
-function typedFilter({ column, op, value }: Filter): string {
+/** Spellings that the agent may use, and a typed step may not. */
+const signs: Record<string, string> = {
+  "": "=",
+  "==": "=",
+  eq: "=",
+  ne: "!=",
+  neq: "!=",
+  lt: "<",
+  lte: "<=",
+  gt: ">",
+  gte: ">=",
+};
+
+function typedFilter({ column, op = "", value }: Filter): string {
   const one = (item: Filter["value"]) =>
     typeof item === "string" ? `'${item.replaceAll("'", "''")}'` : JSON.stringify(item);
   const values = Array.isArray(value)
     ? `(${value.map(one).join(", ")})`
-    : !/null$/i.test(op ?? "") && one(value ?? null);
-  return [measureName(column), op || "=", values].filter(Boolean).join(" ");
+    : !/null$/i.test(op) && one(value ?? null);
+  return [measureName(column), signs[op.toLowerCase()] ?? op, values].filter(Boolean).join(" ");
 }
 
 export function typedChart({

@@ -55,11 +55,14 @@ export function markLine(mark: Mark): string {
   return `${markKinds[mark.kind].sign} ${markWords(mark)}`;
 }
 
-/** What explains the signs in some text. A table or a chart has its marks in words under it. */
+/** What explains the signs in some text. A table or a chart has its marks in words under it, which are not said twice. */
 export function legendOf(figures: Figure[]): Mark[] {
   const marks = figures.flatMap(({ kind, marks = [] }) => (kind === "text" ? marks : []));
-  return [...new Set(marks.map(({ kind }) => kind))].map((kind) => ({
-    kind,
-    about: [...new Set(marks.flatMap((mark) => (mark.kind === kind ? mark.about : [])))],
-  }));
+  const said = figures.flatMap(({ kind, marks = [] }) => (kind === "text" ? [] : marks.map(markWords)));
+  return [...new Set(marks.map(({ kind }) => kind))]
+    .map((kind) => ({
+      kind,
+      about: [...new Set(marks.flatMap((mark) => (mark.kind === kind ? mark.about : [])))],
+    }))
+    .filter((mark) => !said.includes(markWords(mark)));
 }

@@ -12,7 +12,7 @@ export interface Known {
   format?: string;
   total?: "sum" | "mean";
   /** The protocol's ColumnKind, if the column is a query's own. */
-  declared?: { type: string; scale?: number };
+  declared?: { type: string; scale?: number; format?: string };
   /** See `conventionsUnder`. */
   conventions: Conventions;
 }

@@ -13,7 +13,8 @@ interface Props {
 
 /** The exact sum of a column that the user picks, over the rows that are found. */
 export function ColumnSum({ looks, selection: { search, filters }, sum }: Props) {
-  const amounts = looks.filter(({ holds }) => holds === "amounts");
+  // Only a measure's columns declare a format, and its groups may not add up.
+  const amounts = looks.filter(({ holds, declared }) => holds === "amounts" && !declared?.format);
   const picked = useSignal<Look>();
   const look = picked.value;
   const { value, error } = useLoaded(

@@ -12,8 +12,9 @@ export const renderChart: Runner<RenderChartArgs> = async (args, { step }, works
     format: args.format ?? formatOf(args.y, measure),
     y2_format: args.y2_format ?? formatOf(args.y2, measure),
   };
+  const xName = args.x === "period" ? measure?.args.every : undefined;
   const { result, chart } = await drawChart(
-    { args: { ...args, ...formats }, title, conventions, typed },
+    { args: { ...args, ...formats }, title, conventions, typed, xName },
     (names) => sandbox.columns(args.dataset, names),
   );
   workspace.update({ of: step.id, result: { chart, blank: !chart && !result.fault, error: result.message } });

@@ -44,7 +44,7 @@ export function MeasureFields({ step: { args, all_time }, catalog, onArgs, onAll
           <SelectField
             label="Covers"
             value={all_time ? "all" : "report"}
-            options={{ report: "The report's period", all: "All time" }}
+            options={{ report: "Report period", all: "All time" }}
             onValue={(days) => onAllTime(days === "all")}
           />
         )}
