@@ -8,3 +8,4 @@ tasks:
     cmds:
       - go test ./connector/internal/database/dsn -run '^$' -fuzz FuzzParse -fuzztime {{.TIME}} -fuzzminimizetime 2s
       - go test ./connector/internal/database/guard -run '^$' -fuzz FuzzTokens -fuzztime {{.TIME}} -fuzzminimizetime 2s
+      - go test ./connector/internal/check -run '^$' -fuzz FuzzSuspect -fuzztime {{.TIME}} -fuzzminimizetime 2s

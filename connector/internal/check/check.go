@@ -14,7 +14,7 @@ import (
 )
 
 // maxEffort bounds the work on one statement, whose common tables could each be followed twice by the next.
-const maxEffort = 200_000
+const maxEffort = 500_000
 
 // Suspicion is a check that follows from names and keys alone.
 type Suspicion struct {
@@ -56,9 +56,11 @@ func (s Schema) Suspect(sql string, rowsAreKept bool) []Suspicion {
 			t.mixedUnits()
 		}
 		b.walk(func(terms terms, at int) {
-			b.notInNull(terms, at)
-			b.lastDay(terms, at)
-			b.integerDivision(terms, at)
+			if !r.tired() {
+				b.notInNull(terms, at)
+				b.lastDay(terms, at)
+				b.integerDivision(terms, at)
+			}
 		})
 	}
 	if r.effort > maxEffort {

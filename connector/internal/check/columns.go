@@ -77,7 +77,7 @@ func (s *source) output(name string) (_ value, spelt string, found bool) {
 		if !it.terms.at(len(it.terms) - 1).Is("*") {
 			continue
 		}
-		if c, found := b.own(nameOf(it.terms.at(len(it.terms)-3)), name); found {
+		if c, found := b.own(nameOf(it.terms.at(len(it.terms)-3)), name); found && c.source.has(name) {
 			return value{block: b, starred: c}, c.spelt(), true
 		}
 	}

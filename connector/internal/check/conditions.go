@@ -66,7 +66,7 @@ func (b *block) lastDay(ts terms, at int) {
 	}
 	end, bound := ts.dotted(at), 0
 	switch {
-	case ts.at(end).Is("between"):
+	case ts.at(end).Is("between"), ts.at(end).Is("not") && ts.at(end+1).Is("between"):
 		bound = end + ts[end:].index("and") + 1
 	case ts.at(end).Is("<") && ts.at(end+1).Is("="):
 		bound = end + 2

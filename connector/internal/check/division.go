@@ -42,11 +42,11 @@ func (b *block) isBucket(ts terms, at, end int) bool {
 	holds := func(t guard.Term) bool { return t.Start <= ts[at].Start && ts[at].End <= t.End }
 	meant := slices.ContainsFunc(b.groups(), func(group value) bool { return slices.ContainsFunc(group.terms, holds) })
 	b.walk(func(around terms, i int) {
-		if around[i].Is("(") && holds(around[i]) {
+		if !b.tired() && around[i].Is("(") && holds(around[i]) {
 			meant = meant || around.at(i-1).Is("floor", "trunc") || around.at(i+1).Is("*") && around.at(i+2).Text == ts.at(at+1).Text && around.at(i+2).Text != "100"
 		}
 	})
-	return meant && !b.tired()
+	return meant
 }
 
 // operand is the far end of the operand whose near end is at a place, going left or right.

@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"reckon/connector/internal/database/guard"
 )
@@ -245,32 +244,4 @@ func (b *block) source(ts terms) *source {
 		}
 	}
 	return s
-}
-
-// probe asks whether any of a block's rows meets some conditions or, given groups, whether any group does.
-func (b *block) probe(where []string, groups []string, having string) string {
-	if own := b.clauses["where"]; own != nil {
-		where = append([]string{"(" + b.text(own) + "\n)"}, where...)
-	}
-	return b.probeOf(b.text(b.clauses["from"]), where, groups, having)
-}
-
-func (b *block) probeOf(from string, where, groups []string, having string) string {
-	sql := "SELECT 1 AS found FROM " + from
-	if having != "" {
-		// Some engines take HAVING with no GROUP BY only beside an aggregate.
-		sql = "SELECT count(*) AS found FROM " + from
-	}
-	for _, clause := range [][2]string{{"WHERE", strings.Join(where, " AND ")}, {"GROUP BY", strings.Join(groups, ", ")}, {"HAVING", having}} {
-		if clause[1] != "" {
-			sql += "\n" + clause[0] + " " + clause[1]
-		}
-	}
-	sql += "\nLIMIT 1"
-	for s := b.scope; s != nil; s = s.outer {
-		if sql = s.text + "\n" + sql; s.outer != nil {
-			sql = "SELECT found FROM (" + sql + ") AS probe"
-		}
-	}
-	return sql
 }
