@@ -42,34 +42,14 @@ func (p Private) Trace(sql []guard.Token) Lineage {
 		return !slices.ContainsFunc(sql, func(token guard.Token) bool { return token.IsName() && strings.EqualFold(token.Value, table) })
 	})
 	t := &tracer{covers: p.Patterns.Matcher(open...), aliases: map[string]bool{}, names: map[string]bool{}}
-	statement, _ := nest(sql)
-	lineage := Lineage{names: t.names, places: t.query(statement), open: open}
+	lineage := Lineage{names: t.names, places: t.query(guard.Nest(sql)), open: open}
 	for at, token := range sql {
 		lineage.Touches = lineage.Touches || t.isPrivate(token, sql[max(at-1, 0)])
 	}
 	return lineage
 }
 
-// term is a token or, if that opens a bracket, all that the brackets hold.
-type term struct {
-	guard.Token
-	inside []term
-}
-
-func nest(sql []guard.Token) (terms []term, rest []guard.Token) {
-	for len(sql) > 0 {
-		next := term{Token: sql[0]}
-		sql = sql[1:]
-		switch {
-		case next.Is(")", "]"):
-			return terms, sql
-		case next.Is("(", "["):
-			next.inside, sql = nest(sql)
-		}
-		terms = append(terms, next)
-	}
-	return terms, nil
-}
+type term = guard.Term
 
 var (
 	endsSelectList = strings.Fields("from where group having window order limit offset fetch into union intersect except")
@@ -131,9 +111,9 @@ func (t *tracer) selectLists(terms []term) (lists [][][]term) {
 			items := lists[len(lists)-1]
 			items[len(items)-1] = append(items[len(items)-1], next)
 		case at == 0 || before.Is(startsBranch...):
-			lists = append(lists, t.selectLists(next.inside)...)
-		case len(next.inside) > 0:
-			t.query(next.inside)
+			lists = append(lists, t.selectLists(next.Inside)...)
+		case len(next.Inside) > 0:
+			t.query(next.Inside)
 		}
 	}
 	return lists
@@ -157,13 +137,13 @@ func (t *tracer) carries(expression []term) (found bool) {
 		switch {
 		case next.IsName() && at+1 < len(expression) && expression[at+1].Is("."):
 			// A table may be called address.
-		case len(next.inside) == 0:
+		case len(next.Inside) == 0:
 			found = t.isPrivate(next.Token, before.Token) || found
 		case before.Is(keepsNoCell...):
-		case slices.ContainsFunc(next.inside, func(inner term) bool { return inner.Is("select") }):
-			found = len(t.query(next.inside)) > 0 || found
+		case slices.ContainsFunc(next.Inside, func(inner term) bool { return inner.Is("select") }):
+			found = len(t.query(next.Inside)) > 0 || found
 		default:
-			found = t.carries(next.inside) || found
+			found = t.carries(next.Inside) || found
 		}
 	}
 	return found
