@@ -61,7 +61,8 @@ func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[st
 	result.Notes = slices.Concat(result.Notes, step.Plan.Notes, caveat.EmptyAggregates(tokens, result))
 	// A measure knows just which of its period's rows are cut short.
 	if step.Measured == nil || step.Args.Period == nil {
-		result.Notes = append(result.Notes, caveat.Spans(result, time.Now().In(r.Config.Environments[r.source.Environment].Timezone))...)
+		asked := caveat.Asked{SQL: tokens, Period: step.Args.Period, Kept: r.dataset != nil}
+		result.Notes = append(result.Notes, caveat.Spans(asked, result, time.Now().In(r.Config.Environments[r.source.Environment].Timezone))...)
 	}
 	release, local := r.gate.Query(call, result)
 	r.local = &local

@@ -14,6 +14,7 @@ import (
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/database/testdb"
+	"reckon/protocol"
 )
 
 func run(t *testing.T, db *testdb.DB, sql string) (database.Database, *database.Result) {
@@ -26,12 +27,20 @@ func run(t *testing.T, db *testdb.DB, sql string) (database.Database, *database.
 	return opened, result
 }
 
-// spans marks a warning with a !.
+// spans are those of a dataset. A warning is marked with a !.
 func spans(t *testing.T, db *testdb.DB, sql string, now time.Time) string {
 	t.Helper()
-	_, result := run(t, db, sql)
+	return spansOf(t, db, sql, caveat.Asked{Kept: true}, now)
+}
+
+func spansOf(t *testing.T, db *testdb.DB, sql string, asked caveat.Asked, now time.Time) string {
+	t.Helper()
+	opened, result := run(t, db, sql)
+	var err error
+	asked.SQL, err = opened.Tokens(sql)
+	require.NoError(t, err)
 	var texts []string
-	for _, note := range caveat.Spans(result, now) {
+	for _, note := range caveat.Spans(asked, result, now) {
 		require.True(t, note.FromData)
 		texts = append(texts, map[bool]string{false: "! "}[note.Aside]+note.Text)
 	}
@@ -74,11 +83,11 @@ func TestSpansSayWhenTheLastPeriodIsIncomplete(t *testing.T) {
 		const labels = "label runs from 1998-03 to 1998-05."
 		for sql, want := range map[string]string{
 			"SELECT placed, shipped, note FROM orders":                       may + "\nshipped runs from 1998-03-04 to 1998-05-10. Its last month is incomplete (10 of 31 days).",
-			"SELECT placed FROM orders WHERE label = '1998-04'":              "placed runs from 1998-04-06 to 1998-04-30. Its last week is incomplete (4 of 7 days).",
+			"SELECT placed FROM orders WHERE label = '1998-04'":              "placed runs from 1998-04-06 to 1998-04-30.",
 			"SELECT placed FROM orders WHERE placed < '1998-04-07'":          "placed runs from 1998-03-02 to 1998-04-06. The result does not show whether the data covers all of the last period.",
 			"SELECT label FROM orders":                                       labels + " The result does not show whether the data covers all of the last period.",
 			"SELECT label, max(placed) AS placed FROM orders GROUP BY label": labels + "\n" + may,
-			"SELECT '1998-01-05' AS d UNION ALL SELECT '1998-03-29'":         "d runs from 1998-01-05 to 1998-03-29. Its last month is incomplete (29 of 31 days).",
+			"SELECT '1998-01-05' AS d UNION ALL SELECT '1998-03-29'":         "d runs from 1998-01-05 to 1998-03-29.",
 			"SELECT max(placed) FROM orders":                                 "",
 			"SELECT placed FROM orders WHERE label = 'none'":                 "",
 		} {
@@ -88,6 +97,30 @@ func TestSpansSayWhenTheLastPeriodIsIncomplete(t *testing.T) {
 	})
 }
 
+func TestSpansAreQuietWhereNothingIsCutShort(t *testing.T) {
+	db, june := testdb.SQLite(t), time.Date(1998, 6, 10, 9, 0, 0, 0, time.UTC)
+	db.MustExec("CREATE TABLE orders (placed DATE); INSERT INTO orders VALUES ('1998-04-02'), ('1998-05-01'), ('1998-05-06')")
+	const all, plain = "SELECT placed FROM orders", "placed runs from 1998-04-02 to 1998-05-06."
+	const cut = "! " + plain + " Its last month is incomplete (6 of 31 days), as is its last week (3 of 7 days)."
+	until := func(last string) caveat.Asked { return caveat.Asked{Kept: true, Period: &protocol.Period{To: last}} }
+
+	require.Equal(t, plain, spansOf(t, db, all, until("1998-05-31"), june), "a finished month was asked for")
+	require.Equal(t, plain, spans(t, db, all+" WHERE placed < '1998-06-01'", june))
+	require.Equal(t, plain, spans(t, db, all+" WHERE placed <= '1998-05-31'", june))
+	require.Equal(t, cut, spansOf(t, db, all, until("1998-05-06"), june))
+	require.Equal(t, cut, spansOf(t, db, all, until("1998-05-31"), june.AddDate(0, -1, 0)), "May is still running")
+
+	require.Equal(t, plain, spansOf(t, db, all, caveat.Asked{}, june), "a plain list")
+	require.Equal(t, plain, spans(t, db, all+" ORDER BY placed DESC", june))
+	require.Equal(t, cut, spansOf(t, db, "SELECT placed, count(*) FROM orders GROUP BY 1", caveat.Asked{}, june))
+
+	const months, lateMay = "m runs from 1998-04 to 1998-05.", -13
+	const byMonth = "SELECT substr(placed, 1, 7) AS m, %s FROM orders GROUP BY 1"
+	require.Equal(t, "! "+months+" Its last month is incomplete, and the result does not show on which day its data ends.",
+		spans(t, db, fmt.Sprintf(byMonth, "count(*)"), june.AddDate(0, 0, lateMay)))
+	require.Equal(t, months+"\n"+cut, spans(t, db, fmt.Sprintf(byMonth, "max(placed) AS placed"), june.AddDate(0, 0, lateMay)))
+}
+
 func TestOnlyInstantsMoveIntoTheBusinessZone(t *testing.T) {
 	tokyo, err := time.LoadLocation("Asia/Tokyo")
 	require.NoError(t, err)
@@ -95,7 +128,7 @@ func TestOnlyInstantsMoveIntoTheBusinessZone(t *testing.T) {
 	db, now := testdb.Postgres(t), time.Date(2026, 1, 1, 0, 0, 0, 0, tokyo)
 	require.Equal(t, "! at runs from 2025-02-10 17:00:00 JST to 2025-04-01 05:00:00 JST. Its last month is incomplete (1 of 30 days), as is its last week (2 of 7 days).",
 		spans(t, db, "SELECT at::timestamptz FROM "+values, now))
-	require.Equal(t, "at runs from 2025-02-10 08:00:00 to 2025-03-31 20:00:00. Its last week is incomplete (1 of 7 days).",
+	require.Equal(t, "at runs from 2025-02-10 08:00:00 to 2025-03-31 20:00:00.",
 		spans(t, db, "SELECT at::timestamp FROM "+values, now))
 	require.Empty(t, spans(t, db, "SELECT replace(at, 'Z', '+09:00') FROM "+values, now), "text with offsets is not in time's order")
 }

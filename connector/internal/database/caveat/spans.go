@@ -7,10 +7,15 @@ import (
 	"time"
 
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/guard"
 	"reckon/protocol"
 )
 
-const maxSpans = 12
+const (
+	maxSpans = 12
+	// freshDays is how long ago data may end, and still be said to end because its period is not over.
+	freshDays = 7
+)
 
 // span is a time column's earliest and latest value.
 type span struct {
@@ -20,9 +25,17 @@ type span struct {
 	period string
 }
 
+// Asked is what a result was asked for with.
+type Asked struct {
+	SQL    []guard.Token
+	Period *protocol.Period
+	// Kept says that the rows went to a dataset, where a snippet may group them.
+	Kept bool
+}
+
 // Spans give each time column's first and last value, and say when its last month or week is incomplete.
 // now is in the business's zone.
-func Spans(result *database.Result, now time.Time) (notes []database.Note) {
+func Spans(asked Asked, result *database.Result, now time.Time) (notes []database.Note) {
 	var spans []span
 	for at := range result.Columns {
 		if s, ok := spanOf(result, at, now.Location()); ok && !result.Plan {
@@ -32,19 +45,30 @@ func Spans(result *database.Result, now time.Time) (notes []database.Note) {
 	// A column of days says how far the data goes, which one of periods cannot.
 	telling := slices.IndexFunc(spans, func(s span) bool { return s.period == "" })
 	for at, s := range spans[:min(len(spans), maxSpans)] {
-		// Nearly every column ends within some month. It is a warning only for the likeliest axis of a trend, short by more than a weekend.
-		isMinor := at != telling || s.last.local.AddDate(0, 0, 3).Month() != s.last.local.Month()
-		note := database.Note{FromData: true, Aside: true, Column: s.name, Text: fmt.Sprintf("%.100s runs from %s to %s.", s.name, s.first.text, s.last.text)}
+		note := database.Note{FromData: true, Aside: true, Column: s.name}
+		note.Text = fmt.Sprintf("%.100s runs from %s to %s.", s.name, s.first.text, s.last.text)
+		latest := s.last
+		if telling >= 0 {
+			latest = spans[telling].last
+		}
 		switch month, week := s.incompleteMonth(), s.incompleteWeek(); {
-		case s.period != "" && s.isUnderWay(now):
+		case s.isUnderWay(now) && daysBetween(latest.local, now) <= freshDays:
 			note.Text, note.Aside = fmt.Sprintf("%s Its last %s is incomplete: it is not over yet.", note.Text, s.period), false
+		case s.isUnderWay(now) && telling < 0:
+			note.Text, note.Aside = note.Text+" Its last month is incomplete, and the result does not show on which day its data ends.", false
+		case asked.isList(), s.endsInPastMonth(now) && asked.coversMonthOf(s.last.local):
 		case s.period != "" && telling < 0:
 			note.Text += " The result does not show whether the data covers all of the last period."
 		case s.period != "":
-		case month != "" && week != "":
-			note.Text, note.Aside = fmt.Sprintf("%s Its last month is incomplete (%s), as is its last week (%s).", note.Text, month, week), isMinor
+		// The rows of a finished month seldom end on a Sunday, and may stop a weekend short of its last day.
+		case s.endsInPastMonth(now) && (month == "" || s.last.local.AddDate(0, 0, 3).Day() <= 3):
 		case month != "":
-			note.Text, note.Aside = fmt.Sprintf("%s Its last month is incomplete (%s).", note.Text, month), isMinor
+			note.Text += fmt.Sprintf(" Its last month is incomplete (%s)", month)
+			if week != "" {
+				note.Text += fmt.Sprintf(", as is its last week (%s)", week)
+			}
+			// Nearly every column ends within some month. It is a warning only for the likeliest axis of a trend.
+			note.Text, note.Aside = note.Text+".", at != telling
 		case week != "":
 			note.Text += fmt.Sprintf(" Its last week is incomplete (%s).", week)
 		}
@@ -54,6 +78,27 @@ func Spans(result *database.Result, now time.Time) (notes []database.Note) {
 		notes = append(notes, database.Note{FromData: true, Aside: true, Text: fmt.Sprintf("%d more time columns are not described.", more)})
 	}
 	return notes
+}
+
+// isList says that rows are read one by one, and so make no trend: nothing totals them, or they are the first few in some order.
+func (a Asked) isList() bool {
+	isRanked := false
+	for _, token := range outermost(a.SQL) {
+		isRanked = isRanked || token.Is("limit", "fetch", "desc")
+	}
+	return !hasAggregate(withoutConditions(a.SQL)) && (!a.Kept || isRanked)
+}
+
+// coversMonthOf says that the period, or a date in the SQL, ends where this day's month does.
+func (a Asked) coversMonthOf(day time.Time) bool {
+	next := time.Date(day.Year(), day.Month()+1, 1, 0, 0, 0, 0, time.UTC)
+	last := next.AddDate(0, 0, -1).Format(time.DateOnly)
+	if a.Period != nil {
+		return a.Period.To == last
+	}
+	return slices.ContainsFunc(a.SQL, func(token guard.Token) bool {
+		return strings.Contains(token.Text, last) || strings.Contains(token.Text, next.Format(time.DateOnly))
+	})
 }
 
 func spanOf(result *database.Result, at int, zone *time.Location) (span, bool) {
@@ -104,6 +149,11 @@ func (s span) incompleteWeek() string {
 	return fmt.Sprintf("%d of 7 days", day)
 }
 
+func (s span) endsInPastMonth(now time.Time) bool {
+	return daysBetween(s.last.local, now) >= now.Day()
+}
+
+// isUnderWay holds only for a column of periods.
 func (s span) isUnderWay(now time.Time) bool {
 	start := s.last.local
 	if !isMidnight(start) {
@@ -112,7 +162,7 @@ func (s span) isUnderWay(now time.Time) bool {
 	if s.period == "month" {
 		return start.Year() == now.Year() && start.Month() == now.Month()
 	}
-	return 0 <= daysBetween(start, now) && daysBetween(start, now) < 7
+	return s.period == "week" && 0 <= daysBetween(start, now) && daysBetween(start, now) < 7
 }
 
 // moment is a cell's time as it was written, and on the business's clock.
