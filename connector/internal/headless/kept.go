@@ -77,15 +77,22 @@ func (p *Pool) Chart(ctx context.Context, who access.Identity, investigation, st
 	return png, err
 }
 
+// Judgement is what a report's document says of its run.
+type Judgement struct {
+	Faults []Fault `json:"faults"`
+	// Lineage has, for each step, its own ID and those of the steps that it was computed from. It holds no data.
+	Lineage map[string][]string `json:"lineage"`
+}
+
 // Judge gives the verdict on a report whose steps have run in the kept sandbox.
-func (p *Pool) Judge(ctx context.Context, who access.Identity, run protocol.ReportRun) (faults []Fault, err error) {
+func (p *Pool) Judge(ctx context.Context, who access.Identity, run protocol.ReportRun) (judged Judgement, err error) {
 	err = p.withKept(ctx, who, run.Investigation.ID, func(k *kept) error {
 		if k.job == nil {
 			return errLost
 		}
-		return k.job.call(ctx, &faults, "judge", run)
+		return k.job.call(ctx, &judged, "judge", run)
 	})
-	return faults, err
+	return judged, err
 }
 
 // Drop ends an investigation's kept sandbox, once any call that is using it has ended.

@@ -47,6 +47,8 @@ type Step struct {
 	Header *protocol.RowsHeader `json:"header,omitempty"`
 	// Definitions are the approved tables and metrics that it used.
 	Definitions []protocol.DefinitionUse `json:"definitions,omitempty"`
+	// Doubts are the texts of its checks, and of those of the steps that it was computed from.
+	Doubts []string `json:"doubts,omitempty"`
 }
 
 // Mail is Copy answer's rich text, for the body of a message.

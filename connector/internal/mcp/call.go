@@ -57,6 +57,8 @@ type reply struct {
 	Results       []json.RawMessage `json:"results,omitempty"`
 	// Approved names, by step, the columns whose figures come straight from the team's metrics.
 	Approved map[string][]string `json:"approved,omitempty"`
+	// Doubtful has, by step of a report, the checks of the queries that its figures rest on.
+	Doubtful map[string][]string `json:"doubtful,omitempty"`
 	Schema   string              `json:"schema,omitempty"`
 	Text     string              `json:"text,omitempty"`
 	Saved    string              `json:"saved,omitempty"`

@@ -8,6 +8,7 @@ import (
 
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/report"
+	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
@@ -86,13 +87,29 @@ func (c *call) runReport(ctx context.Context) error {
 	for _, step := range handout.Steps {
 		c.reply.Results = append(c.reply.Results, json.RawMessage(step.Receipt.String()))
 	}
-	faults, err := c.Headless.Judge(ctx, c.outsider.Identity, protocol.ReportRun{Investigation: handout.Investigation, Recipe: plan.Recipe})
-	c.failed = len(faults) > 0
+	judged, err := c.Headless.Judge(ctx, c.outsider.Identity, protocol.ReportRun{Investigation: handout.Investigation, Recipe: plan.Recipe})
+	faults := judged.Faults
+	c.failed, c.reply.Doubtful = len(faults) > 0, doubtsOf(handout.Steps, judged.Lineage)
 	// A failed step has its receipt. A figure has none, and its reason has not passed the gate.
 	if at := slices.IndexFunc(faults, func(fault headless.Fault) bool { return fault.Reference != "" }); at >= 0 {
 		c.reply.Error = "This run failed: a figure that cites " + faults[at].Step + " could not be filled. The user can open the report to see why."
 	}
 	return err
+}
+
+// doubtsOf reads only the checks that the gate released.
+func doubtsOf(steps []store.Step, lineage map[string][]string) map[string][]string {
+	doubts := map[string][]string{}
+	for id, sources := range lineage {
+		for _, step := range steps {
+			for _, check := range step.Checks {
+				if slices.Contains(sources, step.ID) && !slices.Contains(doubts[id], check.Text) {
+					doubts[id] = append(doubts[id], check.Text)
+				}
+			}
+		}
+	}
+	return doubts
 }
 
 func (c *call) planReport(ctx context.Context) (report.Plan, error) {

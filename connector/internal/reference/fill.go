@@ -2,6 +2,7 @@ package reference
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,36 +31,40 @@ func Fill(text string, period *protocol.PeriodWords, sourceOf func(Reference) St
 			return period.Period
 		}), "\n\t"))
 	}
-	var legend []string
+	legend := marking{}
 	end := 0
 	for _, r := range Find(text) {
 		prose(text[end:r.Start])
 		end = r.End
 		source := sourceOf(r)
 		shown, rows, err := r.show(source)
-		metrics := r.metrics(source, rows)
+		marks := r.marking(source, rows)
 		switch {
 		case err != nil:
 			unfilled = append(unfilled, r)
 			out.WriteString(Harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))
 		case rows == nil:
 			out.WriteString(Harmless(shown, ""))
-			if metrics != nil {
-				out.WriteString(" " + approvedSign)
-				legend = withNames(legend, metrics...)
+			for _, kind := range marks.kinds() {
+				out.WriteString(" " + markSigns[kind])
+				legend[kind] = withNames(legend[kind], marks[kind]...)
 			}
 		default:
 			if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
 				out.WriteByte('\n')
 			}
-			out.WriteString(rows.aligned() + approvedLine(metrics))
+			out.WriteString(rows.aligned() + marks.lines())
 			if end < len(text) && text[end] != '\n' {
 				out.WriteByte('\n')
 			}
 		}
 	}
 	prose(text[end:])
-	return out.String() + approvedLine(legend), unfilled
+	// A table's line may explain a sign already.
+	maps.DeleteFunc(legend, func(kind string, about []string) bool {
+		return strings.Contains(out.String(), marking{kind: about}.lines())
+	})
+	return out.String() + legend.lines(), unfilled
 }
 
 // aligned has no final newline.

@@ -3,6 +3,7 @@ package reference
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 )
@@ -15,19 +16,42 @@ type Mark struct {
 	Text      string `json:"text"`
 }
 
-const approvedSign = "✓"
+// The kinds of mark. An approved figure is about the metrics that it shows, and a doubtful one about its checks' texts.
+const (
+	approved = "approved"
+	doubtful = "doubtful"
+)
+
+var (
+	markKinds = []string{approved, doubtful}
+	markSigns = map[string]string{approved: "✓", doubtful: "⚠"}
+)
+
+// marking has, for each kind, what some figures' marks are about.
+type marking map[string][]string
 
 // Marks lists those of a text's figures.
 func Marks(text string, sourceOf func(Reference) StepValue) (marks []Mark) {
 	for _, r := range Find(text) {
 		source := sourceOf(r)
 		_, rows, err := r.show(source)
-		metrics := r.metrics(source, rows)
-		if mark := (Mark{r.Text, "approved", approvedWords(metrics)}); err == nil && metrics != nil && !slices.Contains(marks, mark) {
-			marks = append(marks, mark)
+		found := r.marking(source, rows)
+		for _, kind := range found.kinds() {
+			if mark := (Mark{r.Text, kind, found.words(kind)}); err == nil && !slices.Contains(marks, mark) {
+				marks = append(marks, mark)
+			}
 		}
 	}
 	return marks
+}
+
+// DoubtLine is the mark of a figure that rests on steps with these checks, in words.
+func DoubtLine(doubts []string) string {
+	return strings.TrimSpace(marking{doubtful: doubts}.lines())
+}
+
+func (r Reference) marking(source StepValue, rows *table) marking {
+	return marking{approved: r.metrics(source, rows), doubtful: source.Doubts}
 }
 
 // metrics names those that r shows just as a measure gave them. Rows are its table, if it is one.
@@ -64,14 +88,24 @@ func withNames(names []string, more ...string) []string {
 	return names
 }
 
-func approvedWords(metrics []string) string {
-	return fmt.Sprintf("Approved: follows the team's %s of %s.", english.PluralWord(len(metrics), "definition", ""), english.WordSeries(metrics, "and"))
+func (m marking) kinds() []string {
+	return slices.DeleteFunc(slices.Clone(markKinds), func(kind string) bool { return len(m[kind]) == 0 })
 }
 
-// approvedLine stands under a table, or at the end of a text to explain its signs.
-func approvedLine(metrics []string) string {
-	if metrics == nil {
-		return ""
+func (m marking) words(kind string) string {
+	about := m[kind]
+	if kind == doubtful {
+		return "Doubtful: " + strings.Join(about, " ")
 	}
-	return "\n\n" + approvedSign + " " + approvedWords(metrics)
+	definitions := english.PluralWord(len(about), "definition", "")
+	return fmt.Sprintf("Approved: follows the team's %s of %s.", definitions, english.WordSeries(about, "and"))
+}
+
+// lines stand under a table, or at the end of a text to explain its signs.
+func (m marking) lines() string {
+	var out strings.Builder
+	for _, kind := range m.kinds() {
+		out.WriteString("\n\n" + markSigns[kind] + " " + Harmless(m.words(kind), ""))
+	}
+	return out.String()
 }

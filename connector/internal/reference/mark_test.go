@@ -34,3 +34,21 @@ func TestOnlyAMeasuresOwnCellsAreApproved(t *testing.T) {
 	}
 	require.Equal(t, []Mark{{"{{s1.rows}}", "approved", words}}, Marks("{{s1.rows}} {{s2.rows}} {{s1.rows}} {{s1.rows[4].revenue}}", sourceOf))
 }
+
+func TestEveryFigureOfACheckedStepIsDoubtful(t *testing.T) {
+	sourceOf := func(cited Reference) StepValue {
+		doubts := map[string][]string{"s1": {"Rows repeat.", "Of \x1b."}}
+		return StepValue{Value: json.RawMessage(`{"row_count": 1, "rows": [{"n": 5}]}`), Doubts: doubts[cited.Step]}
+	}
+	const line = "\n\n⚠ Doubtful: Rows repeat. Of \\x1b."
+	for text, want := range map[string]string{
+		"{{s1.rows[0].n}} in {{s1.row_count}}, or {{s2.rows[0].n}}": "5 ⚠ in 1 ⚠, or 5" + line,
+		"{{s1.row_count}}{{s1.rows}}":                               "1 ⚠\nn\n-\n5" + line,
+		"{{s1.rows}}":                                               "n\n-\n5" + line,
+	} {
+		filled, _ := Fill(text, nil, sourceOf)
+		require.Equal(t, want, filled)
+	}
+	want := []Mark{{"{{s1.rows}}", "doubtful", "Doubtful: Rows repeat. Of \x1b."}}
+	require.Equal(t, want, Marks("{{s1.rows}} {{s2.rows}} {{s1.none}}", sourceOf))
+}

@@ -17,6 +17,8 @@ type StepValue struct {
 	// Header is a query's.
 	Header   *protocol.RowsHeader
 	Measured *protocol.Measured
+	// Doubts are the texts of its checks.
+	Doubts []string
 }
 
 func (s StepValue) kindOf(name string) protocol.ColumnKind {

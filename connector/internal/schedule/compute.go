@@ -88,9 +88,12 @@ func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run pro
 			return nil, err
 		}
 		condition, err := reference.ParseCondition(schedule.When)
-		holds, found := false, ""
+		holds, found, read := false, "", map[string]bool{}
 		if err == nil {
-			holds, found, err = condition.Holds(func(cited reference.Reference) (json.RawMessage, error) { return result.Read(ctx, cited) })
+			holds, found, err = condition.Holds(func(cited reference.Reference) (json.RawMessage, error) {
+				read[cited.Step] = true
+				return result.Read(ctx, cited)
+			})
 		}
 		if err != nil {
 			return nil, invalid("The condition %s could not be checked: %v.", schedule.When, err)
@@ -99,6 +102,11 @@ func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run pro
 		}
 		made.subject = "Alert: " + made.subject
 		made.above = append(made.above, fmt.Sprintf("The condition %s holds: %s.", schedule.When, found))
+		for _, step := range result.Steps {
+			if read[step.ID] && len(step.Doubts) > 0 {
+				made.above = append(made.above, reference.DoubtLine(step.Doubts))
+			}
+		}
 	}
 	if run.Late != nil {
 		made.subject += " (late)"

@@ -50,10 +50,21 @@ func (t *Turn) Show(event protocol.Event) {
 	case event.Step != nil && event.Step.State == protocol.StepEnded && event.Step.Tool != protocol.ToolAnswer:
 		t.steps = append(t.steps, *event.Step)
 		fmt.Fprintln(t.progress, reference.Harmless(t.stepLine(*event.Step), ""))
+		for _, check := range t.checks(*event.Step) {
+			fmt.Fprintln(t.progress, "    Check:", reference.Harmless(check, ""))
+		}
 		for _, note := range t.notes(*event.Step) {
 			fmt.Fprintln(t.progress, "    Note:", reference.Harmless(note, ""))
 		}
 	}
+}
+
+// checks has those that privacy kept from the agent too.
+func (t *Turn) checks(step protocol.Step) (texts []string) {
+	for _, check := range slices.Concat(step.Checks, t.locals[step.ID].Checks) {
+		texts = append(texts, check.Text)
+	}
+	return texts
 }
 
 // notes has those that privacy kept from the agent too.
@@ -152,9 +163,12 @@ func (t *Turn) step(id string) protocol.Step {
 	return protocol.Step{}
 }
 
+// sourceOf traces no step to another. Only a browser computes one from another, and its own document is then the answer.
 func (t *Turn) sourceOf(cited reference.Reference) reference.StepValue {
 	step := t.step(cited.Step)
-	return reference.StepValue{Value: t.valueOf(cited), Conventions: step.Conventions, Header: step.Header, Measured: step.Measured}
+	return reference.StepValue{
+		Value: t.valueOf(cited), Conventions: step.Conventions, Header: step.Header, Measured: step.Measured, Doubts: t.checks(step),
+	}
 }
 
 // valueOf prefers the user's value to the released one, which is not always a

@@ -66,7 +66,7 @@ function view({ figure, medium, titled }: Props) {
       return (
         <span class="marked">
           {cited}
-          <Marks figure={figure} link={controls?.link} />
+          <Marks figure={figure} link={controls?.link} onStep={controls?.onStep} />
         </span>
       );
     }
@@ -93,6 +93,7 @@ function view({ figure, medium, titled }: Props) {
     return (
       <div {...hooks}>
         <Choices key={figure.step} table={figure.table} onPick={controls.onPick} />
+        <Marks figure={figure} link={controls.link} onStep={controls.onStep} />
       </div>
     );
   }
@@ -104,7 +105,7 @@ function view({ figure, medium, titled }: Props) {
       {remark && <p class="muted">{remark}</p>}
       {figure.kind === "chart" && chartView(figure.chart, figure.step, medium)}
       {figure.kind === "table" && tableView(figure, controls)}
-      <Marks figure={figure} link={controls?.link} />
+      <Marks figure={figure} link={controls?.link} onStep={controls?.onStep} />
     </div>
   );
 }

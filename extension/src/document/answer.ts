@@ -1,9 +1,11 @@
 import { type Entry, RememberCommand, type Step } from "../connector/protocol.gen";
 import { displays, isLookUp } from "../connector/tools";
+import { findReferences } from "../values/references";
 import { sourceFacts } from "./byline";
 import { type Fact, figuresOf, type Prose, type RunDocument, type Warning } from "./document";
 import { citedIn, type Edition, originOf } from "./editions";
 import type { Filler, Settled } from "./filler";
+import { lineageOf } from "./lineage";
 import { notesOf } from "./notes";
 import { proseText } from "./text";
 import { verdictOf } from "./verdict";
@@ -52,7 +54,10 @@ export function answerDocument({ answer, edition, superseded }: Answered, filler
   const figures = figuresOf({ blocks });
   const shown = new Set(figures.map(({ step }) => step));
   const period = thread.steps.find(({ id }) => id === periodStep)?.period_words?.period;
-  const notes = [...new Set(steps.flatMap((step) => notesOf(step, results[step.id])))];
+  const restsOn = figures.flatMap(({ reference, step }) =>
+    findReferences(reference).length > 0 ? lineageOf(step, thread.steps) : [],
+  );
+  const notes = [...new Set(restsOn.flatMap((step) => notesOf(step, results[step.id])))];
   const warnings = [superseded && "Superseded: a step has been edited since.", notes.join("\n")];
   const heading = headingOf(prose);
   return {

@@ -103,9 +103,9 @@ export interface Origin {
   marks?: Mark[];
 }
 
-/** See marks.ts. An approved figure is about the metrics that it shows. */
+/** See marks.ts. An approved figure is about the metrics that it shows, and a doubtful one about its checks' texts. */
 export interface Mark {
-  kind: "approved";
+  kind: "approved" | "doubtful";
   about: string[];
 }
 

@@ -102,7 +102,7 @@ export class Filler {
 
   #period({ text, words }: PeriodReference, { steps, periodStep = "" }: Reading): Figure {
     const id = steps?.[periodStep] ?? periodStep;
-    return this.#once({ reference: text, label: text.replace(/\W/g, ""), step: id }, { path: [] }, (step) => {
+    return this.#once({ reference: text, label: text.replace(/\W/g, ""), step: id }, undefined, (step) => {
       const value = step?.period_words?.[words];
       if (value) return { kind: "text", text: value, value };
       return step && step.state !== "ended"
@@ -111,9 +111,10 @@ export class Filler {
     });
   }
 
+  /** A period's words have no place in a result, and so no mark. */
   #once(
     origin: Origin,
-    place: Place & { source?: TableSource },
+    place: (Place & { source?: TableSource }) | undefined,
     make: (step?: Step) => Content | Promise<Content>,
   ): Figure {
     void this.#arrivals.value;
@@ -126,7 +127,7 @@ export class Filler {
     const figureOf = (content: Content): Figure => ({
       ...origin,
       stepTitle: step?.title,
-      marks: marksOf(content, place, step),
+      marks: place && step && marksOf(content, place, step, { steps, results }),
       ...content,
     });
     const content = make(step);

@@ -5,10 +5,13 @@ import type { Path } from "../values/path";
 import { selectorOf } from "../values/selectors";
 import { listed } from "../values/words";
 import type { Content, Figure, Mark } from "./document";
+import { doubtsOf } from "./notes";
+import type { Known } from "./resolve";
 
 /** Each kind's sign, which follows a figure, and the word that explains it. The connector's reference/mark.go has the same. */
 export const markKinds: Record<Mark["kind"], { sign: string; word: string }> = {
   approved: { sign: "✓", word: "Approved" },
+  doubtful: { sign: "⚠", word: "Doubtful" },
 };
 
 /** Where in a step's result a figure was found. */
@@ -17,9 +20,14 @@ export interface Place {
   format?: string;
 }
 
-export function marksOf(content: Content, place: Place, step?: Step): Mark[] | undefined {
-  const metrics = step ? metricsIn(content, place, step) : [];
-  return metrics.length > 0 ? [{ kind: "approved", about: metrics }] : undefined;
+export function marksOf(content: Content, place: Place, step: Step, known: Known): Mark[] | undefined {
+  if (content.kind === "broken" || content.kind === "gone" || content.kind === "waiting") return undefined;
+  const marks: Mark[] = [
+    { kind: "approved", about: metricsIn(content, place, step) },
+    { kind: "doubtful", about: doubtsOf(step.id, known) },
+  ];
+  const held = marks.filter(({ about }) => about.length > 0);
+  return held.length > 0 ? held : undefined;
 }
 
 /** The metrics that a figure shows just as a measure gave them. Only the connector sets `measured`. */
@@ -47,6 +55,7 @@ function columnsIn(content: Content, { path, format }: Place, { tool, args }: St
 
 /** A mark in words, without its sign. */
 export function markWords({ kind, about }: Mark): string {
+  if (kind === "doubtful") return `${markKinds[kind].word}: ${about.join(" ")}`;
   const definitions = about.length === 1 ? "definition" : "definitions";
   return `${markKinds[kind].word}: follows the team's ${definitions} of ${listed(about)}.`;
 }

@@ -42,7 +42,9 @@ export function textOf(doc: RunDocument): string {
 /** All between the title and the byline. */
 export function bodyText(doc: RunDocument, options: Options = {}): string {
   const notices = noticesOf(doc).map(({ text }) => text);
-  const legend = legendOf(figuresOf(doc)).map(markLine);
+  // Where only the words are wanted, a table keeps its mark on its sheet, but a chart is gone and explains no sign.
+  const figures = figuresOf(doc).filter(({ kind }) => !options.wordsOnly || kind !== "chart");
+  const legend = legendOf(figures).map(markLine);
   return paragraphs([...notices, ...bodyOf(doc).map((block) => blockText(block, options)), ...legend]);
 }
 
@@ -99,10 +101,9 @@ function blockText(block: Block, options: Options): string {
 
 function figureText(figure: Figure, { wordsOnly }: Options, title?: string): string {
   const { marks = [] } = figure;
-  if (figure.kind !== "table" && figure.kind !== "chart") {
-    const words = [wordsOf(figure), ...marks.map(({ kind }) => markKinds[kind].sign)].join(" ");
-    return title ? apart(paragraphs([title, words])) : words;
-  }
+  if (figure.kind === "blank") return apart(paragraphs([title, wordsOf(figure), ...marks.map(markLine)]));
+  if (figure.kind !== "table" && figure.kind !== "chart")
+    return [wordsOf(figure), ...marks.map(({ kind }) => markKinds[kind].sign)].join(" ");
   if (wordsOnly) return apart("");
   const parts =
     figure.kind === "chart"

@@ -23,8 +23,8 @@ function eventsBetween(before: LiveThread | undefined, now: LiveThread): Event[]
   const ended = (thread?: LiveThread) => thread?.steps.filter(({ state }) => state === "ended") ?? [];
   const events: Event[] = now.entries.slice(before?.entries.length).map((entry) => ({ entry }));
   for (const step of ended(now).slice(ended(before).length)) {
-    const { value, error, notes, asides } = now.results[step.id] ?? {};
-    events.push({ local: { step: step.id, value, error, notes, asides } }, { step });
+    const { value, error, checks, notes, asides } = now.results[step.id] ?? {};
+    events.push({ local: { step: step.id, value, error, checks, notes, asides } }, { step });
   }
   if (now.wait && now.wait !== before?.wait)
     events.push({ wait: { reason: now.wait.reason, ms: now.wait.until - Date.now() } });

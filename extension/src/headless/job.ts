@@ -4,6 +4,7 @@ import type { Event, ReportRun, Session } from "../connector/protocol.gen";
 import { answerDocument } from "../document/answer";
 import type { Fault, RunDocument } from "../document/document";
 import { Filler } from "../document/filler";
+import { lineageOf } from "../document/lineage";
 import { readValue } from "../document/read";
 import { reportDocument } from "../document/report";
 import { textOf } from "../document/text";
@@ -51,10 +52,12 @@ export class Job {
     return this.#finish((filler) => reportDocument(prepared, filler));
   }
 
-  /** The faults of a run whose steps have already ended in this sandbox. */
-  async judge(run: ReportRun): Promise<Fault[]> {
+  /** The faults of a run whose steps have already ended in this sandbox, and the IDs that each step rests on. */
+  async judge(run: ReportRun): Promise<{ faults: Fault[]; lineage: Record<string, string[]> }> {
     const filler = new Filler((await this.#open()).link);
-    return (await filler.whole((filler) => reportDocument(run, filler))).verdict.faults;
+    const { verdict, steps } = await filler.whole((filler) => reportDocument(run, filler));
+    const lineage = steps.map(({ id }) => [id, lineageOf(id, steps).map(({ id }) => id)]);
+    return { faults: verdict.faults, lineage: Object.fromEntries(lineage) };
   }
 
   /** The value that a reference to this path would show, or why there is none. */

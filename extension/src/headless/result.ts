@@ -3,6 +3,7 @@ import { isShown } from "../connector/tools";
 import { withRows } from "../document/complete";
 import { type Fault, figuresOf, type Mark, type RunDocument } from "../document/document";
 import { markWords } from "../document/marks";
+import { doubtsOf } from "../document/notes";
 import { textOf } from "../document/text";
 import { reasonOf, verdictOf } from "../document/verdict";
 import { maxShownRows } from "../handover/outlet";
@@ -14,6 +15,7 @@ type Ended = Pick<
   "id" | "title" | "tool" | "outcome" | "error" | "rows" | "header" | "conventions" | "definitions"
 > & {
   failed: boolean;
+  doubts: string[];
   value?: Tagged;
 };
 
@@ -48,6 +50,7 @@ export async function resultOf(link: Link, doc?: RunDocument): Promise<Result> {
       return {
         ...{ id, title, tool, outcome, rows, header, conventions, definitions },
         failed: faults.some((fault) => fault.step === id && !fault.reference),
+        doubts: doubtsOf(id, thread),
         error: reasonOf(step, thread),
         value: results[id]?.value === undefined ? value : results[id].value,
       };

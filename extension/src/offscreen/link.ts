@@ -2,7 +2,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import type { DrawnChart } from "../charts/chart";
 import type { Connection } from "../connector/client";
 import type { Failure } from "../connector/error";
-import type { ReadFileArgs, Thread } from "../connector/protocol.gen";
+import type { QueryCheck, ReadFileArgs, Thread } from "../connector/protocol.gen";
 import type { Selection } from "../values/selection";
 import type { Layout, Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
@@ -13,6 +13,7 @@ export interface LiveResult {
   value?: Tagged;
   logs?: string[];
   /** A query's, which privacy kept from the model. */
+  checks?: QueryCheck[];
   notes?: string[];
   asides?: string[];
   error?: string;

@@ -26,14 +26,19 @@ export class Book {
   // Excel keeps the second name for itself.
   readonly #names = new Set([aboutName.toLowerCase(), "history"]);
 
-  /** Starts a sheet. The table's own rows only decide the widths, and its remarks go in About. */
-  begin(table: Presented, remarks: string[] = []): void {
+  /**
+   * Starts a sheet. The table's own rows only decide the widths, and its remarks go in About.
+   * A warning stands beside the headings, past an empty column, where it stays in view and is no part of the table.
+   */
+  begin(table: Presented, remarks: string[] = [], warning?: string): void {
     const labels = table.looks.map(({ label, holds }) => ({
       ...textCell(label),
       ...heading,
       align: holds === "amounts" || holds === "serials" ? ("right" as const) : ("left" as const),
     }));
-    this.#tables.push({ table, name: this.#nameFor(table.title), data: [labels], changes: new Set(remarks) });
+    const beside = warning ? [null, { ...textCell(warning), format: undefined, textColor: "#7d5200" }] : [];
+    const data = [[...labels, ...beside]];
+    this.#tables.push({ table, name: this.#nameFor(table.title), data, changes: new Set(remarks) });
   }
 
   add(rows: Tagged[][]): void {

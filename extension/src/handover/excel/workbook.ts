@@ -46,7 +46,8 @@ export async function workbookOf(doc: RunDocument, link: Link, withCode: boolean
   );
   try {
     for (const figure of tablesIn(doc)) {
-      await writer.begin(figure.table, figure.marks?.map(markLine));
+      const doubt = figure.marks?.find(({ kind }) => kind === "doubtful");
+      await writer.begin(figure.table, figure.marks?.map(markLine), doubt && markLine(doubt));
       for await (const rows of rowsOf(figure, link, maxRows)) await writer.add(rows);
     }
     return await writer.finish(aboutOf(doc, withCode));

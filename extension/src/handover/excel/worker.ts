@@ -8,7 +8,7 @@ import { Book } from "./book";
 const book = new Book();
 
 const writer = {
-  begin: (table: Presented, remarks?: string[]) => book.begin(table, remarks),
+  begin: (table: Presented, remarks?: string[], warning?: string) => book.begin(table, remarks, warning),
   add: (rows: Tagged[][]) => book.add(rows),
   finish: (about: Fact[]) =>
     writeExcelFile(book.sheets(about), { fontFamily: "Arial", fontSize: 10 }).toBlob(),

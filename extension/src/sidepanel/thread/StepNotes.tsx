@@ -1,11 +1,11 @@
 import type { Step } from "../../connector/protocol.gen";
-import { asidesOf, notesOf } from "../../document/notes";
+import { asidesOf, checksOf, notesOf } from "../../document/notes";
 import type { LiveResult } from "../../offscreen/link";
 import { counted } from "../../values/words";
 
-/** A result's warnings or, with none, its first aside. The other asides are folded. */
+/** A result's checks and warnings or, with none, its first aside. The other asides are folded. */
 export function StepNotes({ step, result }: { step: Step; result?: LiveResult }) {
-  const warnings = notesOf(step, result);
+  const warnings = [...checksOf(step, result), ...notesOf(step, result)];
   const asides = asidesOf(step, result);
   const inView = warnings.length > 0 ? 0 : 1;
   const folded = asides.slice(inView);

@@ -3,6 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Outcome, StepState } from "../../connector/protocol.gen";
 import { creditOf } from "../../connector/sources";
 import { failsAsBefore } from "../../document/editions";
+import { doubtsOf } from "../../document/notes";
 import { Icon, type IconName } from "../../ui/icons";
 import { useSelected } from "../../ui/selected";
 import { counted, formatElapsed } from "../../values/words";
@@ -24,6 +25,7 @@ const states: Record<Outcome | StepState, { icon: IconName; word: string }> = {
 };
 
 const asBefore = { icon: "skip", word: "Failed, as before" } as const;
+const doubtful = { icon: "warning", word: "Doubtful" } as const;
 const queued = { icon: "history", word: "Waiting for the database" } as const;
 
 export function StepView(props: StepProps) {
@@ -31,13 +33,14 @@ export function StepView(props: StepProps) {
   const element = useRef<HTMLDivElement>(null);
   const toggle = useRef<HTMLButtonElement>(null);
   const open = useSignal(false);
-  const { result, progress, revealed, credit } = useSelected(() => {
-    const { investigation, results, progress } = scope.link.thread.value;
+  const { result, progress, revealed, credit, doubts } = useSelected(() => {
+    const { investigation, steps, results, progress } = scope.link.thread.value;
     return {
       result: results[step.id],
       progress: progress[step.id],
       revealed: scope.revealing.value === step.id,
       credit: creditOf(investigation, step),
+      doubts: doubtsOf(step.id, { steps, results }).join(" "),
     };
   }, [step.id, scope]);
 
@@ -60,7 +63,9 @@ export function StepView(props: StepProps) {
     ? queued
     : failsAsBefore(step)
       ? asBefore
-      : states[step.outcome ?? step.state];
+      : doubts && step.outcome === "ok"
+        ? doubtful
+        : states[step.outcome ?? step.state];
   const rows = step.rows ?? (waiting || !progress ? undefined : progress);
   const error = result?.error ?? step.error;
   return (
@@ -104,6 +109,11 @@ export function StepView(props: StepProps) {
       {icon === "alert" && error && <p class="step-error">{error}</p>}
       {step.outcome === "ok" && step.differs && <p class="step-error">{step.differs}</p>}
       {step.outcome === "skipped" && step.expected && <p class="caption">{error}</p>}
+      {icon === "warning" && props.typed && step.tool === "run_js" && (
+        <p class="step-note" role="note">
+          This is computed from a doubtful query. {doubts}
+        </p>
+      )}
       <StepNotes step={step} result={result} />
       {step.outcome === "ok" && <StepOutput {...props} result={result} />}
       {open.value && <StepDetails step={step} result={result} scope={scope} />}
