@@ -270,3 +270,30 @@ test("a report runs for another tenant, within the pairing", async ({ databases,
   await expect(page.getByRole("alert")).toContainText('does not allow the tenant key "us-crane"');
   await expect(page.getByText("tenants, tenant eu-bolt")).toBeVisible();
 });
+
+test("the panel's agent runs a saved report, cites it, and goes on from its datasets", async ({
+  start,
+  model,
+  chrome,
+}) => {
+  const { panel, database } = await typedReport(start, chrome, { provider: "openai" });
+  await database.sql("DELETE FROM orders WHERE id > 45");
+  const count = String(await database.number("SELECT count(*) FROM orders"));
+  await panel.newInvestigation();
+  model.script(
+    call("list_reports"),
+    (request) => call("run_report", { report: request.receipt("s1").reports[0].id }),
+    runJS("orders.length"),
+    "The report counts {{s5.in_all}} orders, and fetched {{s7}}.",
+  );
+  await panel.send("Run the late orders report");
+  const figures = panel.page.locator(".answer [data-reference]");
+  await expect(figures).toHaveText([count, count]);
+  await expect(panel.chart("s6")).toBeVisible();
+
+  await database.sql("DELETE FROM orders WHERE id > 30");
+  const reopened = await chrome.reopen(panel);
+  await reopened.recompute();
+  const fewer = String(await database.number("SELECT count(*) FROM orders"));
+  await expect(reopened.page.locator(".answer [data-reference]")).toHaveText([fewer, fewer]);
+});

@@ -16,8 +16,9 @@ import (
 )
 
 var (
-	errDraftChanged = protocol.Problemf(protocol.ProblemConflict, "This draft has changed since you opened it. Read it again before you approve it.")
-	errOvertaken    = protocol.Problemf(protocol.ProblemConflict, "Someone else changed the approved definitions while this ran. Try again.")
+	errDraftChanged = protocol.Problemf(protocol.ProblemConflict,
+		"This draft has changed since you opened it. Read it again before you approve it.")
+	errOvertaken = protocol.Problemf(protocol.ProblemConflict, "Someone else changed the approved definitions while this ran. Try again.")
 )
 
 // Try runs a table or metric beside those that are approved, and stores nothing.
@@ -98,7 +99,8 @@ func wouldBreak(faults map[string]error) error {
 	if len(names) == 0 {
 		return nil
 	}
-	return protocol.Problemf(protocol.ProblemInvalid, "This would break %s. %s fails with: %v Change or remove that first, or import them together.",
+	return protocol.Problemf(protocol.ProblemInvalid,
+		"This would break %s. %s fails with: %v Change or remove that first, or import them together.",
 		listed(names), names[0], sentence.Of(faults[names[0]]))
 }
 

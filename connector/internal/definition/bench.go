@@ -33,10 +33,14 @@ func (s Service) bench(ctx context.Context, user, environment, key string) (benc
 	return bench{s, db, user, environment, key}, nil
 }
 
-func (b bench) try(ctx context.Context, others metric.Catalog, d protocol.Definition) (protocol.Definition, protocol.DefinitionTrial, error) {
+func (b bench) try(ctx context.Context, others metric.Catalog, d protocol.Definition) (
+	protocol.Definition, protocol.DefinitionTrial, error,
+) {
 	tester := metric.Tester{DB: b.db, Timeout: b.Config.Limits.Query}
 	tester.Run = func(ctx context.Context, sql string) (*database.Result, error) {
-		record := store.AuditRecord{Event: store.AuditDefinitionTried, User: b.user, Environment: b.environment, Key: b.key, Subject: d.Name, SQL: sql}
+		record := store.AuditRecord{
+			Event: store.AuditDefinitionTried, User: b.user, Environment: b.environment, Key: b.key, Subject: d.Name, SQL: sql,
+		}
 		if err := b.Store.Audit(ctx, record); err != nil {
 			return nil, err
 		}
@@ -58,7 +62,8 @@ type outcome struct {
 	faults map[string]error
 }
 
-// settle tries the changed definitions, and each of the others whose figures they could move. Its error is one that no definition is to blame for.
+// settle tries the changed definitions, and each of the others whose figures they could move.
+// Its error is one that no definition is to blame for.
 func (b bench) settle(ctx context.Context, before, changed metric.Catalog) (outcome, error) {
 	o := outcome{maps.Clone(before), map[string]protocol.DefinitionTrial{}, map[string]error{}}
 	maps.Copy(o.after, changed)
@@ -115,7 +120,8 @@ func checkCounts(catalog metric.Catalog) error {
 // isItsOwn says that a trial failed because of the definition, and not of the store, the connection or the caller's leaving.
 func isItsOwn(err error) bool {
 	if failure, ok := errors.AsType[*database.Error](err); ok {
-		return !slices.Contains([]database.Fault{database.FaultBusy, database.FaultConnect, database.FaultTLS, database.FaultLogin}, failure.Fault)
+		unreached := []database.Fault{database.FaultBusy, database.FaultConnect, database.FaultTLS, database.FaultLogin}
+		return !slices.Contains(unreached, failure.Fault)
 	}
 	_, isStores := errors.AsType[*store.Fault](err)
 	return !isStores && !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded)

@@ -144,7 +144,8 @@ func checkVisible(who access.Identity, d protocol.Definition) error {
 	if who.MayUse(d.Environment) && (d.Shared || d.Owner == who.User || d.Proposed && who.MayCurate(d.Environment)) {
 		return nil
 	}
-	return store.Refusal(errNotFound, store.AuditRecord{Reason: "The definition is another user's, or of an environment that this one may not use."})
+	return store.Refusal(errNotFound,
+		store.AuditRecord{Reason: "The definition is another user's, or of an environment that this one may not use."})
 }
 
 // Label says what a table or metric is, as in "metric revenue".

@@ -139,7 +139,8 @@ func checked(d protocol.Definition, engine string) (_ protocol.Definition, err e
 	}
 	for _, name := range names {
 		if len(name) > maxColumnNameBytes || strings.ContainsFunc(name, unicode.IsControl) {
-			return d, protocol.Problemf(protocol.ProblemInvalid, "%.60q cannot be a name. A name is one line, of at most %d bytes.", name, maxColumnNameBytes)
+			return d, protocol.Problemf(protocol.ProblemInvalid,
+				"%.60q cannot be a name. A name is one line, of at most %d bytes.", name, maxColumnNameBytes)
 		}
 	}
 	return d, nil

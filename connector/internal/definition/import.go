@@ -120,7 +120,8 @@ func (b bench) namedOf(file config.DefinitionsFile, before metric.Catalog) metri
 	return named
 }
 
-// prune takes out of approved what the file does not have. Nothing in the file may rest on that, since a real table could take its place unseen.
+// prune takes out of approved what the file does not have.
+// Nothing in the file may rest on that, since a real table could take its place unseen.
 func prune(file config.DefinitionsFile, approved, named metric.Catalog) {
 	all := maps.Clone(approved)
 	maps.Copy(all, named)

@@ -45,7 +45,8 @@ func (c Catalog) Broken(ctx context.Context, db database.Database) (map[string]e
 	}
 	all := maps.Clone(faults)
 	for name, fault := range all {
-		if failure, ok := errors.AsType[*database.Error](fault); ok && failure.Fault != database.FaultQuery && failure.Fault != database.FaultRefused {
+		failure, ok := errors.AsType[*database.Error](fault)
+		if ok && failure.Fault != database.FaultQuery && failure.Fault != database.FaultRefused {
 			return nil, fault
 		}
 		if slices.ContainsFunc(c.Needs(c[name]), func(need string) bool { return all[need] != nil }) {

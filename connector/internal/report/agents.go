@@ -36,7 +36,9 @@ func (s *Service) ListForAgent(ctx context.Context, who access.Identity, search 
 		if err != nil {
 			return found, err
 		}
-		listed := gate.ListedReport{ID: summary.ID, Title: summary.Title, Environments: saved.Recipe.Sources().Names(), Parameters: saved.Recipe.Parameters}
+		listed := gate.ListedReport{
+			ID: summary.ID, Title: summary.Title, Environments: saved.Recipe.Sources().Names(), Parameters: saved.Recipe.Parameters,
+		}
 		if saved.Review.UsesPeriod {
 			listed.Period = saved.Recipe.Period
 		}
@@ -86,7 +88,8 @@ func (s *Service) PlanWithin(ctx context.Context, who access.Identity, args prot
 	}
 	for _, name := range plan.Recipe.Sources().Names() {
 		if _, found := own.Named(name); !found {
-			return investigation.ReportPlan{}, invalid("This report reads %s, which this investigation does not have. The user can run it from Reports.", name)
+			return investigation.ReportPlan{}, invalid(
+				"This report reads %s, which this investigation does not have. The user can run it from Reports.", name)
 		}
 	}
 	for i, step := range plan.Steps {

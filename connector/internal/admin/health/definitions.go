@@ -46,5 +46,6 @@ func judgeDefinitions(count int, faults map[string]error) finding {
 		reasons = append(reasons, name+" ("+faults[name].Error()+")")
 	}
 	return fail(english.Plural(len(faults), "definition no longer fits", "definitions no longer fit")+" the schema",
-		"Have a curator mend and approve each under Definitions, or correct the file and run `reckon definitions import`.").with(strings.Join(reasons, ", "))
+		"Have a curator mend and approve each under Definitions, or correct the file and run `reckon definitions import`.").
+		with(strings.Join(reasons, ", "))
 }
