@@ -36,6 +36,7 @@ type Args struct {
 	File        string             `json:"file,omitempty"`
 	Sheet       string             `json:"sheet,omitempty"`
 	Readings    map[string]Reading `json:"readings,omitempty"`
+	Choices     *FileChoices       `json:"choices,omitempty"`
 	Code        string             `json:"code,omitempty"`
 	Type        ChartType          `json:"type,omitempty"`
 	X           string             `json:"x,omitempty"`

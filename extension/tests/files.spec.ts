@@ -235,3 +235,81 @@ test("under summaries only the samples leave, be it a dropped workbook or pasted
   );
   expect(new Set(markersIn(await everythingKept(connector, model)))).toEqual(new Set(samples));
 });
+
+const csv = (name, text, encoding = "utf8") => ({
+  name,
+  mimeType: "text/csv",
+  buffer: Buffer.from(text, encoding),
+});
+
+async function oneDatabase({ databases, serve, chrome, model }, privacy) {
+  const { url } = await databases.create("sqlite");
+  const [connector, panel] = await Promise.all([
+    serve({ agent: model.agent(), environments: { app: { connection: url, privacy } } }),
+    chrome.openPanel(),
+  ]);
+  await panel.pair(connector);
+  return { connector, panel };
+}
+
+test("under sealed, the first address of a list with no header does not leave as a name", async ({
+  databases,
+  serve,
+  chrome,
+  model,
+}) => {
+  const { connector, panel } = await oneDatabase({ databases, serve, chrome, model }, "sealed");
+  const preview = panel.page.getByRole("dialog");
+  const addresses = [1, 2, 3].map((n) => `marker-${n}-end@example.com`);
+  // As Excel saves "Unicode text".
+  await choose(
+    panel.page,
+    "Attach a file",
+    csv("Bank March.txt", `\ufeff${addresses.join("\r\n")}`, "utf16le"),
+  );
+  const sent = preview.getByText("Sent to the model even when sealed");
+  await expect(sent).toContainText(addresses[0]);
+  await expect(preview).toContainText("Row 1 could be the columns' names, or data");
+  await expect(panel.button("Attach")).toBeDisabled();
+  await expectAccessible(panel.page, "file-names");
+
+  await panel.field("First row").selectOption("Data");
+  await expect(sent).toContainText("its columns, column_1");
+  await panel.turn(() => panel.button("Attach").click());
+  model.script("There are {{s1.row_count}}.");
+  await panel.send("How many addresses?");
+  await expect(panel.references).toHaveText(["3"]);
+  expect(model.received).toContain("column_1");
+  expect(markersIn(await everythingKept(connector, model))).toEqual([]);
+});
+
+test("a replay takes pasted cells, and reads them as they were chosen to be read", async ({
+  databases,
+  serve,
+  chrome,
+  model,
+}) => {
+  const { panel } = await oneDatabase({ databases, serve, chrome, model }, "summaries");
+  const cells =
+    "payee\tday\tamount\tfee\nAnn\t3/4/2025\t800.00 DR\t\nBob\t3/5/2025\t1,250.00 CR\t\nTOTAL\t3/6/2025\t60.00 DR\t";
+  await choose(panel.page, "Attach a file", csv("lines.tsv", cells));
+  await panel.field("day").selectOption("date_mdy");
+  await panel.field("Negative in amount").selectOption("DR");
+  await panel.page.getByLabel("Leave it out").uncheck();
+  await expectAccessible(panel.page, "file-choices");
+  await panel.turn(() => panel.button("Attach").click());
+  const SUM = '/js lines.at(-1).day + ": " + lines.reduce((sum, line) => sum + line.amount + line.fee, 0)';
+  await panel.send(SUM);
+  await expect(panel.step("s2")).toContainText("2025-03-06: 390");
+
+  await (await panel.details("s2")).getByRole("button", { name: "Edit and run again" }).click();
+  await panel.submit(`${SUM} `);
+  await expect(panel.button("Use the same rows again")).toBeVisible();
+  await panel.page.evaluate(
+    (text) => navigator.clipboard.writeText(text),
+    `${cells.replace("payee", "PAYEE")}0.25`,
+  );
+  await panel.page.keyboard.press("ControlOrMeta+v");
+  await panel.button("Use this file").click();
+  await expect(panel.step("s4")).toContainText("2025-03-06: 390.25");
+});

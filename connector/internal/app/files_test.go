@@ -87,3 +87,23 @@ func TestOnlyTheUserReadsAFile(t *testing.T) {
 	_, err := f.browser.Events(f.Context(), f.path+"/messages", protocol.Message{Driver: f.browser.Driver, ID: store.NewID(), File: &keyword})
 	requireProblem(t, protocol.ProblemInvalid, err)
 }
+
+func TestAReplayStartsFromTheLastChoices(t *testing.T) {
+	f := newFixture(t, testdb.SQLite(t))
+	attached, summary := bankFile, bankSummary("payer")
+	attached.Choices = &protocol.FileChoices{Header: new(0), KeepTotals: new(true)}
+	f.readFile(protocol.Message{File: &attached}, summary)
+
+	summary.Sheet, summary.Hidden, summary.Choices = "April", 3, &protocol.FileChoices{KeepHidden: new(false)}
+	run, _ := f.readFile(protocol.Message{Recompute: true}, summary)
+	require.Equal(t, attached, protocol.ReadFile.Read(run.Step.Args))
+	require.Contains(t, f.thread().Steps[1].Receipt, "Left out as hidden in the workbook: 3 rows.")
+
+	run, _ = f.readFile(protocol.Message{Recompute: true}, summary)
+	require.Equal(t, summary.Choices, run.Step.Args.Choices)
+	require.Equal(t, "April", run.Step.Args.Sheet)
+
+	attached.Choices = &protocol.FileChoices{Separator: "colon"}
+	_, err := f.browser.Events(f.Context(), f.path+"/messages", protocol.Message{Driver: f.browser.Driver, ID: store.NewID(), File: &attached})
+	requireProblem(t, protocol.ProblemInvalid, err)
+}

@@ -56,7 +56,10 @@ func isWellFormed(file *protocol.FileResult) bool {
 func fileNotes(file *protocol.FileResult) []database.Note {
 	notes := []database.Note{{Text: fmt.Sprintf("Read from %s.", shorten(file.Name, protocol.MaxFileNameBytes)), Aside: true}}
 	if file.LeftOut > 0 {
-		notes = append(notes, database.Note{Text: fmt.Sprintf("Left out at the file's foot: %s.", english.Plural(file.LeftOut, "row", "")), Aside: true})
+		notes = append(notes, leftOut("as totals or remarks", file.LeftOut))
+	}
+	if file.Hidden > 0 {
+		notes = append(notes, leftOut("as hidden in the workbook", file.Hidden))
 	}
 	if file.Totals > 0 {
 		notes = append(notes, database.Note{Text: fmt.Sprintf(
@@ -73,4 +76,8 @@ func fileNotes(file *protocol.FileResult) []database.Note {
 			"Cells that did not fit their column's type were read as empty: %s.", english.WordSeries(counted(emptied, maxErrorBytes), "and"))})
 	}
 	return notes
+}
+
+func leftOut(why string, rows int) database.Note {
+	return database.Note{Text: fmt.Sprintf("Left out %s: %s.", why, english.Plural(rows, "row", "")), Aside: true}
 }

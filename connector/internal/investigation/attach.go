@@ -1,6 +1,7 @@
 package investigation
 
 import (
+	"cmp"
 	"time"
 
 	"reckon/connector/internal/store"
@@ -20,6 +21,14 @@ func (t *turn) attach(file protocol.ReadFileArgs) (store.Step, error) {
 		return step, protocol.Problemf(protocol.ProblemInvalid, "A file is read in the browser. Attach it in the side panel.")
 	}
 	return step, nil
+}
+
+// recordReading keeps what a step was given, which in a replay may be another file, read in another way.
+func recordReading(args *protocol.Args, file *protocol.FileResult) {
+	args.File = cmp.Or(OneLine(file.Name), args.File)
+	if file.Choices != nil && file.Choices.Valid() && len(file.Sheet) <= protocol.MaxFileNameBytes {
+		args.Sheet, args.Choices = file.Sheet, file.Choices
+	}
 }
 
 // isNamedAfterFile says that an investigation has only the title of the file that it began with, so that a question may name it.

@@ -1,7 +1,6 @@
 package investigation
 
 import (
-	"cmp"
 	"context"
 
 	"reckon/connector/internal/gate"
@@ -35,8 +34,7 @@ func (s *Service) Result(ctx context.Context, caller Caller, stepID string, resu
 		}
 
 		if step.Tool == protocol.ToolReadFile && result.File != nil {
-			// A replay may have been given another than the one that it asked for.
-			step.Args.File = cmp.Or(OneLine(result.File.Name), step.Args.File)
+			recordReading(&step.Args, result.File)
 		}
 		release := t.release(c.Investigation, step, result)
 		if result.Outcome == protocol.OutcomeKilled || result.Outcome == protocol.OutcomeCrashed {

@@ -39,6 +39,7 @@ export interface Args {
   file?: string;
   sheet?: string;
   readings?: Record<string, Reading>;
+  choices?: FileChoices;
   code?: string;
   type?: ChartType;
   x?: string;
@@ -1321,18 +1322,54 @@ export const MaxFileColumns = 500;
 
 export const MaxFileNameBytes = 1000;
 
+export const MaxHeaderRows = 3;
+
 /** ReadFileArgs are its arguments. They hold no cell. */
 export interface ReadFileArgs {
   dataset: string;
-  /** File and Sheet name what was attached. Once a replay's step has ended, File is the one that it was given. */
+  /** File and Sheet name what was attached. Once a replay's step has ended, they and Choices are of the file that it was given. */
   file: string;
   sheet?: string;
   /** Readings says how each column was read. A replay's file must have them all. */
   readings: Record<string, Reading>;
+  /** Choices are absent if the step never recorded any. */
+  choices?: FileChoices;
 }
 
+/** FileChoices are what the user said in the preview. A replay starts from them, and asks about whatever else is in doubt. */
+export interface FileChoices {
+  encoding?: string;
+  separator?: Separator;
+  /** Header is the number of the last row that names the columns, or 0 for none. HeaderRows is how many rows do. */
+  header?: number;
+  header_rows?: number;
+  /** KeepTotals is about the rows at either end that look like totals, balances or remarks. */
+  keep_totals?: boolean;
+  keep_hidden?: boolean;
+  /** RepeatMerged gives a merged cell's value to every cell that it covers. */
+  repeat_merged?: boolean;
+  columns?: Record<string, ColumnChoice>;
+}
+
+/** ColumnChoice is what the user said of one column. */
+export interface ColumnChoice {
+  reading?: Reading;
+  /** Empties reads the cells that do not fit as empty. */
+  empties?: boolean;
+  /** Negative is the mark of the amounts that are below zero. */
+  negative?: Side;
+  /** Mixed says that the reading was chosen for amounts in several currencies. */
+  mixed?: boolean;
+}
+
+/** Separator parts the cells of a text file. */
+export type Separator = "comma" | "semicolon" | "tab" | "bar" | "none";
+
+/** Side is a side of a ledger. */
+export type Side = "DR" | "CR";
+
 /** Reading is a way to turn a column's cells into values. */
-export type Reading = "text" | "boolean" | "number_point" | "number_comma" | "date_dmy" | "date_mdy" | "date_ymd" | "date_1900" | "date_1904";
+export type Reading = "empty" | "text" | "boolean" | "number_point" | "number_comma" | "date_dmy" | "date_mdy" | "date_ymd" | "date_1900" | "date_1904";
 
 /** FileResult is the summary of a file that the browser has bound. */
 export interface FileResult {
@@ -1341,9 +1378,14 @@ export interface FileResult {
   columns: FileColumn[];
   /** Sample is the first MaxSampleRows rows as tagged JSON. It is absent when the Run is sealed. */
   sample?: Tagged[][];
-  /** LeftOut counts the rows at the foot that the user left out, and Totals the rows that look like totals and are in the dataset. */
+  /** LeftOut counts the totals and remarks that the user left out, and Totals the rows that look like totals and are in the dataset. */
   left_out?: number;
   totals?: number;
+  /** Hidden counts a workbook's hidden rows that the user left out. */
+  hidden?: number;
+  /** Sheet and Choices are how it was read, which the step keeps for the next replay. */
+  sheet?: string;
+  choices?: FileChoices;
 }
 
 /** FileColumn describes one column of a FileResult. */

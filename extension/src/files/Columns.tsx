@@ -1,11 +1,11 @@
-import type { Reading } from "../connector/protocol.gen";
+import type { ColumnChoice, Reading, Side } from "../connector/protocol.gen";
 import { CheckField, SelectField } from "../ui/fields";
 import { Notice } from "../ui/Notice";
 import { plainText } from "../values/text";
-import type { ColumnChoice } from "./parse/column";
 import type { Preview } from "./parse/reader";
+import { own } from "./parse/sheet";
 
-const readings: Record<Reading, string> = {
+export const readings: Record<Exclude<Reading, "empty">, string> = {
   text: "Text",
   number_point: "Number, as 1,234.56",
   number_comma: "Number, as 1.234,56",
@@ -17,6 +17,8 @@ const readings: Record<Reading, string> = {
   boolean: "True or false",
 };
 
+const sides: Record<Side, string> = { DR: "Those marked DR", CR: "Those marked CR" };
+
 interface Props {
   table: NonNullable<Preview["table"]>;
   chosen: Record<string, ColumnChoice>;
@@ -27,15 +29,20 @@ interface Props {
 export function Columns({ table: { columns, sample }, chosen, onChoice }: Props) {
   return (
     <ul class="file-columns" aria-label="Columns">
-      {columns.map(({ name, question, misfits, caution, ...read }, at) => {
-        const { reading = read.reading, empties = false } = chosen[name] ?? {};
+      {columns.map(({ name, question, misfits, caution, sided, choice, ...read }, at) => {
+        const said = own(chosen, name);
+        const { reading = read.reading, empties = choice.empties, negative = choice.negative } = said ?? {};
         return (
           <li key={name}>
             <SelectField<Reading | "">
               label={name}
               value={reading ?? ""}
-              options={reading ? readings : { "": "Choose a type", ...readings }}
-              onValue={(reading) => onChoice(name, { reading: reading || undefined })}
+              options={{
+                ...(!reading && { "": "Choose a type" }),
+                ...(reading === "empty" && { empty: "Empty" }),
+                ...readings,
+              }}
+              onValue={(reading) => onChoice(name, { reading: reading || undefined, negative })}
             />
             <p class="caption truncate">
               {sample
@@ -47,13 +54,21 @@ export function Columns({ table: { columns, sample }, chosen, onChoice }: Props)
                 <p>{question}</p>
               </Notice>
             )}
+            {sided && (
+              <SelectField<Side | "">
+                label={`Negative in ${name}`}
+                value={negative ?? ""}
+                options={negative ? sides : { "": "Choose a side", ...sides }}
+                onValue={(side) => onChoice(name, { ...said, negative: side || undefined })}
+              />
+            )}
             {misfits && (
               <Notice tone="warning">
                 <p>{misfits.sentence} Choose another type, or:</p>
                 <CheckField
                   label={`Read ${misfits.count === 1 ? "it" : "them"} as empty`}
-                  value={empties}
-                  onValue={(empties) => onChoice(name, { reading, empties })}
+                  value={empties ?? false}
+                  onValue={(empties) => onChoice(name, { ...said, empties })}
                 />
               </Notice>
             )}

@@ -9,7 +9,9 @@ import { useTask } from "../ui/task";
 import { counted, formatCount } from "../values/words";
 import { Columns } from "./Columns";
 import { datasetNameOf } from "./names";
+import { unsettled } from "./parse/questions";
 import type { Choices, Preview } from "./parse/reader";
+import { Questions } from "./Questions";
 import { ReadingOptions } from "./ReadingOptions";
 import { usePreview } from "./usePreview";
 import "./files.css";
@@ -33,7 +35,7 @@ export function FilePreview({ file, datasetBytes, earlier, taken, onRead, childr
   const choices = useSignal<Choices>({});
   const { value: preview = {}, error, loading } = usePreview(file, choices.value, datasetBytes, earlier);
   const { table, ready } = preview;
-  const { columns = {}, keepFoot = false } = choices.value;
+  const { columns = {}, keep_totals = table?.choices.keep_totals } = choices.value;
   const task = useTask();
   const problem = error ?? preview.problem ?? task.error;
 
@@ -44,12 +46,7 @@ export function FilePreview({ file, datasetBytes, earlier, taken, onRead, childr
   function submit(event: Event) {
     event.preventDefault();
     if (!ready || loading) return;
-    const args = {
-      dataset: dataset.value.trim(),
-      file: file.name,
-      sheet: preview.sheet,
-      readings: ready.readings,
-    };
+    const args = { dataset: dataset.value.trim(), file: file.name, ...ready.args };
     void task.run(() => withURL(ready.stream, (url) => onRead(args, url)));
   }
 
@@ -64,6 +61,11 @@ export function FilePreview({ file, datasetBytes, earlier, taken, onRead, childr
           )}
           <ReadingOptions preview={preview} choices={choices.value} onChoices={choose} />
         </div>
+        <Questions
+          questions={table?.questions ?? []}
+          choices={choices.value}
+          onChoice={(choice) => choose({ ...choices.value, ...choice })}
+        />
         {table?.foot[0] && (
           <Notice tone="warning">
             {table.foot.map(({ number, text }) => (
@@ -73,8 +75,8 @@ export function FilePreview({ file, datasetBytes, earlier, taken, onRead, childr
             ))}
             <CheckField
               label={`Leave ${table.foot.length === 1 ? "it" : "them"} out, so that nothing is summed twice`}
-              value={!keepFoot}
-              onValue={(leave) => choose({ ...choices.value, keepFoot: !leave })}
+              value={!keep_totals}
+              onValue={(leave) => choose({ ...choices.value, keep_totals: !leave })}
             />
           </Notice>
         )}
@@ -96,6 +98,12 @@ export function FilePreview({ file, datasetBytes, earlier, taken, onRead, childr
           <p>{problem}</p>
         </Notice>
       )}
+      {table && !problem && (
+        <p class="caption file-sent">
+          Sent to the model even when sealed: the names of the file{preview.sheet && ", its sheet"} and its
+          columns, <strong>{table.columns.map(({ name }) => name).join(", ")}</strong>
+        </p>
+      )}
       <p class="caption" role="status">
         {loading ? "Reading…" : statusOf(preview)}
       </p>
@@ -109,12 +117,12 @@ export function FilePreview({ file, datasetBytes, earlier, taken, onRead, childr
   );
 }
 
-function statusOf({ table, header = 0, problem }: Preview): string {
+function statusOf({ table, header = 0, headerRows = 1, problem }: Preview): string {
   if (!table || problem) return "";
-  const open = table.columns.filter(({ question, misfits, empties }) => question || (misfits && !empties));
-  if (open[0])
-    return `Settle “${open[0].name}”${open.length > 1 ? ` and ${counted(open.length - 1, "other column")}` : ""} first.`;
+  const [open, ...more] = unsettled(table);
+  if (open) return `Settle “${open.label}”${more.length > 0 ? ` and ${more.length} more` : ""} first.`;
+  const skipped = header - headerRows;
   const above =
-    header > 1 ? `, without the ${header === 2 ? "row" : counted(header - 1, "row")} above the header` : "";
+    skipped > 0 ? `, without the ${skipped === 1 ? "row" : counted(skipped, "row")} above the header` : "";
   return `${counted(table.rows, "row")}${above}. They are read in this browser. The model gets a receipt, as of a query: unless sealed, that has up to five rows.`;
 }

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { withURL } from "../offscreen/files";
 import type { Link, WantedFile } from "../offscreen/link";
 import { Button } from "../ui/Button";
@@ -8,6 +9,7 @@ import { useSelected } from "../ui/selected";
 import { useTask } from "../ui/task";
 import { ChooseFile } from "./ChooseFile";
 import { FilePreview } from "./FilePreview";
+import { pastedFile } from "./paste";
 import { useDrop } from "./useDrop";
 
 interface Props {
@@ -36,6 +38,15 @@ function Request({
     chosen.value = file && { file, key: crypto.randomUUID() };
   }
   useDrop(([file]) => choose(file));
+  useEffect(() => {
+    function paste({ clipboardData }: ClipboardEvent) {
+      const text = clipboardData?.getData("text/plain");
+      const file = [...(clipboardData?.files ?? [])].find(({ type }) => !type.startsWith("image/"));
+      if (file || text) choose(file ?? pastedFile(text ?? ""));
+    }
+    document.addEventListener("paste", paste);
+    return () => document.removeEventListener("paste", paste);
+  }, []);
 
   const chooser = (label: string, look?: string) => (
     <ChooseFile onFile={choose}>
@@ -63,7 +74,7 @@ function Request({
         </FilePreview>
       ) : (
         <>
-          <p>Reckon stores no file. Choose or drop {args.file}, or another with the same columns:</p>
+          <p>Reckon stores no file. Choose, drop or paste {args.file}, or another with the same columns:</p>
           <p class="caption">{Object.keys(args.readings).join(", ")}</p>
           {task.error && <Notice tone="danger">{task.error}</Notice>}
           <div class="row">

@@ -1,6 +1,8 @@
+import { MaxHeaderRows, type Separator } from "../connector/protocol.gen";
 import { SelectField } from "../ui/fields";
+import { counted } from "../values/words";
 import type { Choices, Preview } from "./parse/reader";
-import type { Separator } from "./parse/sheet";
+import { maxHeaderRow } from "./parse/sheet";
 
 const separators: Record<Separator, string> = {
   comma: "Comma",
@@ -11,7 +13,8 @@ const separators: Record<Separator, string> = {
 };
 
 const encodings = {
-  "utf-8": "UTF-8",
+  "": "Unicode",
+  "utf-8": "UTF-8, with faults",
   "windows-1252": "Western (Windows)",
   "windows-1250": "Central European",
   "windows-1251": "Cyrillic",
@@ -20,7 +23,9 @@ const encodings = {
   gb18030: "Chinese",
 };
 
-const offeredRows = 100;
+const heights = Object.fromEntries(
+  Array.from({ length: MaxHeaderRows }, (_, at) => [at + 1, counted(at + 1, "row")]),
+);
 
 interface Props {
   preview: Preview;
@@ -32,11 +37,13 @@ interface Props {
 export function ReadingOptions({ preview, choices, onChoices }: Props) {
   const {
     sheet = preview.sheet,
-    encoding = "utf-8",
+    encoding = preview.encoding,
     separator = preview.separator ?? "comma",
     header = preview.header,
+    header_rows = preview.headerRows,
   } = choices;
-  const rows = Array.from({ length: Math.max(offeredRows, header ?? 0) + 1 }, (_, row) => [
+  const source = { sheet: choices.sheet, encoding: choices.encoding, separator: choices.separator };
+  const rows = Array.from({ length: Math.max(maxHeaderRow, header ?? 0) + 1 }, (_, row) => [
     row,
     row === 0 ? "None" : `Row ${row}`,
   ]);
@@ -46,7 +53,9 @@ export function ReadingOptions({ preview, choices, onChoices }: Props) {
         <SelectField
           label="Sheet"
           value={sheet ?? ""}
-          options={Object.fromEntries(preview.sheets.map((name) => [name, name]))}
+          options={Object.fromEntries(
+            preview.sheets.map(({ name, hidden }) => [name, hidden ? `${name} (hidden)` : name]),
+          )}
           onValue={(sheet) => onChoices({ sheet })}
         />
       )}
@@ -55,7 +64,15 @@ export function ReadingOptions({ preview, choices, onChoices }: Props) {
           label="Header row"
           value={String(header)}
           options={Object.fromEntries(rows)}
-          onValue={(row) => onChoices({ sheet, encoding, separator, header: Number(row) })}
+          onValue={(row) => onChoices({ ...source, header: Number(row) })}
+        />
+      )}
+      {header !== undefined && header > 1 && (
+        <SelectField
+          label="Header height"
+          value={String(header_rows)}
+          options={heights}
+          onValue={(rows) => onChoices({ ...source, header, header_rows: Number(rows) })}
         />
       )}
       {preview.format === "text" && (
@@ -68,9 +85,9 @@ export function ReadingOptions({ preview, choices, onChoices }: Props) {
           />
           <SelectField<string>
             label="Encoding"
-            value={encoding}
+            value={encoding ?? ""}
             options={encodings}
-            onValue={(encoding) => onChoices({ encoding })}
+            onValue={(encoding) => onChoices({ encoding: encoding || undefined })}
           />
         </>
       )}

@@ -1,24 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { read } from "../../tests/support/reading";
 import { padded, serialDate, serialTime, workbook } from "../../tests/support/spreadsheet";
 import { datasetNameOf } from "./names";
-import { Reader } from "./parse/reader";
 import { looksLikeTable } from "./paste";
-
-async function read(content, choices = {}, { limit = 5e6, earlier = undefined, name = "a.csv" } = {}) {
-  const preview = await new Reader(
-    new File([content], name),
-    limit,
-    earlier && { readings: earlier },
-  ).preview(choices);
-  if (!preview.ready) return preview;
-  const [header, ...lines] = (await preview.ready.stream.text())
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const { revive } = lines.pop();
-  return { ...preview, names: header.columns, summary: header.file, rows: lines.flat(), revive };
-}
 
 const asColumn = (cells) => `key\tx\n${cells.map((cell) => `k\t${cell}`).join("\n")}`;
 const column = async (cells, choice?) =>
@@ -103,6 +88,39 @@ describe("cells", () => {
     expect(table.columns.map(({ reading }) => reading)).toEqual([undefined, "number_point"]);
   });
 
+  test("amounts marked DR and CR are signed as the user says", async () => {
+    const cells = ["800.00 DR", "1,250.00 CR", "$5.50Dr", "Cr. 2.00", "0.00"];
+    expect((await asked(cells)).question).toContain("“800.00 DR” in row 2 has a side");
+    expect(await column(cells, { reading: "number_point" })).toBeUndefined();
+    expect(await column(cells, { negative: "DR" })).toEqual([-800, 1250, -5.5, 2, 0]);
+    expect(await column(cells, { negative: "CR" })).toEqual([800, -1250, 5.5, -2, 0]);
+    expect(await column(["1.250,00 CR", "3,50"], { negative: "CR" })).toEqual([-1250, 3.5]);
+    expect(await column(["5.00 DR", "-5.00 DR"], { negative: "DR" })).toBeUndefined();
+    expect(await column(["5.00 IDR"])).toEqual([5]);
+  });
+
+  test("digits alone are a date only when chosen", async () => {
+    expect(await column(["20250303"])).toEqual([20250303]);
+    expect(await column(["20250303"], { reading: "date_ymd" })).toEqual(["2025-03-03"]);
+    expect(await column(["20250303101500"], { reading: "date_ymd" })).toEqual([
+      "2025-03-03T10:15:00.000000Z",
+    ]);
+    expect(await column(["03042025", "3042025"], { reading: "date_dmy" })).toEqual([
+      "2025-04-03",
+      "2025-04-03",
+    ]);
+    expect(await column(["20250230"], { reading: "date_ymd" })).toBeUndefined();
+    expect((await read("Date,n\n20250303,1")).table.columns[0].question).toContain("or a date");
+  });
+
+  test.each([[["1.2.10", "1.3.11"]], [["1.13.10", "2.1.11"]], [["40-11-18"]], [["20-00-00", "40-11-18"]]])(
+    "%j may be a code",
+    async (cells) => {
+      expect((await asked(cells)).question).toContain("a version or a code");
+      expect(await column(cells, { reading: "text" })).toEqual(cells);
+    },
+  );
+
   test("an answer settles it", async () => {
     expect(await column(["1,234"], { reading: "number_comma" })).toEqual([1.234]);
     expect(await column(["03/04/2025"], { reading: "date_mdy" })).toEqual(["2025-03-04"]);
@@ -125,7 +143,7 @@ describe("layout", () => {
     for (const foot of ["Total,,3.5", ",,3.5", "Total for March,,9"]) {
       const text = `who,what,amount\na,x,1\nb,y,2.5\n${foot}\n`;
       expect((await read(text)).summary).toMatchObject({ rows: 2, left_out: 1, totals: 0 });
-      expect((await read(text, { keepFoot: true })).summary).toMatchObject({
+      expect((await read(text, { keep_totals: true })).summary).toMatchObject({
         rows: 3,
         left_out: 0,
         totals: 1,
@@ -180,7 +198,11 @@ describe("layout", () => {
   });
 
   test("a replay's file must have the columns, and is read as before unless it cannot be", async () => {
-    const earlier = { day: "date_mdy", code: "text", amount: "number_point" };
+    const readings = { day: "date_mdy", code: "text", amount: "number_point" };
+    const earlier = {
+      readings,
+      choices: { columns: { day: { reading: "date_mdy" }, amount: { reading: "number_point" } } },
+    };
     const again = (text, choices = {}) => read(`day;code;amount\n${text}`, choices, { earlier });
     expect((await again("03/04/2025;12;1,234")).rows).toEqual([["2025-03-04", "12", 1234]]);
     expect((await again("25/04/2025;12;1,5")).rows).toEqual([["2025-04-25", "12", 1.5]]);
@@ -237,6 +259,15 @@ describe("workbooks", () => {
       "“#DIV/0!”",
       "“#NO SAVED VALUE”",
     ]);
+    const alone = await read(
+      workbook({
+        S: [
+          ["a", "b"],
+          [1, formula("")],
+        ],
+      }),
+    );
+    expect(alone.table.columns[1].question).toContain("never calculated");
   });
 });
 
@@ -245,6 +276,10 @@ test("what cannot be read is refused with its cause", async () => {
   const flipped = Buffer.from(workbook(small, { level: 0 }));
   flipped.write("9", flipped.indexOf("1234"));
   const vast = workbook(small, { parts: { "xl/sharedStrings.xml": " ".repeat(11e6) } });
+  // A part that unpacks to more than the archive says.
+  const understated = Buffer.from(vast);
+  const size = Buffer.from(Uint32Array.of(11e6).buffer);
+  while (understated.includes(size)) understated.writeUInt32LE(10, understated.indexOf(size));
   const far =
     '<worksheet><sheetData><row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData></worksheet>';
   for (const [content, problem, options] of [
@@ -256,7 +291,19 @@ test("what cannot be read is refused with its cause", async () => {
     [new Uint8Array(21e6), "limits.dataset"],
     [Array.from({ length: 501 }, (_, at) => `c${at}`).join(), "501 columns"],
     [new Uint8Array([0xd0, 0xcf, 0x11, 0xe0, 0xa1]), "encrypted, or in the old .xls"],
-    ["<html>", "damaged", { name: "a.xlsx" }],
+    ["<html>", "a web page (HTML)", { name: "a.xlsx" }],
+    ['\ufeff\n<TABLE border="1"><tr><td>a,b</td></tr></TABLE>', "a web page (HTML)", { name: "a.xls" }],
+    ['<!-- export -->\n<html xmlns:x="urn:x">', "a web page (HTML)", { name: "a.xls" }],
+    ['<?xml version="1.0"?><Workbook/>', "an XML file", { name: "a.xls" }],
+    ["%PDF-1.7", "a PDF"],
+    [workbook(small, { parts: { "xl/workbook.xml": "<workbook/>" } }), "damaged"],
+    [
+      workbook(small, {
+        parts: { "xl/worksheets/sheet0.xml": "<worksheet><sheetData><row><c><v>1</v></c></row>" },
+      }),
+      "damaged",
+    ],
+    [understated, "damaged"],
     [workbook(small).slice(0, -40), "damaged"],
     [flipped, "damaged"],
     [vast, "unpacks to 11 MB", { limit: 1000 }],

@@ -25,3 +25,7 @@ export function looksLikeTable(text: string): boolean {
     ([";", ",", "|"].some(even) || most((line) => /^[-\w.@]*[\d@][-\w.@]*$/.test(line)))
   );
 }
+
+export function pastedFile(text: string): File {
+  return new File([text], "Pasted cells");
+}

@@ -1,6 +1,7 @@
 import { ConnectorError } from "../connector/error";
 import type { ReadFileArgs } from "../connector/protocol.gen";
 import { openFile } from "../files/open";
+import { unsettled } from "../files/parse/questions";
 import type { Preview } from "../files/parse/reader";
 import { withURL } from "../offscreen/files";
 import type { Link } from "../offscreen/link";
@@ -31,7 +32,9 @@ export async function giveFiles(
 
 async function read(file: Input, earlier: ReadFileArgs, datasetBytes: number): Promise<Blob> {
   const opened = openFile(fileOf(file), datasetBytes, earlier);
-  const preview = await opened.preview({ keepFoot: file.totals === "keep" }).finally(opened.close);
+  const preview = await opened
+    .preview({ keep_totals: file.totals && file.totals === "keep" })
+    .finally(opened.close);
   const refusal = (words: string) => new ConnectorError("invalid", `${file.name}: ${words}`);
   const doubt = doubtAbout(preview);
   if (doubt || !preview.ready)
@@ -47,9 +50,10 @@ async function read(file: Input, earlier: ReadFileArgs, datasetBytes: number): P
 /** What the preview would have a person settle or look at. */
 function doubtAbout({ problem, table }: Preview): string | undefined {
   if (problem || !table) return problem;
-  for (const { name, question, misfits, caution } of table.columns) {
-    const doubt = question ?? misfits?.sentence ?? caution;
-    if (doubt) return `“${name}”: ${doubt}`;
-  }
+  const [open] = [
+    ...unsettled(table),
+    ...table.columns.flatMap(({ name, caution }) => (caution ? { label: name, text: caution } : [])),
+  ];
+  if (open) return `“${open.label}”: ${open.text}`;
   return table.cautions[0];
 }

@@ -38,6 +38,7 @@ func historyOf(thread protocol.Thread) history {
 			}
 			if faithful(turn) {
 				h.takeColumns(turn)
+				h.takeChoices(turn)
 				continue
 			}
 		}
@@ -105,6 +106,18 @@ func (h history) takeColumns(turn []event) {
 	}
 	for i := range h {
 		h[i].Ending = cmp.Or(endings[h[i].ID], h[i].Ending)
+	}
+}
+
+// takeChoices makes the next replay of a file start from how this one read it.
+func (h history) takeChoices(turn []event) {
+	for _, e := range turn {
+		if e.Tool != protocol.ToolReadFile || !e.succeeded() {
+			continue
+		}
+		if i := slices.IndexFunc(h, func(first event) bool { return first.ID == e.Recomputes }); i >= 0 {
+			h[i].Args.Sheet, h[i].Args.Choices = e.Args.Sheet, e.Args.Choices
+		}
 	}
 }
 

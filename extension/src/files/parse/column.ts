@@ -1,26 +1,25 @@
-import type { Reading } from "../../connector/protocol.gen";
+import type { ColumnChoice, Reading, Side } from "../../connector/protocol.gen";
 import { plainText } from "../../values/text";
 import { counted, formatCount } from "../../values/words";
-import { unsaved } from "./mend";
-import { currencyOf, isCode } from "./numbers";
-import { familyOf, readers, type Values } from "./readings";
-import { type Cell, filled, quoted, textOf } from "./sheet";
-
-/** What the user has said of a column. */
-export interface ColumnChoice {
-  reading?: Reading;
-  /** Cells that do not fit are to be read as empty. */
-  empties?: boolean;
-}
+import { familyOf } from "./choices";
+import { isDate, momentOfDigits } from "./dates";
+import type { EarlierColumn } from "./earlier";
+import { currencyOf, isCode, sideOf } from "./numbers";
+import { readers, type Values } from "./readings";
+import { type Cell, filled, quoted, textOf, unsaved } from "./sheet";
 
 export interface ReadColumn {
-  /** It is absent while there is a question. */
+  /** It is absent while there is a question about it. */
   reading?: Reading;
   /** What only the user can settle. */
   question?: string;
+  /** Its amounts are marked DR or CR. */
+  sided?: boolean;
   /** The cells that do not fit the reading. */
   misfits?: { count: number; sentence: string };
   caution?: string;
+  /** What the user has said of it, now or for the earlier file, that still holds. */
+  choice: ColumnChoice;
   values: Values;
 }
 
@@ -29,6 +28,15 @@ interface Attempt {
   values: Values;
   /** The places of the cells that are not blank, and that it cannot read. */
   misfits: number[];
+}
+
+interface Column {
+  name: string;
+  cells: Cell[];
+  present: Cell[];
+  /** A cell and its row, in words. */
+  place(at?: number): string;
+  negative?: Side;
 }
 
 const suggestible: Reading[] = [
@@ -47,76 +55,132 @@ export function readColumn(
   name: string,
   cells: Cell[],
   rowNumbers: number[],
-  chosen?: Reading,
-  earlier?: Reading,
+  choice: ColumnChoice,
+  earlier: EarlierColumn,
 ): ReadColumn {
-  const place = (at = 0) => `${quoted(cells[at])} in row ${formatCount(rowNumbers[at] ?? 0)}`;
-  const ask = (question: string): ReadColumn => ({ question, values: readers.text(cells) });
-  function settle({ reading, values, misfits: [first, ...more] }: Attempt): ReadColumn {
-    const others =
-      more.length > 0
-        ? `, nor ${more.length === 1 ? "does" : "do"} ${counted(more.length, "other cell")}`
-        : "";
-    const misfits =
-      first === undefined
-        ? undefined
-        : { count: more.length + 1, sentence: `${place(first)} does not fit this type${others}.` };
-    return { reading, values, misfits, caution: cautionAbout(cells) };
-  }
-  if (chosen) return settle(attempt(cells, chosen));
+  const place = (at = cells.findIndex(Boolean)) =>
+    `${quoted(cells[at])} in row ${formatCount(rowNumbers[at] ?? 0)}`;
+  const negative = choice.negative ?? earlier.chosen.negative;
+  const column = { name, cells, present: filled(cells), place, negative };
+  const ask = (doubt: string) => ({
+    question: `${doubt} Choose the type.`,
+    choice,
+    values: readers.text(cells),
+  });
 
-  const [best = attempt(cells, earlier ?? "text"), ...rest] = candidates(cells, earlier);
-  const rivals = rest.filter(({ misfits }) => misfits.length === best.misfits.length);
-  for (const rival of best.reading === earlier ? [] : rivals) {
-    const at = best.values.cells.findIndex(
-      (cell, at) => JSON.stringify(cell) !== JSON.stringify(rival.values.cells[at]),
+  const found = choice.reading ? attempt(column, choice.reading) : suggest(column, earlier);
+  if (typeof found === "string") return ask(found);
+  const { reading, values, misfits } = found;
+  if (reading === "text" && !choice.reading && !earlier.chosen.reading && cells.includes(unsaved))
+    return ask(
+      `${place(cells.indexOf(unsaved))} is a formula that was never calculated. Saving the workbook in Excel mends that.`,
     );
+  const isAmount = familyOf(reading) === "number";
+  const [one, other] = new Set(isAmount ? column.present.flatMap((cell) => currencyOf(cell) ?? []) : []);
+  if (other && !choice.reading && !earlier.chosen.mixed)
+    return ask(`It has amounts in ${one} and in ${other}. As numbers they lose that.`);
+
+  const marked = isAmount ? cells.findIndex((cell, at) => values.cells[at] !== null && sideOf(cell)) : -1;
+  // Leave to empty a few odd cells does not cover a file in which most are odd.
+  const fewMisfit = misfits.length * 2 <= column.present.length;
+  const isAsBefore = reading === earlier.reading;
+  return {
+    reading,
+    values,
+    sided: marked >= 0,
+    question:
+      marked >= 0 && !negative
+        ? `${place(marked)} has a side, and no sign. On a bank statement DR is negative, and in a ledger CR is. Choose which.`
+        : undefined,
+    misfits:
+      misfits.length > 0 ? { count: misfits.length, sentence: misfitsInWords(column, misfits) } : undefined,
+    caution: cautionAbout(cells),
+    choice: {
+      reading: choice.reading ?? (isAsBefore ? earlier.chosen.reading : undefined),
+      empties: choice.empties ?? (isAsBefore && fewMisfit ? earlier.chosen.empties : undefined),
+      negative,
+      mixed: other ? true : undefined,
+    },
+  };
+}
+
+/** The one reading that fits, or why there is none. */
+function suggest(column: Column, earlier: EarlierColumn): Attempt | string {
+  const { present, place } = column;
+  if (present.length === 0) return attempt(column, earlier.reading ?? "empty");
+  if (earlier.reading === "text") {
+    const areAmounts =
+      !earlier.chosen.reading &&
+      present.every((cell) => /^\D?[\d.,]+[.,]\d\d?$|^-?[1-9]\d*$/.test(textOf(cell)));
+    return areAmounts && present.some((cell) => /^\D?\d+[.,]\d\d?$/.test(textOf(cell)))
+      ? `It was text before, and ${place()} looks like an amount.`
+      : attempt(column, "text");
+  }
+  const [best = attempt(column, earlier.reading ?? "text"), ...rest] = candidates(column, earlier.reading);
+  const disguise = earlier.reading ? undefined : disguiseOf(column, best);
+  if (disguise) return `${place()} could be ${disguise}.`;
+  if (best.reading === earlier.chosen.reading) return best;
+  for (const rival of rest.filter(({ misfits }) => misfits.length === best.misfits.length)) {
+    const at = best.values.cells.findIndex((cell, at) => {
+      const other = rival.values.cells[at];
+      return cell !== other && JSON.stringify(cell) !== JSON.stringify(other);
+    });
     if (at < 0) continue;
     if (best.misfits.includes(at) || rival.misfits.includes(at))
-      return ask(`${place(at)} is not written as some other cells are. Choose the type.`);
+      return `${place(at)} is not written as some other cells are.`;
     const [one, other] = [best, rival].map(({ values }) => inWords(values, at));
-    return ask(`${place(at)} could be ${one} or ${other}. Choose the type.`);
+    return `${place(at)} could be ${one} or ${other}.`;
   }
-  const currencies =
-    familyOf(best.reading) === "number" ? new Set(cells.flatMap((cell) => currencyOf(cell) ?? [])) : [];
-  const [one, other] = currencies;
-  if (other)
-    return ask(`It has amounts in ${one} and in ${other}. As numbers they lose that. Choose the type.`);
-  if (!earlier && namesDate.test(name) && mayBeSerialDays(best.values)) {
-    return ask(
-      `${place(cells.findIndex((cell) => cell !== ""))} could be a number, or a date as Excel counts days. Choose the type.`,
-    );
-  }
-  return settle(best);
+  return best;
 }
 
 /** The readings that fit most cells, best first. In a replay they are of the family that the steps were written for. */
-function candidates(cells: Cell[], earlier?: Reading): Attempt[] {
-  const present = filled(cells);
+function candidates(column: Column, earlier?: Reading): Attempt[] {
+  const { present } = column;
   const stride = Math.ceil(present.length / cellsToJudgeBy);
   const few = present.filter((_, at) => at % stride === 0);
+  const isPossible = (family: string) =>
+    family === "number" ? !present.some(isCode) : family !== "date" || few.some(isDate);
   const readings = earlier
     ? [...new Set([earlier, ...suggestible.filter((reading) => familyOf(reading) === familyOf(earlier))])]
-    : suggestible.filter((reading) => familyOf(reading) !== "number" || !present.some(isCode));
+    : suggestible.filter((reading) => isPossible(familyOf(reading)));
   return readings
-    .filter((reading) => attempt(few, reading).misfits.length < few.length)
-    .map((reading) => attempt(cells, reading))
+    .filter((reading) => attempt({ cells: few }, reading).misfits.length < few.length)
+    .map((reading) => attempt(column, reading))
     .filter(({ misfits }) => earlier || misfits.length * 2 <= present.length)
     .sort((a, b) => a.misfits.length - b.misfits.length);
 }
 
-function attempt(cells: Cell[], reading: Reading): Attempt {
-  const values = readers[reading](cells);
-  const misfits = [...cells.keys()].filter((at) => cells[at] !== "" && values.cells[at] === null);
+function attempt({ cells, negative }: Pick<Column, "cells" | "negative">, reading: Reading): Attempt {
+  const values = readers[reading](cells, negative);
+  const misfits: number[] = [];
+  for (let at = 0; at < cells.length; at++)
+    if (cells[at] !== "" && values.cells[at] === null) misfits.push(at);
   return { reading, values, misfits };
 }
 
-/** From 1968 to 2064, as Excel holds a date that has lost its format. */
-function mayBeSerialDays({ cells }: Values): boolean {
-  const present = cells.filter((cell) => cell !== null);
-  return (
-    present.length > 0 && present.every((cell) => typeof cell === "number" && cell > 25_000 && cell < 60_000)
+/** A number may be a date, and a date may be a code. Only the column's name hints at which. */
+function disguiseOf({ name, present }: Column, { reading, values }: Attempt): string | undefined {
+  const family = familyOf(reading);
+  if (!namesDate.test(name)) {
+    const isShort = (cell: Cell) => /^\d+([-. ])\d+\1\d+$/.test(textOf(cell)) && !/\d{4}/.test(textOf(cell));
+    return family === "date" && present.every(isShort)
+      ? "a date, or text such as a version or a code"
+      : undefined;
+  }
+  if (family !== "number") return undefined;
+  if (present.every((cell) => momentOfDigits(cell, "ymd"))) return "a number, or a date with its year first";
+  // From 1968 to 2064, as Excel holds a date that has lost its format.
+  const isSerial = values.cells.every(
+    (cell) => cell === null || (typeof cell === "number" && cell > 25_000 && cell < 60_000),
   );
+  return isSerial ? "a number, or a date as Excel counts days" : undefined;
+}
+
+function misfitsInWords({ place }: Column, [first, ...more]: number[]): string {
+  const others =
+    more.length > 0 ? `, nor ${more.length === 1 ? "does" : "do"} ${counted(more.length, "other cell")}` : "";
+  return `${place(first)} does not fit this type${others}.`;
 }
 
 function inWords({ cells }: Values, at: number): string {

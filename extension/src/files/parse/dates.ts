@@ -43,6 +43,24 @@ export function momentOf(cell: Cell, order: Order): Moment | undefined {
   return time === undefined ? momentAt(day) : atTime(day, time);
 }
 
+export function isDate(cell: Cell): boolean {
+  return Boolean(momentOf(cell, "dmy") ?? momentOf(cell, "mdy") ?? momentOf(cell, "ymd"));
+}
+
+const digitPatterns: Record<Order, RegExp> = {
+  ymd: /^(?<y>(?:19|20|99)\d\d)(?<m>\d\d)(?<d>\d\d)(?:T?(\d\d)(\d\d)(\d\d))?$/,
+  dmy: /^(?<d>\d\d?)(?<m>\d\d)(?<y>(?:19|20)\d\d)$/,
+  mdy: /^(?<m>\d\d?)(?<d>\d\d)(?<y>(?:19|20)\d\d)$/,
+};
+
+/** A date with nothing between its parts, such as 20250303. It is as much a number, so it is never suggested. */
+export function momentOfDigits(cell: Cell, order: Order): Moment | undefined {
+  const match = digitPatterns[order].exec(textOf(cell));
+  if (!match?.groups) return undefined;
+  const { y, m, d } = match.groups;
+  return momentOf(`${y}-${m}-${d}${match[4] ? ` ${match.slice(4).join(":")}` : ""}`, "ymd");
+}
+
 function dayOf(first: string, second: string, third: string, order: Order): number | undefined {
   const isName = (text: string) => Number.isNaN(Number(text));
   const yearFirst = first.length === 4 || (order === "ymd" && third.length < 4 && !isName(second));

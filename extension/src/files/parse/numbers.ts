@@ -1,3 +1,4 @@
+import type { Side } from "../../connector/protocol.gen";
 import type { Tagged } from "../../values/tagged";
 import type { Cell } from "./sheet";
 
@@ -19,14 +20,42 @@ const digits = (mark: Mark, other: Mark) =>
 const patterns = { ".": digits(".", ","), ",": digits(",", ".") };
 const maxLength = 100;
 
-export function currencyOf(cell: Cell): string | undefined {
-  return typeof cell === "string" && /[^-\d.,]/.test(cell) ? currency.exec(cell)?.[0].trim() : undefined;
+const sideMark = /^(DR|CR)\.? | ?(?<!\p{L})(DR|CR)\.?$/iu;
+const wholeCurrency = new RegExp(`^(?:${signs}|${codes})$`, "u");
+
+export function isCurrency(word: string): boolean {
+  return wholeCurrency.test(word);
 }
 
-/** A cell as a plain numeral, such as -1234.50, if it is a number with this decimal mark. */
-export function numeralOf(cell: Cell, mark: Mark): string | undefined {
+export function currencyOf(cell: Cell): string | undefined {
+  if (typeof cell !== "string") return cell.currency;
+  return /[^-\d.,]/.test(cell) ? currency.exec(cell.replace(sideMark, ""))?.[0].trim() : undefined;
+}
+
+export function sideOf(cell: Cell): Side | undefined {
+  if (typeof cell !== "string") return cell.side;
+  const [, before, after] = (/r/i.test(cell) && sideMark.exec(cell)) || [];
+  return (before ?? after)?.toUpperCase() as Side | undefined;
+}
+
+export function numberIn(cell: Cell): string | undefined {
+  return numeralOf(cell, ".") ?? numeralOf(cell, ",");
+}
+
+/** A cell as a plain numeral, such as -1234.50, if it is a number with this decimal mark. One of the `negative` side is below zero. */
+export function numeralOf(cell: Cell, mark: Mark, negative?: Side): string | undefined {
+  const side = sideOf(cell);
+  if (!side) return signedNumeralOf(cell, mark);
+  const numeral = signedNumeralOf(typeof cell === "string" ? cell.replace(sideMark, "") : cell, mark);
+  // With a sign as well as a side, it could mean either.
+  if (!numeral || numeral.startsWith("-")) return undefined;
+  return side === negative && /[1-9]/.test(numeral) ? `-${numeral}` : numeral;
+}
+
+function signedNumeralOf(cell: Cell, mark: Mark): string | undefined {
   if (typeof cell !== "string")
     return cell.numeral.includes("e") ? numeralOf(cell.numeral, ".") : cell.numeral;
+  if (/^[1-9]\d{0,30}$/.test(cell)) return cell;
   if (cell.length > maxLength) return undefined;
   const bare = /[^-\d.,]/.test(cell)
     ? cell

@@ -1,33 +1,35 @@
-import { MaxSampleRows, type ReadFileArgs, type Reading } from "../../connector/protocol.gen";
+import { type FileChoices, MaxSampleRows, type Separator } from "../../connector/protocol.gen";
 import type { Tagged } from "../../values/tagged";
+import { choicesOf } from "./choices";
 import { parseDelimited } from "./delimited";
-import { familyOf } from "./readings";
-import { filled, Refusal, type Separator, type Sheet } from "./sheet";
+import { checkColumns, type Earlier } from "./earlier";
+import { unsettled } from "./questions";
+import { filled, Refusal, type Sheet } from "./sheet";
 import { rowsOf, streamOf, tooLarge } from "./stream";
-import { headerFor, readTable, type Table, type TableChoices } from "./table";
-import { parseWorkbook } from "./workbook";
+import { placeHeader, readTable, type Table } from "./table";
+import { damaged, openWorkbook, type Tab } from "./workbook";
 
 /** What the user has changed in the preview. */
-export interface Choices extends TableChoices {
+export interface Choices extends FileChoices {
   sheet?: string;
-  encoding?: string;
-  separator?: Separator;
 }
 
 /** How a file reads under some choices, as far as it does. */
 export interface Preview {
   format?: "text" | "workbook";
-  sheets?: string[];
+  sheets?: Omit<Tab, "read">[];
   sheet?: string;
+  encoding?: string;
   separator?: Separator;
   header?: number;
+  headerRows?: number;
   table?: Omit<Table, "columns"> & {
     columns: Omit<Table["columns"][number], "values">[];
     sample: Tagged[][];
   };
   problem?: string;
   /** It is there once nothing is left to ask. */
-  ready?: { stream: Blob; readings: Record<string, Reading> };
+  ready?: { stream: Blob; args: Earlier };
 }
 
 /** Quotes, padding and other sheets make a file larger than its rows, and XML far more so. */
@@ -36,34 +38,48 @@ const maxUnpackedBytes = (datasetBytes: number) => Math.min(10 * maxFileBytes(da
 
 /** Reads one file, again whenever the choices change. */
 export class Reader {
-  #workbook?: Promise<Sheet[]>;
+  readonly #earlier: Earlier;
+  #tabs?: Promise<Tab[]>;
 
   /** `earlier` is the step that a replay needs the file for. */
   constructor(
     private readonly file: File,
     private readonly datasetBytes: number,
-    private readonly earlier?: ReadFileArgs,
-  ) {}
+    earlier: Earlier = { readings: {} },
+  ) {
+    this.#earlier = { ...earlier, choices: choicesOf(earlier) };
+  }
 
+  /** A replay may be given a file that is saved another way, so the earlier separator and encoding hold only if they must. */
   async preview(choices: Choices): Promise<Preview> {
+    const before = this.#earlier.choices;
+    const previews: Preview[] = [];
+    for (const encoding of new Set([choices.encoding, choices.encoding ?? before?.encoding])) {
+      for (const separator of new Set([choices.separator ?? before?.separator, choices.separator])) {
+        const preview = await this.#read({ ...choices, encoding, separator });
+        if (!preview.problem || preview.format !== "text") return preview;
+        previews.unshift(preview);
+      }
+    }
+    return previews.findLast(({ table }) => table) ?? (previews[0] as Preview);
+  }
+
+  async #read(choices: Choices): Promise<Preview> {
     const preview: Preview = {};
     try {
       const sheet = await this.#sheet(choices, preview);
-      Object.assign(preview, {
-        sheet: sheet.name,
-        separator: sheet.separator,
-        header: headerFor(sheet, choices),
-      });
-      const table = readTable(sheet, choices, this.earlier?.readings);
+      const header = placeHeader(sheet, choices, this.#earlier);
+      Object.assign(preview, { separator: sheet.separator, header: header.row, headerRows: header.rows });
+      const table = readTable(sheet, header, choices, this.#earlier);
+      if (sheet.separator)
+        Object.assign(table.choices, { encoding: choices.encoding, separator: choices.separator });
       const columns = table.columns.map(({ values: _, ...column }) => column);
       preview.table = { ...table, columns, sample: rowsOf(table, 0, MaxSampleRows) };
-      checkColumns(table, this.earlier?.readings);
-      const stream = streamOf(table, this.file.name, this.datasetBytes);
-      const settled = columns.flatMap(({ name, reading, misfits, empties }) =>
-        reading && (!misfits || empties) ? [[name, reading]] : [],
-      );
-      if (settled.length === columns.length)
-        preview.ready = { stream, readings: Object.fromEntries(settled) };
+      checkColumns(columns, this.#earlier);
+      const stream = streamOf(table, this.file.name, sheet.name, this.datasetBytes);
+      if (unsettled(preview.table).length > 0) return preview;
+      const readings = Object.fromEntries(columns.map(({ name, reading = "text" }) => [name, reading]));
+      preview.ready = { stream, args: { sheet: sheet.name, readings, choices: table.choices } };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       preview.problem = error.message;
@@ -71,56 +87,40 @@ export class Reader {
     return preview;
   }
 
-  async #sheet({ sheet, encoding = "utf-8", separator }: Choices, preview: Preview): Promise<Sheet> {
+  async #sheet({ sheet, encoding, separator }: Choices, preview: Preview): Promise<Sheet> {
     if (this.file.size > maxFileBytes(this.datasetBytes)) throw tooLarge(this.datasetBytes);
-    const bytes = new Uint8Array(await this.file.arrayBuffer());
-    const opensWith = (...mark: number[]) => mark.every((byte, at) => bytes[at] === byte);
+    const start = new Uint8Array(await this.file.slice(0, 4).arrayBuffer());
+    const opensWith = (...mark: number[]) => mark.every((byte, at) => start[at] === byte);
     // An encrypted workbook is wrapped in the old format's container.
     if (opensWith(0xd0, 0xcf, 0x11, 0xe0)) {
       throw new Refusal(
         "This workbook is encrypted, or in the old .xls format. Open it in Excel, and save it as .xlsx with no password.",
       );
     }
-    if (!opensWith(0x50, 0x4b, 3, 4) && !/\.xls[xm]$/i.test(this.file.name)) {
-      preview.format = "text";
-      return parseDelimited(decode(bytes, encoding), separator);
+    if (!opensWith(0x50, 0x4b, 3, 4)) {
+      Object.assign(preview, { format: "text", encoding });
+      return parseDelimited(new Uint8Array(await this.file.arrayBuffer()), encoding, separator);
     }
     preview.format = "workbook";
-    this.#workbook ??= parseWorkbook(bytes, maxUnpackedBytes(this.datasetBytes));
-    const sheets = await this.#workbook;
-    preview.sheets = sheets.map(({ name = "" }) => name);
-    const named = sheets.find(({ name }) => name === (sheet ?? this.earlier?.sheet));
-    return (
-      named ?? sheets.find(({ rows }) => rows.some((row) => filled(row).length > 1)) ?? (sheets[0] as Sheet)
-    );
+    this.#tabs ??= openWorkbook(this.file, maxUnpackedBytes(this.datasetBytes));
+    const tabs = await this.#tabs;
+    preview.sheets = tabs.map(({ name, hidden }) => ({ name, hidden }));
+    const tab =
+      tabs.find(({ name }) => name === (sheet ?? this.#earlier.sheet)) ?? (await likeliestTab(tabs));
+    preview.sheet = tab.name;
+    return tab.read();
   }
 }
 
-function decode(bytes: Uint8Array, encoding: string): string {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refusal(
-      `This is not ${encoding.toUpperCase()} text. Choose its encoding, or save it as CSV UTF-8 or as .xlsx.`,
-    );
+/** The first visible one that has a table, and not only a cover's few words. */
+async function likeliestTab(tabs: Tab[]): Promise<Tab> {
+  const visible = tabs.filter(({ hidden }) => !hidden);
+  let [best, most] = [visible[0] ?? tabs[0], 0];
+  for (const tab of visible) {
+    const { rows } = await tab.read();
+    if (rows.some((row) => filled(row).length > 1)) return tab;
+    if (rows.length > most) [best, most] = [tab, rows.length];
   }
-}
-
-/** JavaScript would read a missing column as undefined, or join amounts as text, and carry on. */
-function checkColumns({ columns }: Table, earlier: Record<string, Reading> = {}): void {
-  const missing = Object.keys(earlier).filter((name) => !columns.some((column) => column.name === name));
-  if (missing.length > 0) {
-    const names = new Intl.ListFormat("en-US").format(missing.map((name) => `“${name}”`));
-    throw new Refusal(
-      `This file lacks ${names}, which the steps were written for. Choose another header row, sheet or file.`,
-    );
-  }
-  for (const [name, before] of Object.entries(earlier)) {
-    const now = columns.find((column) => column.name === name)?.reading ?? before;
-    if (before !== "text" && familyOf(now) !== familyOf(before)) {
-      throw new Refusal(
-        `The steps were written for “${name}” as a ${familyOf(before)}. Choose that type, or another file.`,
-      );
-    }
-  }
+  if (!best) throw damaged();
+  return best;
 }

@@ -1,7 +1,7 @@
-import type { ColumnKind, Reading, Revival } from "../../connector/protocol.gen";
+import type { ColumnKind, Reading, Revival, Side } from "../../connector/protocol.gen";
 import { type Tagged, tagOf } from "../../values/tagged";
-import { type Moment, momentOf, momentOfSerial } from "./dates";
-import { numeralOf, taggedNumber, withoutTrailingZeros } from "./numbers";
+import { isDate, type Moment, momentOf, momentOfDigits, momentOfSerial, type Order } from "./dates";
+import { numberIn, numeralOf, taggedNumber, withoutTrailingZeros } from "./numbers";
 import { type Cell, textOf } from "./sheet";
 
 /** A column in a query's forms. A cell that is blank, or does not fit, is null. */
@@ -24,18 +24,23 @@ const truths = new Map([
   ["false", false],
 ]);
 
-export const readers: Record<Reading, (cells: Cell[]) => Values> = {
+export const readers: Record<Reading, (cells: Cell[], negative?: Side) => Values> = {
+  empty: (cells) =>
+    plain(
+      "text",
+      each(cells, () => undefined),
+    ),
   text: (cells) => plain("text", each(cells, textOf)),
   boolean: (cells) =>
     plain(
       "boolean",
       each(cells, (cell) => truths.get(textOf(cell).toLowerCase())),
     ),
-  number_point: (cells) => numbers(each(cells, (cell) => numeralOf(cell, "."))),
-  number_comma: (cells) => numbers(each(cells, (cell) => numeralOf(cell, ","))),
-  date_dmy: (cells) => moments(each(cells, (cell) => momentOf(cell, "dmy"))),
-  date_mdy: (cells) => moments(each(cells, (cell) => momentOf(cell, "mdy"))),
-  date_ymd: (cells) => moments(each(cells, (cell) => momentOf(cell, "ymd"))),
+  number_point: (cells, negative) => numbers(each(cells, (cell) => numeralOf(cell, ".", negative))),
+  number_comma: (cells, negative) => numbers(each(cells, (cell) => numeralOf(cell, ",", negative))),
+  date_dmy: (cells) => dates(cells, "dmy"),
+  date_mdy: (cells) => dates(cells, "mdy"),
+  date_ymd: (cells) => dates(cells, "ymd"),
   date_1900: (cells) => moments(each(cells, (cell) => momentOfSerial(cell, 1900))),
   date_1904: (cells) => moments(each(cells, (cell) => momentOfSerial(cell, 1904))),
 };
@@ -48,6 +53,17 @@ function numbers(numerals: (string | null)[]): Values {
   const wide = cells.some((cell) => tagOf(cell));
   const kind: ColumnKind = scale === 0 ? { type: "integer" } : { type: "decimal", scale };
   return { cells, kind, revive: wide ? (whole ? "bigint" : "decimal") : "plain" };
+}
+
+/** Many rows share a day, so each is read once. */
+function dates(cells: Cell[], order: Order): Values {
+  const known = new Map<Cell, Moment | undefined>();
+  return moments(
+    each(cells, (cell) => {
+      if (!known.has(cell)) known.set(cell, momentOf(cell, order) ?? momentOfDigits(cell, order));
+      return known.get(cell);
+    }),
+  );
 }
 
 function moments(all: (Moment | null)[]): Values {
@@ -65,7 +81,6 @@ function moments(all: (Moment | null)[]): Values {
   );
 }
 
-/** Readings of one family give a snippet values of one type. */
-export function familyOf(reading: Reading): string {
-  return reading.replace(/_.*/, "");
+export function isValue(cell: Cell): boolean {
+  return numberIn(cell) !== undefined || isDate(cell);
 }

@@ -14,7 +14,7 @@ export function rowsOf({ rows, columns }: Table, from: number, count: number) {
 }
 
 /** The row stream that a query of the same values would send, which is also how its size is counted. */
-export function streamOf(table: Table, name: string, maxBytes: number): Blob {
+export function streamOf(table: Table, name: string, sheet: string | undefined, maxBytes: number): Blob {
   const { rows, columns } = table;
   const lines: Blob[] = [];
   for (let [from, bytes] = [0, 0]; from < rows; from += rowsInALine) {
@@ -33,6 +33,9 @@ export function streamOf(table: Table, name: string, maxBytes: number): Blob {
       sample,
       left_out: table.leftOut,
       totals: table.totals,
+      hidden: table.hidden,
+      sheet,
+      choices: table.choices,
       columns: columns.map(({ name, misfits, values: { cells, kind, revive } }) => ({
         name,
         kind,

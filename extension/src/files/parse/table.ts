@@ -1,124 +1,112 @@
-import { MaxFileColumns, MaxFileNameBytes, type Reading } from "../../connector/protocol.gen";
+import type { FileChoices } from "../../connector/protocol.gen";
 import { counted, formatCount } from "../../values/words";
-import { type ColumnChoice, type ReadColumn, readColumn } from "./column";
-import { footOf, hasTotalLabel, headerOf } from "./layout";
-import { type Cell, commonest, filled, quoted, Refusal, type Sheet, textOf } from "./sheet";
+import { type ReadColumn, readColumn } from "./column";
+import { type Earlier, earlierColumn, findHeader } from "./earlier";
+import { firstRowOf, type Header, headingsOf, isInDoubt, suggestHeader } from "./header";
+import { checkNames, namesOf, placesInUse } from "./names";
+import type { Question } from "./questions";
+import { type Line, type Rows, rowsUnder } from "./rows";
+import { commonest, filled, own, quoted, Refusal, type Sheet, textOf } from "./sheet";
 
-export interface TableChoices {
-  /** A row's number, or 0 for none. */
-  header?: number;
-  keepFoot?: boolean;
-  /** By name. */
-  columns?: Record<string, ColumnChoice>;
-}
-
-export interface Table {
+export interface Table extends Omit<Rows, "lines"> {
   rows: number;
-  columns: (ReadColumn & ColumnChoice & { name: string })[];
-  /** The rows at the foot that seem to be no data, whether or not they are kept. */
-  foot: { number: number; text: string }[];
-  leftOut: number;
-  /** How many of the rows that are kept look like totals. */
-  totals: number;
-  cautions: string[];
+  columns: (ReadColumn & { name: string })[];
+  /** What the user has said, now or for the earlier file, that still holds. */
+  choices: FileChoices;
 }
 
-interface Line {
-  number: number;
-  cells: Cell[];
+/** A header, with the user's word for it if there is one. */
+export interface Placed extends Header {
+  chosen: boolean;
+  question?: Question;
 }
 
-export function headerFor(sheet: Sheet, choices: TableChoices): number {
-  return choices.header ?? headerOf(sheet.rows);
+export function placeHeader(sheet: Sheet, choices: FileChoices, earlier: Earlier): Placed {
+  const chosenIn = ({ header, header_rows = 1 }: FileChoices = {}) =>
+    header === undefined ? undefined : { row: header, rows: header_rows };
+  const [now, before, suggested] = [chosenIn(choices), chosenIn(earlier.choices), suggestHeader(sheet)];
+  const wanted = Object.keys(earlier.readings);
+  const found =
+    now || wanted.length === 0
+      ? undefined
+      : findHeader(sheet, before ? [before, suggested] : [suggested], wanted);
+  const header = now ?? found ?? suggested;
+  const chosen = header === now || header === before;
+
+  // Names that the steps already use settle it.
+  const at = firstRowOf(sheet.rows);
+  if (found?.row || suggested.rows > 1 || !isInDoubt(sheet.rows, at)) return { ...header, chosen };
+  const answered = chosen ? [0, at + 1].indexOf(header.row) : undefined;
+  const cells = quoted(filled(sheet.rows[at]).map(textOf).join(", "));
+  const question = {
+    label: "First row",
+    text: `Row ${at + 1} could be the columns' names, or data: ${cells}. Names always go to the model.`,
+    answers: [
+      { label: "Data", choice: { header: 0, header_rows: undefined } },
+      { label: "Names", choice: { header: at + 1, header_rows: undefined } },
+    ],
+    answered,
+  };
+  return { ...header, chosen, question: answered === -1 ? undefined : question };
 }
 
-/** Gives a sheet's cells their meaning. `earlier` is how a replay's file was read the first time. */
-export function readTable(sheet: Sheet, choices: TableChoices, earlier: Record<string, Reading> = {}): Table {
-  const header = headerFor(sheet, choices);
-  const headings = sheet.rows[header - 1] ?? [];
+/** Gives a sheet's cells their meaning. */
+export function readTable(sheet: Sheet, header: Placed, choices: FileChoices, earlier: Earlier): Table {
+  const headings = headingsOf(sheet, header);
   if (!sheet.rows.some((row) => filled(row).length > 0))
     throw new Refusal(`This ${sheet.name ? "sheet" : "file"} is empty. Choose another.`);
-  if (header > 0 && filled(headings).length === 0)
-    throw new Refusal(`Row ${header} is empty. Choose the row that names the columns.`);
+  if (header.row > 0 && filled(headings).length === 0)
+    throw new Refusal(`Row ${header.row} is empty. Choose the row that names the columns.`);
 
-  const all = sheet.rows.flatMap((cells, at) =>
-    at >= header && cells.some((cell) => cell !== "") ? { number: at + 1, cells } : [],
-  );
-  const foot = all.slice(all.length - footOf(all.map(({ cells }) => cells)));
-  const leftOut = choices.keepFoot ? 0 : foot.length;
-  const lines = all.slice(0, all.length - leftOut);
-  const cautions = sheet.separator && header > 0 ? checkWidths(headings, lines) : [];
+  const aboutRows = {
+    keep_totals: choices.keep_totals ?? earlier.choices?.keep_totals,
+    keep_hidden: choices.keep_hidden ?? earlier.choices?.keep_hidden,
+    repeat_merged: choices.repeat_merged ?? earlier.choices?.repeat_merged,
+  };
+  const { lines, ...rows } = rowsUnder(header.row, sheet, aboutRows);
+  const shifted = sheet.separator && header.row > 0 ? checkWidths(headings.length, lines) : [];
 
   const places = placesInUse([headings, ...lines.map(({ cells }) => cells)]);
+  const names = namesOf(
+    places.map((at) => headings[at] ?? ""),
+    Object.keys(earlier.readings),
+  );
+  checkNames(names);
   const numbers = lines.map(({ number }) => number);
-  const columns = namesOf(places.map((at) => textOf(headings[at]))).map((name, i) => {
-    const choice = own(choices.columns, name);
+  const columns = names.map((name, i) => {
     const cells = lines.map((line) => line.cells[places[i] as number] ?? "");
     return {
       name,
-      empties: choice?.empties,
-      ...readColumn(name, cells, numbers, choice?.reading, own(earlier, name)),
+      ...readColumn(name, cells, numbers, own(choices.columns, name) ?? {}, earlierColumn(earlier, name)),
     };
   });
-  const totals = lines.filter((line) => hasTotalLabel(line.cells) || foot.includes(line));
-  if (totals[0] && !foot.includes(totals[0])) {
-    cautions.push(
-      `Row ${formatCount(totals[0].number)} looks like a total, but is among the rows. A sum would count its amounts twice.`,
-    );
-  }
-  const words = ({ number, cells }: Line) => ({ number, text: quoted(filled(cells).map(textOf).join(" ")) });
-  return { rows: lines.length, columns, foot: foot.map(words), leftOut, totals: totals.length, cautions };
-}
-
-/** A column may be named "constructor". */
-function own<T>(record: Record<string, T> | undefined, name: string): T | undefined {
-  return record && Object.hasOwn(record, name) ? record[name] : undefined;
+  const said = columns.filter(({ choice }) => Object.values(choice).some(Boolean));
+  return {
+    ...rows,
+    rows: lines.length,
+    columns,
+    questions: header.question ? [header.question, ...rows.questions] : rows.questions,
+    cautions: [...(sheet.cautions ?? []), ...shifted, ...rows.cautions],
+    choices: {
+      ...aboutRows,
+      ...(header.chosen && { header: header.row, header_rows: header.rows }),
+      columns: Object.fromEntries(said.map(({ name, choice }) => [name, choice])),
+    },
+  };
 }
 
 /** In a text file, a row of another length has had its cells shifted, or cut off. */
-function checkWidths(headings: Cell[], lines: Line[]): string[] {
-  const long = lines.find(({ cells }) => filled(cells.slice(headings.length)).length > 0);
+function checkWidths(width: number, lines: Line[]): string[] {
+  const long = lines.find(({ cells }) => cells.length > width && filled(cells.slice(width)).length > 0);
   if (long) {
     throw new Refusal(
       `Row ${formatCount(long.number)} has more cells than the header, so they may be in the wrong columns. Choose another header row or separator, or mend that row.`,
     );
   }
-  const usual = Math.min(
-    headings.length,
-    commonest(lines.slice(0, 200).map(({ cells }) => cells.length)).count,
-  );
+  const usual = Math.min(width, commonest(lines.slice(0, 200).map(({ cells }) => cells.length)).count);
   const short = lines.filter(({ cells }) => cells.length < usual);
   if (!short[0]) return [];
   return [
     `Cells are missing from ${counted(short.length, "row")}, first from row ${formatCount(short[0].number)}. They are read as empty. Check that the file is whole.`,
   ];
-}
-
-/** A column with neither a name nor a value is a margin. */
-function placesInUse(rows: Cell[][]): number[] {
-  const used = new Set<number>();
-  for (const row of rows) for (let at = 0; at < row.length; at++) if (row[at] !== "") used.add(at);
-  if (used.size > MaxFileColumns) {
-    throw new Refusal(
-      `This table has ${formatCount(used.size)} columns, and the limit is ${MaxFileColumns}. Remove those that you do not need.`,
-    );
-  }
-  return [...used].sort((a, b) => a - b);
-}
-
-/** Distinct, as a query's are: id, id_2. */
-function namesOf(headings: string[]): string[] {
-  const given = headings.map((heading) => heading.replace(/\s+/g, " ").normalize());
-  const names: string[] = [];
-  given.forEach((heading, at) => {
-    const base = heading || `column_${at + 1}`;
-    let name = base;
-    for (let count = 2; names.includes(name) || (name !== heading && given.includes(name)); count++)
-      name = `${base}_${count}`;
-    if (new TextEncoder().encode(name).length > MaxFileNameBytes) {
-      throw new Refusal(`${quoted(name)} is too long to name a column. Choose another header row.`);
-    }
-    names.push(name);
-  });
-  return names;
 }

@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import { ChooseFile } from "../../files/ChooseFile";
 import { FilePreview } from "../../files/FilePreview";
-import { looksLikeTable } from "../../files/paste";
+import { looksLikeTable, pastedFile } from "../../files/paste";
 import { useDrop } from "../../files/useDrop";
 import { Button, IconButton } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -21,7 +21,7 @@ const offerOf = (file: File): Offer => ({ key: crypto.randomUUID(), file });
 export function offersIn(clipboard: DataTransfer | null, insert: (text: string) => void): Offer[] {
   const text = clipboard?.getData("text/plain") ?? "";
   if (!text.startsWith("/") && looksLikeTable(text))
-    return [{ ...offerOf(new File([text], "Pasted cells")), pasteAsText: () => insert(text) }];
+    return [{ ...offerOf(pastedFile(text)), pasteAsText: () => insert(text) }];
   return [...(clipboard?.files ?? [])].filter(({ type }) => !type.startsWith("image/")).map(offerOf);
 }
 

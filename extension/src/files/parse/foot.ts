@@ -1,6 +1,7 @@
-// Where a table starts and ends among a sheet's rows. These are suggestions, which the preview shows and the user confirms.
-import { momentOf } from "./dates";
-import { numeralOf } from "./numbers";
+// Which rows are totals, balances or remarks. These are suggestions, which the preview shows and the user confirms.
+import { isDate } from "./dates";
+import { numberIn, numeralOf } from "./numbers";
+import { isValue } from "./readings";
 import { type Cell, commonest, filled, textOf } from "./sheet";
 
 const rowsToJudgeBy = 200;
@@ -11,30 +12,9 @@ const totalWords =
 const isJustTotal = new RegExp(`^(?:${totalWords}) ?:?$`, "iu");
 const namesTotal = new RegExp(`(?:^| )(?:${totalWords})(?:$|[ :])`, "iu");
 
-const numberIn = (cell: Cell) => numeralOf(cell, ".") ?? numeralOf(cell, ",");
-const isDate = (cell: Cell) => Boolean(momentOf(cell, "dmy") ?? momentOf(cell, "mdy"));
-const isValue = (cell: Cell) => numberIn(cell) !== undefined || isDate(cell);
-
-/** The number of the row that names the columns, or 0 if the table seems to have none. */
-export function headerOf(rows: Cell[][]): number {
-  const top = rows.slice(0, rowsToJudgeBy).map(filled);
-  const widths = top.map((row) => row.length).filter((width) => width > 0);
-  const widest = Math.max(...widths);
-  // A title and its facts are narrower than the table. A table of pairs has a gap between it and them.
-  const usual = commonest(widths.filter((width) => width * 2 > widest)).count;
-  const isWords = (at: number) => !top[at]?.some(isValue);
-  const wide = [...top.keys()].filter(
-    (at) => (top[at]?.length ?? 0) >= (isWords(at) && usual > 3 ? usual - 1 : usual),
-  );
-  const [first = 0] = wide;
-  const afterGap = wide.find((at) => at < 20 && top[at - 1]?.length === 0 && isWords(at) && !isWords(at + 1));
-  const isYear = (cell: Cell) => /^(19|20)\d\d$/.test(textOf(cell));
-  const isData = rows[first]?.some((cell, column) =>
-    isDate(cell) ? isDate(rows[first + 1]?.[column] ?? "") : numberIn(cell) !== undefined && !isYear(cell),
-  );
-  if (afterGap !== undefined && (usual <= 2 || isData)) return afterGap + 1;
-  return isData ? 0 : first + 1;
-}
+const balanceWords =
+  "(?:opening|closing|beginning|starting|ending|final|previous|new) balance|(?:balance )?(?:brought|carried) (?:forward|down)|balance [bc]/?[fd]|(?:anfangs|end|schluss|begin|eind)saldo|(?:alter|neuer) (?:saldo|kontostand)|saldo (?:inicial|final|iniziale|finale|anterior)|(?:ancien|nouveau) solde|solde (?:initial|final)";
+const namesBalance = new RegExp(String.raw`^(?:${balanceWords})(?: ?:| (?:as|at|on|for) .*| \P{L}*)?$`, "iu");
 
 /** How many of the last rows are totals or remarks. No row is blank. */
 export function footOf(rows: Cell[][]): number {
@@ -58,7 +38,19 @@ export function footOf(rows: Cell[][]): number {
 }
 
 export function hasTotalLabel(row: Cell[]): boolean {
-  return isJustTotal.test(textOf(row.find((cell) => cell !== "")));
+  return isJustTotal.test(textOf(row.find((cell) => cell !== ""))) || isBalance(row);
+}
+
+/** A statement gives its balances a date, as it does its lines. */
+export function isBalance(row: Cell[]): boolean {
+  return row.some((cell) => typeof cell === "string" && namesBalance.test(cell)) && row.some(isValue);
+}
+
+/** After a date, "Total" may be a label, or who was paid. */
+export function mayBeTotal(row: Cell[]): boolean {
+  return (
+    row.some((cell) => isJustTotal.test(textOf(cell))) && row.some((cell) => numberIn(cell) !== undefined)
+  );
 }
 
 function sumsUp(row: Cell[], above: Cell[][]): boolean {
