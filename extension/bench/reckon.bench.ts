@@ -379,9 +379,10 @@ test("metrics: six by month, on a million rows", async ({ rig }) => {
   });
 });
 
-test("metrics: one question, among 200 definitions", async ({ start, model }) => {
-  const { panel, connector, database } = await start({ engine: "postgres", orders: 900 });
+test("metrics: one question, among 200 definitions", async ({ rig, chrome }) => {
+  const { connector, database, model } = await rig("postgres", 900);
   await define(connector, TWO_HUNDRED);
+  const panel = await chrome.openPanelInTab();
   // The scripted model answers in words if it is asked again, so that a second request is counted and is no fault.
   model.always("Asked again.");
   model.script([
