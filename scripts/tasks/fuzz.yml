@@ -2,7 +2,7 @@ version: "3"
 
 tasks:
   fuzz:
-    desc: Fuzz the connection-string parser, then the SQL tokenizer (TIME=5m each)
+    desc: Fuzz the connection-string parser, the SQL tokenizer and the checks (TIME=5m each)
     vars:
       TIME: '{{.TIME | default "5m"}}'
     cmds:

@@ -141,6 +141,8 @@ func printAuditRecord(w io.Writer, record store.AuditRecord, released bool) erro
 		sent = append(sent, cmp.Or(part.Step, string(part.Kind)))
 	}
 	field("sent", strings.Join(sent, ","))
+	field("tokens_in", int(record.Tokens.Input))
+	field("tokens_out", int(record.Tokens.Output))
 	field("route", record.Route)
 	field("code", string(record.Code))
 	field("reason", record.Reason)

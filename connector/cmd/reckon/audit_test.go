@@ -36,6 +36,10 @@ func TestAuditPrintsWhatWentAndWhoAsked(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(out), &fields))
 	require.Equal(t, []any{receipt, float64(len(receipt)), true}, []any{fields["released"], fields["released_bytes"], fields["held"]})
 
+	out, err = run("usage")
+	require.NoError(t, err)
+	require.Regexp(t, `\n\S+ +1 +2 +`+strconv.Itoa(2*modeltest.InputTokens)+` `, out)
+
 	_, err = run("audit", "--event", "question,refusd")
 	require.ErrorContains(t, err, `--event "refusd" is not an event; choose from agent.sent, answer,`)
 	out, err = run("audit", "--event", "question, answer")

@@ -69,6 +69,7 @@ func rootCommand() *cobra.Command {
 		scheduleCommand(g),
 		resolveCommand(g),
 		auditCommand(g),
+		usageCommand(g),
 		backupCommand(g),
 		restoreCommand(g),
 		agentCommand(g),

@@ -73,6 +73,8 @@ type Limits struct {
 	Steps int
 	// Queries is the most that run at once on one database.
 	Queries int
+	// Tokens is the most that one user's day may take of the model, in and out. Zero is no limit.
+	Tokens int
 }
 
 // DefaultLimits apply where the file sets none.

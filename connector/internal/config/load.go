@@ -91,5 +91,6 @@ func readLimits(t *table) Limits {
 		Release: t.size("release", DefaultLimits.Release, 100_000_000),
 		Steps:   t.count("steps", DefaultLimits.Steps, 1000),
 		Queries: t.count("queries", DefaultLimits.Queries, 1000),
+		Tokens:  t.count("tokens", 0, 2_000_000_000),
 	}
 }

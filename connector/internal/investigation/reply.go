@@ -1,6 +1,7 @@
 package investigation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,8 +16,11 @@ func (t *turn) planReply(c *store.Change) (move, error) {
 	if t.Agent == nil {
 		return rest(c, protocol.StatusIdle), fail(c, errNoModel)
 	}
-	if problem, ok := errors.AsType[*protocol.Problem](t.checkExposed(c.Investigation)); ok {
+	err := cmp.Or(t.checkExposed(c.Investigation), t.checkTokens(c))
+	if problem, ok := errors.AsType[*protocol.Problem](err); ok {
 		return rest(c, protocol.StatusIdle), fail(c, problem)
+	} else if err != nil {
+		return move{}, err
 	}
 	c.Status = protocol.StatusWorking
 	if !c.Turn.HasSchema {
@@ -58,10 +62,14 @@ func (t *turn) askAgent(ctx context.Context) record {
 		return func(*store.Change) error { return err }
 	}
 	t.Metrics.ModelRequest("ok", time.Since(began))
+	t.Metrics.ModelTokens(reply.Usage)
 	return func(c *store.Change) error { return t.recordReply(c, reply, steps) }
 }
 
 func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier []store.Step) error {
+	if err := c.Audit(store.AuditRecord{Event: store.AuditReplied, Tokens: reply.Usage}); err != nil {
+		return err
+	}
 	c.Turn.Progress = replay.Progress{}
 	steps := make([]store.Step, len(reply.Calls))
 	for i, call := range reply.Calls {

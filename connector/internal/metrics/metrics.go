@@ -11,6 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"reckon/protocol"
 )
 
 // Metrics is one connector's registry. Each histogram's _count is also its counter.
@@ -19,6 +21,7 @@ type Metrics struct {
 	requests *prometheus.HistogramVec
 	steps    *prometheus.HistogramVec
 	model    *prometheus.HistogramVec
+	tokens   *prometheus.CounterVec
 	reloads  *prometheus.CounterVec
 
 	schedules scheduleCounters
@@ -44,6 +47,9 @@ func New() *Metrics {
 		requests: histogram("http_request", "Time to answer a request.", "route", "status"),
 		steps:    histogram("step", "Time that a step ran for.", "tool", "outcome"),
 		model:    histogram("model_request", "Time for the model's whole reply.", "outcome"),
+		tokens: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
+			Name: "reckon_model_tokens_total", Help: "Tokens as the provider counted them. Input includes cached.",
+		}, []string{"kind"}),
 		reloads: promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
 			Name: "reckon_reloads_total", Help: "Reloads, by whether the new configuration was taken.",
 		}, []string{"taken"}),
@@ -69,6 +75,13 @@ func (m *Metrics) Step(tool, outcome string, d time.Duration) {
 // ModelRequest records one reply from the agent, or its failure.
 func (m *Metrics) ModelRequest(outcome string, d time.Duration) {
 	m.model.WithLabelValues(outcome).Observe(d.Seconds())
+}
+
+// ModelTokens records those of one reply.
+func (m *Metrics) ModelTokens(usage protocol.Usage) {
+	for kind, count := range map[string]int64{"input": usage.Input, "cached": usage.Cached, "output": usage.Output} {
+		m.tokens.WithLabelValues(kind).Add(float64(max(count, 0)))
+	}
 }
 
 // Reload records an attempt to take a new configuration.

@@ -87,6 +87,9 @@ type AuditRecord struct {
 	To   string              `json:"to,omitempty"`
 	Sent []protocol.SentPart `json:"sent,omitempty"`
 
+	// Tokens are those of one request to the model.
+	Tokens protocol.Usage `json:"tokens,omitzero"`
+
 	// Route is what was refused, and Code and Reason say why.
 	Route  string               `json:"route,omitempty"`
 	Code   protocol.ProblemCode `json:"code,omitempty"`
