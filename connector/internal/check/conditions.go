@@ -87,8 +87,8 @@ func (b *block) lastDay(ts terms, at int) {
 	switch {
 	case t == nil:
 		return
-	case t.isOf(name, "timestamp", "datetime", "instant"):
-	case t.isOf(name, "text", "varchar", "char"):
+	case isOf(t.columns[name], "timestamp", "datetime", "instant"):
+	case isOf(t.columns[name], "text", "varchar", "char"):
 		probe = "SELECT 1 AS found FROM " + t.Name + " WHERE length(" + t.columns[name].Name + ") > 10 LIMIT 1"
 	default:
 		return

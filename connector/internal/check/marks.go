@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/connector/internal/database"
 	"reckon/protocol"
 )
 
@@ -59,9 +60,16 @@ var (
 	markLabel = regexp.MustCompile(`(?i)^(?:deleted|void|voided|test)$`)
 )
 
-// mark says what a column marks its rows as, and what follows it in SQL for a row that it marks.
-func (t *table) mark(name string) (meaning, isSet string) {
-	c := t.columns[name]
+// Marks is a table with only the columns that may say that a row is not to be counted.
+func Marks(described database.Table) database.Table {
+	return database.Table{TableName: described.TableName, Columns: slices.DeleteFunc(slices.Clone(described.Columns), func(c database.TableColumn) bool {
+		meaning, _ := markOf(c)
+		return meaning == "" && len(c.Enum) == 0
+	})}
+}
+
+// markOf says what a column marks its rows as, and what follows it in SQL for a row that it marks.
+func markOf(c database.TableColumn) (meaning, isSet string) {
 	if at := slices.IndexFunc(c.Enum, markLabel.MatchString); at >= 0 {
 		return strings.ToLower(c.Enum[at]), " = '" + c.Enum[at] + "'"
 	}
@@ -69,11 +77,11 @@ func (t *table) mark(name string) (meaning, isSet string) {
 	switch match := markName.FindStringSubmatch(strings.Join(words, " ")); {
 	case match == nil:
 		return "", ""
-	case t.isOf(name, "bool"):
+	case isOf(c, "bool"):
 		return match[1], ""
-	case match[1] != "test" && c.Nullable && (t.isOf(name, "timestamp", "date") || hasWord(c.Name, "at", "on", "date")):
+	case match[1] != "test" && c.Nullable && (isOf(c, "timestamp", "date") || hasWord(c.Name, "at", "on", "date")):
 		return match[1], " IS NOT NULL"
-	case t.isOf(name, "int", "tinyint", "smallint", "bit"):
+	case isOf(c, "int", "tinyint", "smallint", "bit"):
 		return match[1], " <> 0"
 	}
 	return "", ""
@@ -83,7 +91,7 @@ func (t *table) mark(name string) (meaning, isSet string) {
 func (t tally) leftIn() {
 	for _, k := range t.kinOf(t.counted(), 2) {
 		for _, name := range k.names {
-			if meaning, isSet := k.mark(name); meaning != "" && (k.steps < 2 || meaning == "test") && !t.mentions(name) {
+			if meaning, isSet := markOf(k.columns[name]); meaning != "" && (k.steps < 2 || meaning == "test") && !t.mentions(name) {
 				t.suspect(protocol.CheckLeftIn, t.probe([]string{k.read(name) + isSet}, nil, ""),
 					"This counts rows that %s marks as %s. Leave them out, or say that they are counted.", k.label(name), meaning)
 			}

@@ -32,13 +32,26 @@ func (r *reader) tableNamed(name string) *table {
 	if described == nil || len(described.Columns) == 0 {
 		return nil
 	}
+	r.tables[name] = r.readTable(described)
+	return r.tables[name]
+}
+
+// Parents names the tables that one refers to.
+func (s Schema) Parents(described database.Table) (names []string) {
+	for _, key := range s.readTable(&described).foreign {
+		names = append(names, key.parent)
+	}
+	return names
+}
+
+func (s Schema) readTable(described *database.Table) *table {
 	t := &table{Table: described, columns: map[string]database.TableColumn{}}
 	for _, c := range described.Columns {
 		name := strings.ToLower(unquoted(c.Name))
 		t.names, t.columns[name] = append(t.names, name), c
 	}
 	for _, key := range slices.Concat(described.Keys, described.Indexes) {
-		tokens, _ := r.Engine.Dialect.Tokens(key)
+		tokens, _ := s.Engine.Dialect.Tokens(key)
 		ts := terms(guard.Nest(tokens))
 		list := ts.index("(")
 		switch parent := ts.index("references") + 1; {
@@ -49,7 +62,6 @@ func (r *reader) tableNamed(name string) *table {
 			t.keys = append(t.keys, namesIn(ts.at(list)))
 		}
 	}
-	r.tables[name] = t
 	return t
 }
 
@@ -72,7 +84,7 @@ func (t *table) label(name string) string {
 }
 
 // isOf says whether a column's declared type starts with one of these.
-func (t *table) isOf(name string, types ...string) bool {
-	declared := strings.ToLower(t.columns[name].Type)
+func isOf(c database.TableColumn, types ...string) bool {
+	declared := strings.ToLower(c.Type)
 	return slices.ContainsFunc(types, func(start string) bool { return strings.HasPrefix(declared, start) })
 }

@@ -1,5 +1,7 @@
 package database
 
+import "encoding/json"
+
 // Tables is a bounded listing of tables and views.
 type Tables struct {
 	Tables []TableName `json:"tables"`
@@ -42,6 +44,19 @@ type Described struct {
 	Tables []Table
 	// Missing has a sentence for each name that was not found.
 	Missing []string
+	// Rows has a rough count for each of Tables that has one, by name.
+	Rows map[string]int64
+	// Marked are the tables that those refer to, with only the columns that mark a row as not to be counted.
+	Marked []Table
+	Codes  []Codes
+}
+
+// Codes are the values that one column repeats. They are data.
+type Codes struct {
+	Column string            `json:"column"`
+	Values []json.RawMessage `json:"values"`
+	// Rarer counts its other values.
+	Rarer int `json:"rarer,omitempty"`
 }
 
 // Schema is a whole database's, as far as the agent could be told it at once. It is shared, so nothing may change it.

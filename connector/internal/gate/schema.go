@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/codes"
 	"reckon/protocol"
 )
 
@@ -122,7 +124,19 @@ func (g Gate) Described(found *database.Described, search string) Release {
 	}
 	definitions, cut := shareRoom(tables, maxSchemaBytes)
 	receipt := g.receipt().set("tables", definitions)
+	if len(found.Rows) > 0 {
+		receipt.set("rows_about", found.Rows)
+	}
+	if marked := slices.DeleteFunc(slices.Clone(found.Marked), func(t database.Table) bool { return len(t.Columns) == 0 }); len(marked) > 0 {
+		marks, _ := shareRoom(marked, maxRelatedBytes)
+		receipt.set("marks_on_related_tables", marks)
+	}
 	notes := within(found.Missing, maxErrorBytes*2)
+	listed := within(slices.DeleteFunc(slices.Clone(found.Codes), func(c database.Codes) bool { return !g.MayList(config.ColumnOf(c.Column)) }), maxRelatedBytes)
+	if len(listed) > 0 {
+		receipt.set("codes", listed)
+		notes = append(notes, fmt.Sprintf("The codes are from each table's first %d rows, so there may be others.", codes.SampleRows))
+	}
 	if more := len(found.Missing) - len(notes); more > 0 {
 		notes = append(notes, fmt.Sprintf("%d more were not found.", more))
 	}
@@ -132,7 +146,25 @@ func (g Gate) Described(found *database.Described, search string) Release {
 	if len(notes) > 0 {
 		receipt.set("notes", notes)
 	}
-	return Release{Outcome: protocol.OutcomeOK, Receipt: receiptOf(receipt)}
+	return Release{Outcome: protocol.OutcomeOK, Receipt: receiptOf(receipt), FromData: len(listed) > 0}
+}
+
+// maxRelatedBytes bounds a description's marks, and also its codes.
+const maxRelatedBytes = 4000
+
+// ColumnsWithCodes names those whose codes a look-up's receipt has.
+func ColumnsWithCodes(receipt Receipt) (names []string) {
+	var described struct{ Codes []database.Codes }
+	_ = json.Unmarshal([]byte(receipt.String()), &described)
+	for _, listed := range described.Codes {
+		names = append(names, config.ColumnOf(listed.Column))
+	}
+	return names
+}
+
+// MayList says whether the agent may read a column's codes.
+func (g Gate) MayList(column string) bool {
+	return !g.sealed() && !g.Private.Patterns.Matcher()(column)
 }
 
 func matching(columns []database.TableColumn, search string) []database.TableColumn {

@@ -3,7 +3,6 @@ package investigation
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/gate"
@@ -24,22 +23,6 @@ func init() {
 		approved, err := r.Store.Approved(ctx, r.source.Environment)
 		return r.gate.Definitions(metric.CatalogOf(approved...).Find(args.Search)), err
 	})
-}
-
-// describe knows approved tables as well as real ones.
-func (r *stepRun) describe(ctx context.Context, names []string) (*database.Described, error) {
-	approved, err := r.Store.Approved(ctx, r.source.Environment)
-	tables, others := metric.CatalogOf(approved...).Described(names)
-	if err != nil || others == nil {
-		return &database.Described{Tables: tables}, err
-	}
-	described, err := r.db.DescribeTables(ctx, others)
-	if failure, ok := errors.AsType[*database.Error](err); ok && failure.Fault == database.FaultNoTable && tables != nil {
-		return &database.Described{Tables: tables, Missing: []string{failure.Message}}, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return &database.Described{Tables: append(tables, described.Tables...), Missing: described.Missing}, nil
 }
 
 var errLookUpTimeout = &database.Error{Fault: database.FaultTimeout, Message: "Reading the schema ran past the time limit. Try again, or search for less."}

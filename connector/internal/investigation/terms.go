@@ -106,11 +106,14 @@ func matcherOf(columns protocol.Columns) func(string) bool {
 	return config.PrivateColumns(columns.Private).Matcher(allOpen(columns)...)
 }
 
-// namesRead has each name in the steps that can read cells. A look-up only lists columns.
+// namesRead has each name in the steps that can read cells. A look-up reads only those of its codes.
 func namesRead(steps []store.Step) []string {
 	names := map[string]bool{}
 	for _, step := range steps {
 		if step.Tool.Declaration().Yields == protocol.YieldsSchema {
+			for _, name := range gate.ColumnsWithCodes(step.Receipt) {
+				names[name] = true
+			}
 			continue
 		}
 		found := gate.NamesIn(step.Args.SQL + "\n" + step.Args.Code + "\n" + step.Receipt.String())

@@ -22,7 +22,7 @@ func describeTables(s Backend, names []string) (*database.Described, error) {
 	if err != nil {
 		return nil, err
 	}
-	described := &database.Described{}
+	described := &database.Described{Rows: map[string]int64{}}
 	for _, name := range names {
 		entry, err := findTable(s, entries, name)
 		if missing, ok := errors.AsType[*database.Error](err); ok && missing.Fault == database.FaultNoTable {
@@ -36,6 +36,10 @@ func describeTables(s Backend, names []string) (*database.Described, error) {
 			return nil, err
 		}
 		described.Tables = append(described.Tables, table)
+		// A definition is of use without one.
+		if rows, _ := s.Estimate(*entry); rows > 0 {
+			described.Rows[table.Name] = rows
+		}
 	}
 	if len(described.Tables) == 0 {
 		return nil, fault(database.FaultNoTable, "", strings.Join(described.Missing, " "))

@@ -36,6 +36,8 @@ type Backend interface {
 	Columns(limit int) ([]ListedColumn, error)
 	// Describe returns all of a Table but its TableName.
 	Describe(table ListedTable) (*database.Table, error)
+	// Estimate is a rough count of a table's rows that costs no scan of a large one. It is 0 if there is none.
+	Estimate(table ListedTable) (int64, error)
 	// SchemaVersion is any text that changes when a column or a key does.
 	SchemaVersion() (string, error)
 	WritePrivileges() ([]string, error)

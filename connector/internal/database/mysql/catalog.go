@@ -132,6 +132,12 @@ func (s *backend) Describe(entry engine.ListedTable) (*database.Table, error) {
 	return table, nil
 }
 
+func (s *backend) Estimate(entry engine.ListedTable) (rows int64, err error) {
+	err = s.conn.Get(&rows, "SELECT COALESCE(MAX(table_rows), 0) FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
+		entry.Schema, entry.Table)
+	return rows, s.fault(err)
+}
+
 var (
 	// grant takes only the privileges and their object. The rest of a line may hold a password's hash.
 	grant      = regexp.MustCompile(`^GRANT (.+?) ON (.+?) TO `)

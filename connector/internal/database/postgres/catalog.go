@@ -57,6 +57,12 @@ func (s *backend) Describe(entry engine.ListedTable) (*database.Table, error) {
 	return table, nil
 }
 
+// Estimate gives none under row-level security, since the count takes in rows that this account may not see.
+func (s *backend) Estimate(entry engine.ListedTable) (rows int64, err error) {
+	err = s.conn.Get(&rows, "SELECT CASE WHEN relrowsecurity THEN 0 ELSE reltuples::bigint END FROM pg_catalog.pg_class WHERE oid = $1::regclass", entry.Name)
+	return rows, s.fault(err)
+}
+
 func (s *backend) SchemaVersion() (version string, err error) {
 	err = s.conn.Get(&version, versionSQL)
 	return version, s.fault(err)

@@ -5,6 +5,7 @@ import (
 	_ "embed" // for the SQL
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"modernc.org/libc"
@@ -68,6 +69,21 @@ func (s *backend) Describe(entry engine.ListedTable) (*database.Table, error) {
 	})
 	engine.AddKeys(table, parts)
 	return table, err
+}
+
+// Estimate counts a small table. SQLite keeps no count, so a large one's is the span of its row IDs.
+func (s *backend) Estimate(entry engine.ListedTable) (rows int64, err error) {
+	const small = 10_000
+	read := func(row []string) { rows, _ = strconv.ParseInt(row[0], 10, 64) }
+	if entry.Kind != "table" {
+		return 0, nil
+	}
+	if err = s.eachRow(fmt.Sprintf("SELECT count(*) FROM (SELECT 1 FROM %s LIMIT %d)", entry.Name, small), nil, read); err != nil || rows < small {
+		return rows, err
+	}
+	rows = 0
+	err = s.eachRow(fmt.Sprintf("SELECT (SELECT max(rowid) FROM %s) - (SELECT min(rowid) FROM %[1]s) + 1", entry.Name), nil, read)
+	return rows, err
 }
 
 // SchemaVersion is not PRAGMA schema_version, which a file that is swapped for another may repeat.
