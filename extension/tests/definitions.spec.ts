@@ -1,6 +1,126 @@
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
 
+const listed = (panel, section: string) =>
+  panel.page.getByRole("list", { name: section }).getByRole("listitem");
+const outcome = (panel) => panel.page.locator(".definition-outcome");
+const figure = (panel) => panel.page.locator(".definition-figure");
+const confirm = (panel, name: string) => panel.page.getByRole("dialog").getByRole("button", { name }).click();
+
+/** Makes the panel another user's, given the flags of `reckon pair`. */
+async function become(panel, connector, ...flags: string[]) {
+  const connection = { address: connector.address, token: await connector.token(...flags) };
+  await panel.button("History").click();
+  await panel.page.evaluate((connection) => chrome.storage.local.set({ connection }), connection);
+  await expect(panel.message).toBeVisible();
+}
+
+async function fill(panel, fields: Record<string, string>) {
+  for (const [label, value] of Object.entries(fields)) await panel.field(label).fill(value);
+}
+
+test("a query becomes a table, a colleague proposes, and a curator edits, withdraws and restores", async ({
+  start,
+  chrome,
+}) => {
+  const { panel: first, connector, database } = await start({ orders: 90, provider: "none" });
+  await become(first, connector, "--user", "curator", "--curator");
+  await first.send(`/sql in 2025-01-01..2025-01-31 -- Air orders
+    SELECT id, customer, total, placed_at FROM orders WHERE shipper = 'Air' AND placed_at >= :from AND placed_at < :until`);
+  await (await first.details("s1")).getByRole("button", { name: "Make a definition" }).click();
+  await expect(first.field("Name")).toHaveValue("air_orders");
+  await expect(first.field("Time")).toHaveValue("placed_at");
+
+  // Neither a refusal nor closing the panel loses what was typed.
+  await fill(first, { Key: "placed_at, nowhere", Replaces: "orders" });
+  await first.button("Approve").click();
+  await expect(first.page.getByRole("alert")).toContainText("nowhere");
+  await first.close();
+  const panel = await chrome.openPanel();
+  await panel.page.setViewportSize({ width: 360, height: 800 });
+  await panel.button("Definitions").click();
+  await expect(panel.field("Key")).toHaveValue("placed_at, nowhere");
+  await panel.field("Key").fill("id");
+  await panel.button("Try it").click();
+  const air = await database.number("SELECT count(*) FROM orders WHERE shipper = 'Air'");
+  await expect(panel.page.getByText(`It leaves out ${90 - air} of the 90 rows of orders.`)).toBeVisible();
+  await expectAccessible(panel.page, "definitions-form");
+  await panel.button("Approve").click();
+  await expect(listed(panel, "Tables")).toHaveText([/^air_orders/]);
+  await expect(listed(panel, "Waiting for approval")).toHaveCount(0);
+
+  await become(panel, connector, "--user", "colleague");
+  for (const word of ["Lapsed means no order for a year", "Active means any order"]) {
+    await panel.send(`/remember ${word}`);
+  }
+  for (const word of ["Active", "A week", "A year", "Big", "Small", "New", "Late"])
+    await connector.run("definitions", "add", `${word} means what the handbook says`);
+  await panel.button("Definitions").click();
+  await expect(listed(panel, "Words").filter({ hasText: "Active means any order" })).toContainText(
+    "what the handbook says",
+  );
+  await listed(panel, "Words").filter({ hasText: "Lapsed" }).getByRole("button", { name: "Propose" }).click();
+  await expect(listed(panel, "Waiting for approval")).toHaveText([/^Lapsed.*Proposed by you/]);
+  await panel.button("New metric").click();
+  await fill(panel, { Name: "flights", About: "Orders by air" });
+  await panel.field("Table").selectOption("air_orders");
+  await panel.field("Value").fill("count(*)");
+  await expect(panel.button("Approve")).toHaveCount(0);
+  await panel.button("Propose").click();
+  await expect(outcome(panel)).toHaveText("flights waits for a curator.");
+  await expectAccessible(panel.page, "definitions-colleague");
+
+  await become(panel, connector, "--user", "curator", "--curator");
+  await panel.button("Definitions").click();
+  await expect(listed(panel, "Waiting for approval")).toHaveText([
+    /^flights.*by colleague$/,
+    /^Lapsed.*by colleague/,
+  ]);
+  await panel.button("Share").click();
+  await expect(listed(panel, "Waiting for approval")).toHaveCount(1);
+  await panel.field("Search definitions").fill("LAPSED year");
+  await expect(panel.page.getByRole("listitem")).toHaveText([/^Lapsed.*Shared by colleague/]);
+  await panel.button("Stop sharing").click();
+  await confirm(panel, "Stop sharing");
+  await expect(listed(panel, "Words")).toHaveCount(0);
+  await panel.button("Undo").click();
+  await expect(listed(panel, "Words")).toHaveText([/^Lapsed.*Shared by colleague/]);
+  await panel.field("Search definitions").fill("");
+  await panel.button(/^flights/).click();
+  await expect(figure(panel)).toHaveText([String(air)]);
+  await panel.button("Approve").click();
+
+  async function expectFlights(count: number) {
+    await expect(outcome(panel)).toBeVisible();
+    await panel.newInvestigation();
+    await panel.send("/measure flights");
+    await expect(panel.step("s1").getByRole("cell")).toHaveText([new RegExp(`^${count}$`)]);
+    await panel.button("Definitions").click();
+  }
+  await listed(panel, "Metrics").getByRole("button").click();
+  await panel.button("Edit").click();
+  await panel.field("Value").fill("count(*) * 2");
+  await panel.button("Cancel").click();
+  await confirm(panel, "Cancel");
+  await panel.button("Save draft").click();
+  await expectFlights(air);
+  await panel.button(/^flights.*Change to a metric/).click();
+  await panel.page.getByText("It would replace version 1").click();
+  await expect(panel.page.locator("pre")).toHaveText(["count(*) * 2", "count(*)"]);
+  await expect(figure(panel)).toHaveText([String(air * 2)]);
+  await expectAccessible(panel.page, "definitions-change");
+  await panel.button("Approve").click();
+  await expectFlights(air * 2);
+
+  await listed(panel, "Metrics").getByRole("button").click();
+  await panel.button("Stop sharing").click();
+  await confirm(panel, "Stop sharing");
+  await expect(listed(panel, "Waiting for approval")).toHaveText([/^flights/]);
+  await panel.button("Undo").click();
+  await expect(listed(panel, "Metrics")).toHaveCount(1);
+  await expectFlights(air * 2);
+});
+
 test("a definition that the agent offers is kept, listed, shared and removed", async ({ start, model }) => {
   const { panel, connector } = await start({ environment: { notes: "Amounts are in pence." } });
   const text = "Lapsed means no order for <b>a year</b>";
@@ -18,14 +138,12 @@ test("a definition that the agent offers is kept, listed, shared and removed", a
 
   const added = await connector.run("definitions", "add", "A week starts on Sunday");
   await panel.button("Definitions").click();
-  const items = panel.page.getByRole("list", { name: "Definitions" }).getByRole("listitem");
-  await expect(items).toHaveText(["A week starts on SundayShared by you", `${text}Only for you`]);
+  const items = listed(panel, "Words");
+  await expect(items).toHaveText(["A week starts on SundayShared by you", `${text}Only for youPropose`]);
   await expect(panel.page.getByText("Amounts are in pence.")).toBeVisible();
   await expect(panel.button("Remove")).toHaveCount(1);
 
-  const connection = { address: connector.address, token: await connector.token("--curator") };
-  await panel.page.evaluate((connection) => chrome.storage.local.set({ connection }), connection);
-  await expect(panel.message).toBeVisible();
+  await become(panel, connector, "--curator");
   await panel.button("Definitions").click();
   await panel.button("Share").click();
   await expect(panel.button("Stop sharing")).toHaveCount(2);

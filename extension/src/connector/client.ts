@@ -2,7 +2,12 @@ import { connectorOrigin } from "./address";
 import { fetchBytes, fetchJSON } from "./http";
 import { LineSplitter } from "./lines";
 import type {
+  Definition,
+  DefinitionApproval,
+  DefinitionChange,
+  DefinitionDraft,
   Definitions,
+  DefinitionTrial,
   Event,
   Export,
   Health,
@@ -72,8 +77,22 @@ export class Connector {
     return this.request("GET", `/v1/definitions?${new URLSearchParams({ environment })}`);
   }
 
-  shareDefinition(id: string, shared: boolean): Promise<void> {
-    return this.request("PATCH", `/v1/definitions/${encodeURIComponent(id)}`, { shared });
+  proposeDefinition(draft: DefinitionDraft): Promise<Definition> {
+    return this.request("POST", "/v1/definitions", draft);
+  }
+
+  tryDefinition(draft: DefinitionDraft): Promise<DefinitionTrial> {
+    return this.request("POST", "/v1/definitions/trials", draft);
+  }
+
+  /** The connector refuses if the draft is no longer as it is given here. */
+  approveDefinition(draft: DefinitionDraft, key?: string): Promise<DefinitionTrial> {
+    const body: DefinitionApproval = { key, draft };
+    return this.request("POST", `/v1/definitions/${encodeURIComponent(draft.id ?? "")}/approval`, body);
+  }
+
+  changeDefinition(id: string, change: DefinitionChange): Promise<void> {
+    return this.request("PATCH", `/v1/definitions/${encodeURIComponent(id)}`, change);
   }
 
   removeDefinition(id: string): Promise<void> {

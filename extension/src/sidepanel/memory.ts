@@ -1,4 +1,5 @@
 import { MaxMessageBytes, type Source } from "../connector/protocol.gen";
+import type { Form } from "./definitions/form";
 import type { DraftState } from "./draft";
 
 const maxDrafts = 20;
@@ -18,6 +19,8 @@ interface Kept {
   drafts?: [string, DraftState][];
   /** The investigation that was last in front. */
   front?: string;
+  /** The definitions that are being written. */
+  forms?: Form[];
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Connector } from "../connector/client";
 import { type Failure, failureOf } from "../connector/error";
 import type { Session } from "../connector/protocol.gen";
 import { openLink } from "../offscreen/port-link";
+import { Desk } from "./definitions/desk";
 import { Memory } from "./memory";
 import { Tab } from "./tab";
 import { Schemas } from "./tables/schemas";
@@ -23,6 +24,7 @@ export class Panel {
   readonly failure = signal<Failure>();
   readonly memory: Memory;
   readonly schemas: Schemas;
+  readonly desk: Desk;
   #stopRemembering?: () => void;
   readonly #closing = new AbortController();
 
@@ -34,6 +36,7 @@ export class Panel {
     this.session = signal(session);
     this.schemas = new Schemas(connector);
     this.memory = new Memory(connector.connection.address, session.user);
+    this.desk = new Desk(this.memory);
     this.active = signal(new Tab(this));
     this.tabs = signal([this.active.value]);
   }

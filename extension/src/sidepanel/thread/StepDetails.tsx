@@ -9,6 +9,7 @@ import type { Language } from "../../ui/highlight";
 import { useSelected } from "../../ui/selected";
 import { sourceText } from "../../values/text";
 import { formatBytes, formatCount, formatMoment } from "../../values/words";
+import { FromQuery } from "../definitions/FromQuery";
 import { valueOfStep } from "./StepOutput";
 import type { Scope } from "./scope";
 
@@ -22,7 +23,8 @@ interface Props {
 }
 
 /** Exactly what ran, what came of it, and what the model was given. */
-export function StepDetails({ step, result, scope: { link, tab } }: Props) {
+export function StepDetails({ step, result, scope }: Props) {
+  const { link, tab } = scope;
   const { sent } = useSelected(() => {
     const { investigation } = link.thread.value;
     const leftOut = investigation.sent?.left_out?.includes(step.id);
@@ -41,9 +43,12 @@ export function StepDetails({ step, result, scope: { link, tab } }: Props) {
       {code && <Part name="JavaScript" language="js" text={code} />}
       {displays(step) && typed && <Part name={tools[step.tool]?.noun ?? ""} language="text" text={typed} />}
       {typed && !tab.shared.value && (queries(step) || code || step.args.dataset) && (
-        <Button look="small" icon="edit" onClick={() => tab.edit(typed, step.id)}>
-          Edit and run again
-        </Button>
+        <div class="row">
+          <Button look="small" icon="edit" onClick={() => tab.edit(typed, step.id)}>
+            Edit and run again
+          </Button>
+          <FromQuery step={step} scope={scope} />
+        </div>
       )}
       {valueText && (
         <Part name={partial ? "Stored part of the value" : "Value"} language="js" text={valueText} />
