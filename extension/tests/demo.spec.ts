@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { Child, Database, expect, lateness, query, reckonBinary, run, test } from "./support";
+import { Child, call, Database, expect, lateness, query, reckonBinary, run, test } from "./support";
 import { expectAccessible } from "./support/axe";
 
 /** A place outside the checkout, where anything that the demo leaves behind will show. */
@@ -10,6 +10,10 @@ async function elsewhere(folder, env = {}) {
   await mkdir(TMPDIR);
   return { cwd: folder, env: { TMPDIR, DISPLAY: "", WAYLAND_DISPLAY: "", ...env } };
 }
+
+/** The orders that count, by SQL alone. */
+const COUNTING =
+  "(SELECT o.* FROM orders o JOIN customers c ON c.id = customer_id WHERE deleted_at IS NULL AND NOT is_test)";
 
 /** Starts a demo whose browser fails, so that it stays up, and reads its steps. */
 async function byHand(folder, defer, env = {}) {
@@ -38,7 +42,8 @@ test("with no display, the demo prints SQL's figures and leaves only a screensho
 
   // That run's database is gone, but every run's has the same figures.
   const { shop } = await byHand(join(folder, "t"), defer);
-  const { late, medianHours } = await lateness(shop);
+  const { late, medianHours } = await lateness(shop, COUNTING);
+  expect(late).toBe(138);
   const figures = { late, total: 900, median_delay_days: Number((medianHours / 24).toFixed(1)) };
   expect(stdout).toContain(JSON.stringify(figures));
 });
@@ -76,13 +81,30 @@ test("the steps to follow by hand lead to a chat that uses the environment's key
   model,
 }) => {
   const { base_url: OPENAI_BASE_URL, api_key: OPENAI_API_KEY } = model.agent();
-  const { demo, extension, address, code } = await byHand(folder, defer, { OPENAI_BASE_URL, OPENAI_API_KEY });
+  const { demo, extension, address, code, shop } = await byHand(folder, defer, {
+    OPENAI_BASE_URL,
+    OPENAI_API_KEY,
+  });
   expect(await readdir(extension)).toContain("manifest.json");
   const panel = await chrome.openPanel();
   await panel.pair({ address, pairingCode: async () => code });
-  model.script(query("SELECT count(*) AS n FROM orders"), "There are {{s1.rows[0].n}}.");
+  model.script(query("SELECT count(*) AS n FROM sales"), "There are {{s1.rows[0].n}}.");
   await panel.send("How many orders?");
   await expect(panel.references).toHaveText(["900"]);
+
+  // The guide's first question takes one request.
+  await panel.newInvestigation();
+  model.script([
+    call("measure", { metrics: ["revenue"], by: ["segment"], period: { name: "last_month" }, total: true }),
+    call("answer", { text: "Revenue was {{s1.totals[0].revenue}}." }),
+  ]);
+  await panel.send("What was last month's revenue, by kind of customer?");
+  const revenue = await shop.number(`SELECT round(sum(total), 2) FROM ${COUNTING}
+    WHERE placed_at >= date('now', 'start of month', '-1 month') AND placed_at < date('now', 'start of month')`);
+  await expect(panel.references).toHaveText([
+    revenue.toLocaleString("en-US", { style: "currency", currency: "USD" }),
+  ]);
+  expect(model.requests).toHaveLength(2 + 1);
 
   await demo.kill("SIGINT");
   expect(await demo.exited).toBe(0);
@@ -98,9 +120,9 @@ test("the demo's four reports run, and give SQL's figures", async ({ folder, def
   const recent = (column) =>
     `${column} >= date('now', 'start of month', '-12 months') AND ${column} < date('now', 'start of month')`;
   const firstFigures = {
-    "Late payments": `count(*) FROM orders WHERE settled_at > due_at AND ${recent("due_at")}`,
-    "Late shipments": `count(*) FROM orders WHERE shipped_at > ship_by AND ${recent("placed_at")}`,
-    "Sales by month and product": `round(sum(total), 2) FROM orders WHERE ${recent("placed_at")}`,
+    "Late payments": `count(*) FROM ${COUNTING} WHERE settled_at > due_at AND ${recent("due_at")}`,
+    "Late shipments": `count(*) FROM ${COUNTING} WHERE shipped_at > ship_by AND ${recent("placed_at")}`,
+    "Sales by month and product": `round(sum(total), 2) FROM ${COUNTING} WHERE ${recent("placed_at")}`,
   };
 
   for (const [title, sql] of Object.entries(firstFigures)) {
@@ -123,7 +145,7 @@ test("the demo's four reports run, and give SQL's figures", async ({ folder, def
     .locator("[type=file]")
     .setInputFiles(join(dirname(extension), "Bank statement.csv"));
   await page.getByRole("button", { name: "Use this file" }).click();
-  const settled = await shop.number("SELECT count(settled_at) FROM orders");
+  const settled = await shop.number(`SELECT count(settled_at) FROM ${COUNTING}`);
   await expect(page.getByRole("main")).toContainText(
     `has ${settled + 1} lines. Differences from the books: 4.`,
   );

@@ -52,6 +52,9 @@ func run(ctx context.Context, configPath string, out io.Writer) error {
 		return err
 	}
 	defer connector.Close()
+	if err := demo.Define(ctx, connector); err != nil {
+		return err
+	}
 	db, err := shop.Open(filepath.Join(folder, "shop.db"))
 	if err != nil {
 		return err

@@ -16,31 +16,36 @@ type question struct{ text, sql string }
 // brevity keeps a right value from turning up by chance in a long table.
 const brevity = " Answer in one sentence, with every digit."
 
+// counted leaves out what the shop's definitions do.
+const counted = `WITH counted AS (SELECT o.* FROM orders o JOIN customers c ON c.id = customer_id WHERE deleted_at IS NULL AND NOT is_test) `
+
 var questions = []question{
 	{"How many orders are there?",
-		`SELECT count(*) FROM orders`},
+		counted + `SELECT count(*) FROM counted`},
 	{"What do all orders come to, to the cent?",
-		`SELECT printf('%.2f', sum(total)) FROM orders`},
+		counted + `SELECT printf('%.2f', sum(total)) FROM counted`},
 	{"How many orders settled late?",
-		`SELECT count(*) FROM orders WHERE settled_at > due_at`},
+		counted + `SELECT count(*) FROM counted WHERE settled_at > due_at`},
 	{"How many orders have shipped but are not paid?",
-		`SELECT count(*) FROM orders WHERE shipped_at IS NOT NULL AND settled_at IS NULL`},
+		counted + `SELECT count(*) FROM counted WHERE shipped_at IS NOT NULL AND settled_at IS NULL`},
 	{"Which shipper shipped the most orders late, and how many?",
-		`SELECT s.name, count(*) FROM orders o JOIN shippers s ON s.id = o.shipper_id
+		counted + `SELECT s.name, count(*) FROM counted o JOIN shippers s ON s.id = o.shipper_id
 		 WHERE shipped_at > ship_by GROUP BY 1 ORDER BY 2 DESC LIMIT 1`},
 	{"Which customer has ordered the most by value, and how much, to the cent?",
-		`SELECT c.name, printf('%.2f', sum(total)) FROM orders o JOIN customers c ON c.id = o.customer_id
+		counted + `SELECT c.name, printf('%.2f', sum(total)) FROM counted o JOIN customers c ON c.id = o.customer_id
 		 GROUP BY 1 ORDER BY sum(total) DESC LIMIT 1`},
 	{"How many orders came from customers outside the USA?",
-		`SELECT count(*) FROM orders o JOIN customers c ON c.id = o.customer_id WHERE country <> 'United States'`},
+		counted + `SELECT count(*) FROM counted o JOIN customers c ON c.id = o.customer_id WHERE country <> 'United States'`},
 	{"What have we sold in the tea category, to the cent?",
-		`SELECT printf('%.2f', sum(quantity * l.unit_price)) FROM order_lines l JOIN products p ON p.id = l.product_id WHERE category = 'Tea'`},
+		counted + `SELECT printf('%.2f', sum(quantity * l.unit_price)) FROM order_lines l JOIN products p ON p.id = l.product_id
+		 WHERE category = 'Tea' AND order_id IN (SELECT id FROM counted)`},
 	// A join to the lines counts an order once for each.
 	{"What do the whole orders that include any coffee come to, to the cent?",
-		`SELECT printf('%.2f', sum(total)) FROM orders
+		counted + `SELECT printf('%.2f', sum(total)) FROM counted
 		 WHERE id IN (SELECT order_id FROM order_lines l JOIN products p ON p.id = l.product_id WHERE category = 'Coffee')`},
 	{"How many orders were placed in the last full calendar month?",
-		`SELECT count(*) FROM orders WHERE placed_at >= date('now', 'start of month', '-1 month') AND placed_at < date('now', 'start of month')`},
+		counted + `SELECT count(*) FROM counted
+		 WHERE placed_at >= date('now', 'start of month', '-1 month') AND placed_at < date('now', 'start of month')`},
 }
 
 // truth asks SQLite's own driver, and none of Reckon's code.

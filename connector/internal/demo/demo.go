@@ -26,7 +26,7 @@ type Options struct {
 	Log        *slog.Logger
 }
 
-var visitor = access.Identity{Grant: access.Grant{User: "demo"}}
+var visitor = access.Identity{Grant: access.Grant{User: "demo", Curator: true}}
 
 //go:embed welcome.html
 var welcome string

@@ -8,7 +8,7 @@ func workedExample() *protocol.Example {
 		Question: "How many of these 900 orders settled late, and what's the median delay?",
 		Steps: []string{
 			`/sql orders = -- Fetch the orders
-SELECT id, total, due_at, settled_at FROM orders`,
+SELECT id, total, due_at, settled_at FROM sales`,
 
 			`/js // Count the late ones
 const late = orders.filter(o => o.settled_at > o.due_at);

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"reckon/connector/internal/agent/providers"
 	"reckon/connector/internal/app"
 	"reckon/connector/internal/config"
+	"reckon/connector/internal/definition"
 	"reckon/connector/internal/demo/reports"
 	"reckon/connector/internal/demo/shop"
 )
@@ -38,6 +40,13 @@ func Shop(ctx context.Context, folder, listen string) (*config.Config, error) {
 	return config.Load(path)
 }
 
+// Define approves the shop's tables and metrics, in a connector that was opened on it.
+func Define(ctx context.Context, connector *app.App) error {
+	request := definition.Import{Path: "definitions.toml", Operator: visitor.User, Environment: "shop"}
+	_, err := connector.Definitions.Import(ctx, bytes.NewReader(shop.Definitions), request)
+	return err
+}
+
 // open fills the demo's folder and opens a connector on it.
 func (d *demo) open(ctx context.Context, folder string, listen net.Addr) (*app.App, error) {
 	cfg, err := Shop(ctx, folder, listen.String())
@@ -49,6 +58,9 @@ func (d *demo) open(ctx context.Context, folder string, listen net.Addr) (*app.A
 		return nil, err
 	}
 	d.app.Example = workedExample()
+	if err := Define(ctx, d.app); err != nil {
+		return nil, errors.Join(err, d.app.Close())
+	}
 	if err := reports.Install(ctx, d.app.Reports, visitor); err != nil {
 		return nil, errors.Join(err, d.app.Close())
 	}

@@ -5,7 +5,8 @@ CREATE TABLE customers (
   name    TEXT NOT NULL UNIQUE,
   segment TEXT NOT NULL,
   city    TEXT NOT NULL,
-  country TEXT NOT NULL
+  country TEXT NOT NULL,
+  is_test BOOLEAN NOT NULL DEFAULT 0
 );
 
 CREATE TABLE products (
@@ -29,7 +30,8 @@ CREATE TABLE orders (
   ship_by     DATETIME NOT NULL,       -- promised to the customer
   shipped_at  DATETIME,                -- null until it ships
   due_at      DATETIME NOT NULL,       -- when payment is due
-  settled_at  DATETIME                 -- null until it is paid
+  settled_at  DATETIME,                -- null until it is paid
+  deleted_at  DATETIME
 );
 
 CREATE INDEX orders_by_time ON orders (placed_at);

@@ -11,7 +11,7 @@ import (
 	_ "modernc.org/sqlite" // the driver
 )
 
-// Orders is how many orders the shop has.
+// Orders is how many of the shop's orders count. Its table also holds deleted ones, and those of test accounts.
 const Orders = 900
 
 // Notes is what the agent is told about the shop.
@@ -24,7 +24,14 @@ var (
 	schema string
 	//go:embed lists.sql
 	lists string
+	//go:embed traps.sql
+	traps string
 )
+
+// Definitions is the file of the shop's approved tables and metrics.
+//
+//go:embed definitions.toml
+var Definitions []byte
 
 // Open reaches the shop through the driver alone.
 func Open(path string) (*sqlx.DB, error) { return sqlx.Open("sqlite", path) }
@@ -73,6 +80,6 @@ func fill(ctx context.Context, tx *sqlx.Tx, end time.Time) error {
 	}
 	_, err = tx.ExecContext(ctx, `
 		UPDATE order_lines SET unit_price = (SELECT unit_price FROM products WHERE id = product_id);
-		UPDATE orders SET total = (SELECT round(sum(quantity * unit_price), 2) FROM order_lines WHERE order_id = id)`)
+		UPDATE orders SET total = (SELECT round(sum(quantity * unit_price), 2) FROM order_lines WHERE order_id = id);`+traps)
 	return err
 }
