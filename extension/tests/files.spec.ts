@@ -152,6 +152,12 @@ test("a statement is reconciled with two databases, one sealed, and again as a r
 
   const report = await openEditor(panel, chrome);
   await expect(proof(report)).toContainText(/(\d) of \1 figures match/);
+  const inDoubt = report.getByLabel("If Amount is in doubt");
+  await expect(report.getByLabel("If Day is in doubt")).toHaveValue("date_dmy");
+  await expect(inDoubt).toHaveValue("");
+  await inDoubt.scrollIntoViewIfNeeded();
+  await inDoubt.selectOption("number_comma");
+  await expect(inDoubt).toHaveValue("number_comma");
   await expectAccessible(report, "file-editor");
   await button(report, "Save report").click();
   await button(report, "Run").click();
