@@ -28,6 +28,7 @@ var waysOut = map[string][]string{
 		"SELECT max(email) AS last FROM people",
 		"SELECT * FROM (SELECT id, upper(email) FROM people) t",
 		"WITH c AS (SELECT home_iban AS a FROM people), d AS (SELECT a AS b FROM c) SELECT * FROM d",
+		"WITH c (n, who) AS (SELECT id, email FROM people) SELECT n, upper(who) AS loud FROM c",
 		"SELECT country FROM people UNION ALL SELECT email FROM people ORDER BY 1",
 		"SELECT (SELECT min(email) FROM people) AS one",
 		// Only the note on its first and last value has these.
@@ -35,6 +36,8 @@ var waysOut = map[string][]string{
 	},
 	"postgres": {
 		"SELECT email::int FROM people",
+		"SELECT * FROM (SELECT id, email FROM people) AS t (n, who)",
+		"WITH c (who) AS NOT MATERIALIZED (SELECT email FROM people) SELECT * FROM c",
 		"SELECT to_jsonb(p) AS whole FROM people p",
 		"SELECT to_jsonb(p)->>'email' AS picked FROM people p",
 		"SELECT string_agg(email, ',' ORDER BY id) FROM people",
@@ -76,6 +79,7 @@ func TestNoWayCarriesAPrivateCell(t *testing.T) {
 		whole := receipt("SELECT * FROM people ORDER BY id")
 		require.Contains(t, whole, `{"id":2,"email":"[private]","home_iban":"[private]","born":"[private]","joined":"2020-03-10","country":"USA"}`)
 		require.Contains(t, whole, "joined runs from 2020-01-15 to 2020-03-10")
+		require.Contains(t, receipt("WITH c (n, who) AS (SELECT id, email FROM people) SELECT * FROM c"), `{"n":1,"who":"[private]"}`)
 		require.Contains(t, receipt("SELECT country, count(DISTINCT email) AS n FROM people WHERE email <> '' GROUP BY country"), `{"country":"UK","n":1}`)
 	})
 }

@@ -113,10 +113,38 @@ func (t *tracer) selectLists(terms []term) (lists [][][]term) {
 		case at == 0 || before.Is(startsBranch...):
 			lists = append(lists, t.selectLists(next.Inside)...)
 		case len(next.Inside) > 0:
-			t.query(next.Inside)
+			places, names := t.query(next.Inside), columnList(terms, at)
+			for place, name := range names {
+				if places[place] || places[place-len(names)] {
+					t.learn([]term{name})
+				}
+			}
 		}
 	}
 	return lists
+}
+
+// columnList has the names that a subquery's columns are given, as in `WITH t (a, b) AS (…)` and `(…) AS t (a, b)`.
+func columnList(terms []term, subquery int) []term {
+	before, after := subquery-1, subquery+1
+	// The word after AS is tokenized as a name.
+	for before > 0 && slices.Contains([]string{"as", "not", "materialized"}, strings.ToLower(terms[before].Value)) {
+		before--
+	}
+	if after < len(terms) && terms[after].Is("as") {
+		after++
+	}
+	var list []term
+	if before < subquery-1 {
+		list = terms[before].Inside
+	} else if after+1 < len(terms) && terms[after].IsName() {
+		list = terms[after+1].Inside
+	}
+	names := slices.DeleteFunc(slices.Clone(list), func(next term) bool { return next.Is(",") })
+	if len(list) != 2*len(names)-1 {
+		return nil
+	}
+	return names
 }
 
 func placesOf(items [][]term) []int {
