@@ -54,6 +54,8 @@ const (
 	TableFaultTooWide    TableFault = "too_wide"
 	// TableFaultMeasureTotal is a total that the table's measure did not compute.
 	TableFaultMeasureTotal TableFault = "measure_total"
+	// TableFaultMixedCurrencies is a total of amounts beside a column of several currencies.
+	TableFaultMixedCurrencies TableFault = "mixed_currencies"
 )
 
 // TableResult says how long a table is, or why there is none.
@@ -117,6 +119,7 @@ var (
 	tableSyntax = regexp.MustCompile(`(?is)^(\S+)((?:"[^"]*"|[^"#])*?)` +
 		`(?:\spivot\s+` + typedName + `\s+by\s+` + typedName + `\s+of\s+` + typedName + `)?\s*(?:#(.*))?$`)
 	columnItem   = regexp.MustCompile(`(?:"[^"]*"|[^",])+`)
+	columnWord   = regexp.MustCompile(typedName)
 	columnSyntax = regexp.MustCompile(`(?is)^` + typedName + `(?:\s+([\w:]+))??(?:\s+(sum|mean))?(?:\s+as\s+(.+))?$`)
 
 	errTableUsage = Problemf(ProblemInvalid, "Write /table DATASET, and then any columns with commas between, as in "+
@@ -138,14 +141,48 @@ func parseTable(source string) (title string, _ Arguments, _ error) {
 			continue
 		}
 		words := columnSyntax.FindStringSubmatch(item)
-		if words == nil {
-			return "", nil, errTableUsage
+		if words == nil || Format(words[2]).Check() != nil {
+			return "", nil, mistakeIn(item)
 		}
 		args.Columns = append(args.Columns, TableColumn{
 			Column: unquoted(words[1]), Format: Format(words[2]), Total: Total(strings.ToLower(words[3])), Label: unquoted(words[4]),
 		})
 	}
 	return whole[6], args, nil
+}
+
+// mistakeIn names the fix for the first word that is out of place in one column's part of /table.
+func mistakeIn(item string) error {
+	words := columnWord.FindAllString(item, -1)
+	var hasFormat, hasTotal bool
+	for at := 1; at < len(words); at++ {
+		word, before := words[at], strings.Join(words[:at], " ")
+		lower := strings.ToLower(word)
+		isFormat := Format(word).Check() == nil || Format(lower).Check() == nil
+		isTotal := lower == string(TotalSum) || lower == string(TotalMean)
+		comma := fmt.Sprintf("If it is a column, put a comma before it: %.80s, %.80s.", before, word)
+		switch {
+		case lower == "as":
+			return Problemf(ProblemInvalid, "Write a label after as: %.80s as Net revenue.", before)
+		case lower == "pivot":
+			return errTableUsage
+		case lower == "avg" || lower == "average":
+			return Problemf(ProblemInvalid, "An average is called mean. Write %.80s mean.", before)
+		case slices.Contains([]string{"count", "min", "max", "median"}, lower):
+			return Problemf(ProblemInvalid, "A table's total is sum or mean, so compute %s in /sql or /js first. %s", lower, comma)
+		case isFormat && Format(word).Check() != nil:
+			return Problemf(ProblemInvalid, "Write the format in small letters: %.80s %s.", before, lower)
+		case isFormat && hasTotal && !hasFormat:
+			return Problemf(ProblemInvalid, "Put the format before the total: %.80s %s %s. %s", words[0], word, words[at-1], comma)
+		case (isFormat && !hasFormat) || (isTotal && !hasTotal):
+			hasFormat, hasTotal = hasFormat || isFormat, hasTotal || isTotal
+		case hasFormat || hasTotal:
+			return Problemf(ProblemInvalid, "%.80q is out of place, since a column has one format and one total. %s", word, comma)
+		default:
+			return Problemf(ProblemInvalid, "%v. %s %v", Format(word).Check(), comma, errTableUsage)
+		}
+	}
+	return errTableUsage
 }
 
 func unquoted(name string) string {

@@ -27,15 +27,25 @@ func TestATypedTableSaysAllThatTheAgentCan(t *testing.T) {
 
 func TestAWrongTableIsRefusedWithItsFix(t *testing.T) {
 	for source, want := range map[string]string{
-		``:                          "Write /table DATASET",
-		`t "open`:                   "Write /table DATASET",
-		`t a b c`:                   "Write /table DATASET",
-		`t pivot a by b`:            "Write /table DATASET",
-		`t a b`:                     `"b" is not a format`,
-		`t a, a`:                    "listed twice",
-		`t pivot a by a of c`:       "another for its columns",
-		`t d pivot a by b of c`:     `does not use the column "d"`,
-		`t a sum pivot a by b of c`: "only the value takes a total",
+		``:                            "Write /table DATASET",
+		`t "open`:                     "Write /table DATASET",
+		`t a b c`:                     "Write /table DATASET",
+		`t pivot a by b`:              "Write /table DATASET",
+		`t a b`:                       `"b" is not a format`,
+		`t region revenue`:            "put a comma before it: region, revenue.",
+		`t a money:EUR sum "b c" sum`: `put a comma before it: a money:EUR sum, "b c".`,
+		`t a month b money`:           "put a comma before it: a month, b.",
+		`t a avg`:                     "Write a mean.",
+		`t a money AVERAGE as Usual`:  "Write a money mean.",
+		`t a count`:                   "compute count in /sql or /js first",
+		`t a number max`:              "compute max in /sql or /js first",
+		`t a sum money`:               "Put the format before the total: a money sum.",
+		`t a Money`:                   "small letters: a money.",
+		`t a as`:                      "Write a label after as",
+		`t a, a`:                      "listed twice",
+		`t pivot a by a of c`:         "another for its columns",
+		`t d pivot a by b of c`:       `does not use the column "d"`,
+		`t a sum pivot a by b of c`:   "only the value takes a total",
 	} {
 		_, args, err := parseTable(source)
 		if err == nil {

@@ -1439,7 +1439,7 @@ export interface Pivot {
 export type Total = "sum" | "mean";
 
 /** TableFault is why a table was not made. */
-export type TableFault = "no_dataset" | "no_column" | "wrong_value" | "shared_cell" | "too_wide" | "measure_total";
+export type TableFault = "no_dataset" | "no_column" | "wrong_value" | "shared_cell" | "too_wide" | "measure_total" | "mixed_currencies";
 
 /** TableResult says how long a table is, or why there is none. */
 export interface TableResult {
