@@ -226,3 +226,74 @@ test("text stays text and digits stay whole in a workbook, and one that Excel ca
   }
   expect((await connector.audit()).filter(({ event }) => event === "export")).toHaveLength(3);
 });
+
+test("the grid's files have the rows and times on screen, and typed steps are handed over", async ({
+  start,
+}) => {
+  const { panel, database } = await start({
+    engine: "postgres",
+    provider: "none",
+    environment: { timezone: "America/New_York", currency: "USD" },
+  });
+  await database.sql(`CREATE TABLE t AS SELECT n AS id, (ARRAY['USD', 'EUR', 'JPY'])[n % 3 + 1] AS currency,
+    CASE WHEN n > 250 THEN n * 1.5 END::numeric(8,2) AS amount, n * interval '1 hour' AS wait,
+    CASE WHEN n > 250 THEN timestamptz '2025-04-01 06:00Z' - (n - 250) * interval '1 hour' END AS paid_at
+    FROM generate_series(1, 400) n`);
+  const local = "paid_at AT TIME ZONE 'America/New_York'";
+  const march = await database.sql(
+    `SELECT id, to_char(${local}, 'YYYY-MM-DD"T"HH24:MI:SS') FROM t WHERE ${local} < '2025-04-01' ORDER BY id DESC`,
+  );
+  await panel.send("/sql t = SELECT * FROM t ORDER BY id");
+  await panel.send("/js t.slice()");
+
+  for (const step of ["s1", "s2"]) {
+    await test.step(`${step}'s columns start with nulls, and are searched, filtered, summed and saved`, async () => {
+      const grid = await gridOf(panel, panel.step(step));
+      await expect(grid.getByRole("status")).toContainText("times in America/New_York");
+      await panel.field("Sum of").selectOption("Sum of Amount");
+      await expect(grid.locator(".grid-sum")).toContainText("amount has no one total");
+      await panel.field("Search rows").fill(step === "s1" ? "553.50" : "553.5");
+      await expect(grid.locator("td:first-child")).toHaveText(["369"]);
+      await expect(grid.locator(".grid-sum")).toContainText("553.5");
+      await panel.field("Search rows").fill("");
+      await panel.button("Add filter").click();
+      await panel.field("Filter column").selectOption("Paid at");
+      await panel.field("Filter test").selectOption("is");
+      await panel.field("Filter value").fill("2025-03");
+      await expect(grid.getByRole("status")).toContainText(`of ${march.length} found in 400`);
+      for (const order of ["ascending", "descending"]) {
+        await grid.getByRole("button", { name: "ID", exact: true }).click();
+        await expect(grid.getByRole("columnheader").first()).toHaveAttribute("aria-sort", order);
+      }
+      expect((await csvOf(panel)).slice(1).map((line) => line.split(",")[4].replace(/\.0+/, ""))).toEqual(
+        march.map(([, time]) => `${time}-04:00`),
+      );
+      const { About, ...sheets } = (await workbook(panel.page, grid)).sheets;
+      expect(
+        Object.values(sheets)[0]
+          .slice(1)
+          .map((row) => [row[0], Math.round(row[4] / 1000)]),
+      ).toEqual(march.map(([id, time]) => [Number(id), Date.parse(`${time}Z`) / 1000]));
+      expect(About).toContainEqual(["Filter", "Paid at is 2025-03"]);
+      await expectAccessible(panel.page, "grid-march");
+      await panel.page.keyboard.press("Escape");
+    });
+  }
+
+  await panel.send("/table t amount money sum");
+  await expect(panel.step("s3")).toContainText("currency holds EUR, JPY and USD");
+  await panel.send("/sql paid = SELECT * FROM t WHERE id > 250 ORDER BY id");
+  await panel.send("/table paid paid_at month, amount sum pivot paid_at by currency of amount # By month");
+  await expect(panel.step("s5").locator("td:first-child")).toHaveText(["Mar 2025", "Apr 2025", "Total"]);
+  const [[euros]] = await database.sql(
+    `SELECT sum(amount) FROM t WHERE currency = 'EUR' AND ${local} < '2025-04-01'`,
+  );
+  const { About, ...sheets } = (await workbook(panel.page)).sheets;
+  expect(Object.values(sheets).map(({ length }) => length)).toEqual([401, 401, 4]);
+  const [headings, first] = sheets["By month"];
+  expect(first[headings.indexOf("EUR")]).toBe(Number(euros));
+  const text = await copied(panel.button("Copy results"));
+  expect(text).toContain("Mar 2025");
+  expect(text).not.toContain("failed");
+  await expectAccessible(panel.page, "typed-hand-over");
+});

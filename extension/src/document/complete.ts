@@ -16,7 +16,7 @@ export async function withRows(doc: RunDocument, link: Link, limit: number): Pro
 
 /** Reads a table's rows, up to a limit, in pieces small enough to leave the page free. */
 export async function* rowsOf(
-  { source, table }: TableFigure,
+  { source, table, selection }: TableFigure,
   link: Link,
   limit: number,
 ): AsyncGenerator<Tagged[][]> {
@@ -26,6 +26,7 @@ export async function* rowsOf(
   let size = rowsPerRead;
   for (let offset = 0; offset < end; ) {
     const { rows, total } = await link.page(source, offset, Math.min(size, end - offset), {
+      ...selection,
       looks: table.looks,
     });
     if (total < table.total)

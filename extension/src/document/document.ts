@@ -2,6 +2,7 @@
 import type { DrawnChart } from "../charts/chart";
 import type { Investigation, Outcome, Step } from "../connector/protocol.gen";
 import type { TableSource } from "../offscreen/link";
+import type { Selection } from "../values/selection";
 import type { Tagged } from "../values/tagged";
 import type { Presented } from "./present";
 
@@ -112,8 +113,15 @@ export interface Mark {
 export type Content =
   /** `value` is exact, whatever the format has rounded. */
   | { kind: "text"; text: string; value: Tagged }
-  /** The rest of its rows are at `source`: see `withRows`. `own` is set on a render_table step's. */
-  | { kind: "table"; table: Presented; source: TableSource; own?: boolean; choices?: boolean }
+  /** The rest of its rows are at `source`: see `withRows`. `own` is set on a render_table step's, and `selection` on a grid's. */
+  | {
+      kind: "table";
+      table: Presented;
+      source: TableSource;
+      own?: boolean;
+      choices?: boolean;
+      selection?: Selection;
+    }
   | { kind: "chart"; chart: DrawnChart }
   /** A chart with no rows, or only nulls. */
   | { kind: "blank" }

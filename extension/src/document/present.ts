@@ -2,6 +2,7 @@ import { headingOf, kindOf } from "../connector/measured";
 import type { Step } from "../connector/protocol.gen";
 import type { TableSource } from "../offscreen/link";
 import { clockIn, conventionsUnder, doubtedZone } from "../values/conventions";
+import { isTimeFormat } from "../values/formats";
 import { cellText, type Known, type Look, lookOf, timeOf } from "../values/looks";
 import type { Path } from "../values/path";
 import type { Layout, Page } from "../values/table";
@@ -43,7 +44,11 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
   const columns = layout?.columns ?? queryOrder(page, step, thread.steps);
   const places = columns.map((column) => page.columns.indexOf(column));
   const rows = page.rows.map((row) => places.map((at) => row[at] ?? null));
-  const cellsOf = (at: number) => rows.map((row) => row[at] ?? null);
+  const later = new Map(page.later);
+  const cellsOf = (at: number) => [
+    ...rows.map((row) => row[at] ?? null),
+    later.get(columns[at] ?? "") ?? null,
+  ];
 
   const looks =
     step && layout
@@ -59,9 +64,7 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
       const time = timeOf(cell, look);
       return time?.clock.zoned && (time.shown === "datetime" || doubtedZone(time.clock, look.conventions));
     });
-  const across = layout?.keys && knownOf(step?.args.pivot?.columns ?? "", step).conventions;
-  const doubtsHeading = across && layout?.keys?.some((key) => doubtedZone(clockIn(key, across), across));
-  const zone = looks.some(namesZone) || doubtsHeading ? step?.conventions?.timezone : undefined;
+  const zone = looks.some(namesZone) || doubtsPivot(step, layout) ? step?.conventions?.timezone : undefined;
   return {
     columns,
     rows,
@@ -71,6 +74,19 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
     title: titleOf(source, step),
     zone,
   };
+}
+
+/** Whether a pivot's days or months were counted on a clock that may not be theirs. */
+function doubtsPivot(step?: Step, layout?: Layout): boolean {
+  const { pivot, columns = [] } = step?.args ?? {};
+  if (!pivot || !step?.conventions?.zone_in_doubt) return false;
+  const across = knownOf(pivot.columns, step).conventions;
+  return (
+    Boolean(layout?.keys?.some((key) => doubtedZone(clockIn(key, across), across))) ||
+    columns.some(
+      ({ column, format = "" }) => isTimeFormat(format) && !knownOf(column, step).conventions.all_wall_clocks,
+    )
+  );
 }
 
 /** Says how much of a table is there to see, and in which zone. */
@@ -98,7 +114,7 @@ function ownLook(column: string, cells: Tagged[], names: string[], step?: Step):
     : look;
 }
 
-function stepOf(source: TableSource, steps: Step[]): Step | undefined {
+export function stepOf(source: TableSource, steps: Step[]): Step | undefined {
   if ("step" in source) return steps.find(({ id }) => id === source.step);
   return "query" in source ? steps.find(({ id }) => id === source.query) : queryOf(source.dataset, steps);
 }

@@ -11,7 +11,8 @@ import { notesOf } from "./notes";
 import { resultOf } from "./result";
 import { hasFailed, verdictOf } from "./verdict";
 
-export interface Reported extends Pick<ReportRun, "recipe" | "notes"> {
+export interface Reported extends Pick<ReportRun, "notes"> {
+  recipe: Pick<Recipe, "title" | "blocks" | "period" | "parameters">;
   /** A run is not judged until it is over. */
   running?: boolean;
   /** The step that stands for each of the recipe's, to read it from another investigation than a run of its own. */
@@ -63,7 +64,7 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
 }
 
 /** What a run was made for, as a reader elsewhere is told. */
-function choicesOf({ period, parameters = [] }: Recipe, timezone = "UTC"): Fact[] {
+function choicesOf({ period, parameters = [] }: Reported["recipe"], timezone = "UTC"): Fact[] {
   const values = parameters.map(({ name, value }): Fact => [spoken(name), value]);
   return period?.from ? [["Period", `${daysText(period)} (${timezone})`], ...values] : values;
 }

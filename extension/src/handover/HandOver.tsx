@@ -13,10 +13,11 @@ import "./hand-over.css";
 interface Props {
   /** Absent until there is something to hand over. */
   outlet?: Outlet;
+  copyLabel?: string;
 }
 
-/** The ways in which an answer or a report leaves. */
-export function HandOver({ outlet }: Props) {
+/** The ways in which an answer, a report or the results of typed steps leave. */
+export function HandOver({ outlet, copyLabel = "Copy answer" }: Props) {
   const task = useTask();
   const withCode = useSignal(false);
   const working = useSignal("");
@@ -63,7 +64,7 @@ export function HandOver({ outlet }: Props) {
 
   return (
     <div class="hand-over">
-      <CopyButton label="Copy answer" disabled={disabled} write={copy} />
+      <CopyButton label={copyLabel} disabled={disabled} write={copy} />
       {button("Download Excel", "download", saveWorkbook)}
       {button("Download HTML", "download", savePage)}
       {button("Print", "print", print)}

@@ -1,4 +1,5 @@
 import type { Args, RenderTableArgs, SnippetResult, TableResult } from "../connector/protocol.gen";
+import type { Conventions } from "../values/conventions";
 import type { Path } from "../values/path";
 import type { Selection } from "../values/selection";
 import type { Layout } from "../values/table";
@@ -30,7 +31,7 @@ export type OffscreenToWorker =
   | { op: "finish" }
   | { op: "drop"; dataset: string }
   | { op: "columns"; dataset: string; names: string[] }
-  | { op: "table"; step: string; args: RenderTableArgs }
+  | { op: "table"; step: string; args: RenderTableArgs; conventions?: Conventions }
   | { op: "sum"; table: Table; column: string; selection?: Selection }
   | { op: "page"; table: Table; offset: number; limit: number; selection?: Selection }
   | { op: "csv"; table: Table; selection?: Selection };

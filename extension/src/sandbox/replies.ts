@@ -101,7 +101,14 @@ export const replies = {
       ),
     }),
   ),
-  page: checkOf(shaped<Page>({ columns: texts, rows: v.array(taggedList), total: count })),
+  page: checkOf(
+    shaped<Page>({
+      columns: texts,
+      rows: v.array(taggedList),
+      total: count,
+      later: v.optional(v.array(v.tuple([v.string(), tagged]))),
+    }),
+  ),
   columns: checkOf(
     v.optional(
       shaped<Columns>({

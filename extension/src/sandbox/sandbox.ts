@@ -1,5 +1,6 @@
 import type { Columns } from "../charts/chart";
 import type { RenderTableArgs, RowsTrailer } from "../connector/protocol.gen";
+import type { Conventions } from "../values/conventions";
 import type { Selection } from "../values/selection";
 import type { Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
@@ -91,8 +92,8 @@ export class Sandbox {
     return this.#job((ask) => ask({ op: "columns", dataset, names }, replies.columns));
   }
 
-  table(step: string, args: RenderTableArgs): Promise<TableReport> {
-    return this.#job((ask) => ask({ op: "table", step, args }, replies.table));
+  table(step: string, args: RenderTableArgs, conventions?: Conventions): Promise<TableReport> {
+    return this.#job((ask) => ask({ op: "table", step, args, conventions }, replies.table));
   }
 
   sum(table: Table, column: string, selection?: Selection): Promise<Tagged> {

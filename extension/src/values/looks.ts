@@ -28,7 +28,9 @@ export interface Look extends Known {
   grain?: Clock["grain"];
 }
 
-const serialName = /\b(id|year|yr|zip|postcode|code|no|number|phone|sku|ref)$/i;
+const serialName = /(?<!\bper )\b(id|zip|postcode|code|no|number|phone|sku|ref)$/i;
+/** "Fiscal year" and "Last year" may hold years. "Revenue last year" holds amounts. */
+const yearName = /(?<!\S (per|a|by|this|last|next|prior|prev|previous|current|full) )\b(year|yr)$/i;
 const monthName = /month|cohort/i;
 const plainDigits = /^(-?)(\d+)(?:\.(\d+))?$/;
 const msPerDay = 86_400_000;
@@ -49,7 +51,8 @@ export function lookOf(known: Known, cells: Tagged[]): Look {
   if (filled.length > 0 ? filled.some(isNumeric) : numberTypes.includes(type)) {
     const texts = filled.filter(isNumeric).map(plainText);
     const places = Math.max(0, ...texts.map((text) => plainDigits.exec(text)?.[3]?.length ?? 0));
-    const serial = places === 0 && !known.total && serialName.test(spoken(column));
+    const isYear = yearName.test(spoken(column)) && texts.every((text) => text.length <= 4);
+    const serial = places === 0 && !known.total && (isYear || serialName.test(spoken(column)));
     // Cents are filled up, as in 53,781.30. Zeros after a longer fraction would claim a precision.
     return {
       ...look,

@@ -4,6 +4,8 @@ export interface Page {
   columns: string[];
   rows: Tagged[][];
   total: number;
+  /** For each column that is null in all of these first rows, its first value further down. It decides how the column reads. */
+  later?: [column: string, value: Tagged][];
 }
 
 /** What a render_table step made, apart from its rows. */

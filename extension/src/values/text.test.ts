@@ -48,5 +48,10 @@ test("any content under any tag can be shown", () => {
 });
 
 test("a preview counts every row and names every column", () => {
-  expect(records([{ a: 1 }, { b: 2 }], 1)).toEqual({ columns: ["a", "b"], rows: [[1, ""]], total: 2 });
+  expect(records([{ a: 1 }, { b: 2 }], 1)).toEqual({
+    columns: ["a", "b"],
+    rows: [[1, ""]],
+    total: 2,
+    later: [["b", 2]],
+  });
 });

@@ -45,10 +45,18 @@ export function records(value: Tagged, limit = Number.POSITIVE_INFINITY): Page |
   if (!("items" in list)) return undefined;
   const objects: Map<Tagged, Tagged>[] = [];
   const keys = new Set<string>();
+  const filled = new Set<string>();
+  const later: Page["later"] = [];
   for (const item of list.items) {
     const object = decode(item);
     if (object.kind !== "object") return undefined;
-    for (const [key] of object.fields) keys.add(String(key));
+    for (const [key, cell] of object.fields) {
+      const name = String(key);
+      keys.add(name);
+      if (cell === null || filled.has(name)) continue;
+      filled.add(name);
+      if (objects.length >= limit) later.push([name, cell]);
+    }
     if (objects.length < limit) objects.push(new Map(object.fields));
   }
   if (keys.size === 0 || keys.size > maxShownColumns) return undefined;
@@ -56,7 +64,7 @@ export function records(value: Tagged, limit = Number.POSITIVE_INFINITY): Page |
   const rows = objects.map((object) =>
     columns.map((key) => (object.has(key) ? (object.get(key) ?? null) : "")),
   );
-  return { columns, rows, total: list.items.length };
+  return { columns, rows, total: list.items.length, ...(later.length > 0 && { later }) };
 }
 
 /** Stands for a figure that a period with no rows does not have. */

@@ -40,3 +40,8 @@ export function clockText({ ms, grain }: Clock, wanted: Clock["grain"]): string 
   if (grain === "date" || wanted === "date") return date;
   return `${date} ${moment.toISOString().slice(-13, -5).replace(/:00$/, "")}`;
 }
+
+/** What the clock reads, to the second and with no zone: 2025-03-31T20:00:00. */
+export function isoText({ ms }: Clock): string {
+  return new Date(ms).toISOString().slice(0, -5);
+}

@@ -26,8 +26,8 @@ export async function save(page) {
   await finished(page);
 }
 
-export async function download(page, name: string) {
-  const [file] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+export async function download(page, name: string, within = page) {
+  const [file] = await Promise.all([page.waitForEvent("download"), button(within, name).click()]);
   return file;
 }
 

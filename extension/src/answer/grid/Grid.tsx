@@ -1,6 +1,10 @@
 import { useSignal } from "@preact/signals";
+import { Connector } from "../../connector/client";
+import { Filler } from "../../document/filler";
+import { gridDocument } from "../../document/grid";
 import { type Presented, present } from "../../document/present";
 import { cautionAbout } from "../../document/rows";
+import { Outlet } from "../../handover/outlet";
 import type { Link, TableSource } from "../../offscreen/link";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -87,8 +91,16 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
     chosen.value = { ...chosen.peek(), ...change };
     span.value = { ...span.peek(), first: 0 };
   };
-  const save = () =>
+  const saveCSV = () =>
     saving.run(async () => download(`${nameOf(source)}.csv`, await link.csv(source, selection)));
+  const saveWorkbook = () =>
+    saving.run(async () => {
+      const found = await link.page(source, 0, blockRows, selection);
+      const build = ({ thread }: Filler) => gridDocument({ source, whole, selection, found }, thread);
+      const file = await new Outlet(build, new Filler(link), new Connector(link.connection)).workbook(false);
+      download(file.name, file.content);
+    });
+  const icon = saving.busy ? "spinner" : "download";
 
   return (
     <div class="grid" aria-busy={loaded.loading}>
@@ -109,9 +121,14 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
           {whole.zone && ` · times in ${whole.zone}`}
         </span>
         {canExport && (
-          <Button look="small" icon={saving.busy ? "spinner" : "download"} onClick={save}>
-            Download CSV
-          </Button>
+          <>
+            <Button look="small" icon={icon} onClick={saveWorkbook}>
+              Download Excel
+            </Button>
+            <Button look="small" icon={icon} onClick={saveCSV}>
+              Download CSV
+            </Button>
+          </>
         )}
       </div>
       <ColumnSum looks={looks} selection={selection} sum={(column) => link.sum(source, column, selection)} />

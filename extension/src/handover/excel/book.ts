@@ -17,6 +17,7 @@ const explanations: Record<Change, string> = {
   "as text": "The shaded numbers are text, because Excel would round them. Its sums leave them out.",
   "fewer digits":
     "Its numbers keep the 15 digits that Excel can hold, which is more than their format shows.",
+  "no length": "The shaded values are text, because a time in Excel cannot hold months or an offset.",
   shortened: "The shaded texts end at the 32,767 characters that a cell can hold. The CSV has them whole.",
 };
 

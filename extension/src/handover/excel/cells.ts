@@ -1,6 +1,7 @@
 import type { CellObject } from "write-excel-file/universal";
 import { currencyPlaces, currencyPrefix } from "../../values/formats";
 import { type Look, timeOf } from "../../values/looks";
+import { magnitudeOf } from "../../values/magnitude";
 import { decode, type Tagged } from "../../values/tagged";
 import { plainText } from "../../values/text";
 
@@ -13,8 +14,13 @@ const markColour = "#fdf3dc";
 
 const timeCodes = { month: "mmm yyyy", date: "mmm d, yyyy", datetime: "mmm d, yyyy hh:mm:ss" };
 
+/** An interval with no months or years, or a time of day with no offset. */
+const fixedLength = /^(?=.)([-+]?\d+ days? ?)?([-+]?\d+:\d\d:\d\d(\.\d+)?)?$/;
+/** Excel shows a negative time as ####. */
+const negativeLength = '0.0000" days"';
+
 /** What had to be done to a value for Excel's sake. The workbook explains each. */
-export type Change = "as text" | "fewer digits" | "shortened";
+export type Change = "as text" | "fewer digits" | "shortened" | "no length";
 
 /** A value as a cell: a real number or date in its column's format where Excel can hold it, and otherwise text. */
 export function cellOf(value: Tagged, look: Look, report: (change: Change) => void): CellObject | null {
@@ -25,6 +31,16 @@ export function cellOf(value: Tagged, look: Look, report: (change: Change) => vo
     return { value: new Date(time.clock.ms), type: Date, format: timeCodes[time.shown], align: "left" };
 
   const text = plainText(value);
+  const type = look.declared?.type;
+  if (typeof value === "string" && (type === "interval" || type === "time")) {
+    if (fixedLength.test(text)) {
+      const days = Number(magnitudeOf(text, type)) / 86_400;
+      const clock = `${type === "time" ? "[hh]" : "[h]"}:mm:ss${text.includes(".") ? ".000" : ""}`;
+      return { value: days, type: Number, format: days < 0 ? negativeLength : clock };
+    }
+    report("no length");
+    return { ...textCell(text), backgroundColor: markColour };
+  }
   const isNumber = decode(value).kind === "number" || (look.format && /^-?\d+(\.\d+)?$/.test(text));
   if (!isNumber) {
     if (text.length <= maxCharacters) return textCell(text);
@@ -63,7 +79,7 @@ function numberCode(
 ): { format?: string; rounds?: number } {
   const [name, argument] = format.split(":");
   const decimals = (count: number) => (count > 0 ? `.${"0".repeat(count)}` : "");
-  if (name === "duration") return { format: text.startsWith("-") ? '0.0000" days"' : "[h]:mm:ss", rounds: 3 };
+  if (name === "duration") return { format: text.startsWith("-") ? negativeLength : "[h]:mm:ss", rounds: 3 };
   if (name === "money") {
     const currency = argument ?? conventions.currency ?? "";
     const rounds = currencyPlaces[currency] ?? 2;

@@ -12,7 +12,11 @@ export const renderTable: Runner<RenderTableArgs> = async (args, { step }, works
   }
   // Groups of a ratio, a distinct count or several currencies do not add up, so a measure's totals are its own.
   const columns = measure ? args.columns?.map(({ total, ...rest }) => rest) : args.columns;
-  const { table, value, layout } = await workspace.sandbox.table(step.id, { ...args, columns });
+  const { table, value, layout } = await workspace.sandbox.table(
+    step.id,
+    { ...args, columns },
+    step.conventions,
+  );
   workspace.update({ of: step.id, result: { value, layout, error: table.message } });
   return { outcome: layout ? "ok" : "failed", table };
 };

@@ -5,8 +5,8 @@ import { View } from "./view";
 
 const pivot = { rows: "r", columns: "c", value: "v" };
 
-function laidOut(rows, args) {
-  const { columns, rows: made, totals } = arrange(new View(rows), { dataset: "t", ...args });
+function laidOut(rows, args, conventions?) {
+  const { columns, rows: made, totals } = arrange(new View(rows), { dataset: "t", ...args }, conventions);
   return [columns, ...made.map((row) => columns.map((name) => row[name])), ...(totals ? [totals] : [])];
 }
 
@@ -70,4 +70,87 @@ test.each([
   [Array.from({ length: 101 }, (_, c) => ({ r: 1, c, v: 1 })), { pivot }, "c has 101 values"],
 ])("refuses case %#, with its fix", (rows, args, message) => {
   expect(() => laidOut(rows, args)).toThrow(message);
+});
+
+test("a pivot has one line for each month or day that it shows, on the column's clock", () => {
+  const times = [
+    "2025-04-02T12:00:00Z",
+    "2025-02-01T03:00:00Z",
+    "2025-01-05T12:00:00Z",
+    "2025-01-05T13:00:00Z",
+  ];
+  const rows = times.map((c, at) => ({ r: "a", c, v: 10 ** at }));
+  const by = (format) => [
+    { column: "c", format },
+    { column: "v", total: "sum" },
+  ];
+  const newYork = { timezone: "America/New_York" };
+  expect(laidOut(rows, { pivot, columns: by("month") }, newYork).slice(0, 2)).toEqual([
+    ["r", "2025-01", "2025-04", "Total"],
+    ["a", 1110, 1, 1111],
+  ]);
+  expect(laidOut(rows, { pivot, columns: by("month") }, { ...newYork, wall_clocks: ["c"] })[1]).toEqual([
+    "a",
+    1100,
+    10,
+    1,
+    1111,
+  ]);
+  expect(
+    laidOut(rows, { pivot: { ...pivot, rows: "c", columns: "r" }, columns: by("date") }, newYork).slice(
+      1,
+      -1,
+    ),
+  ).toEqual([
+    ["2025-01-05", 1100, 1100],
+    ["2025-01-31", 10, 10],
+    ["2025-04-02", 1, 1],
+  ]);
+});
+
+test.each([
+  ["m", ["2025-04-01", "2025-06-01", "2025-02-01"], ["2025-02-01", "2025-04-01", "2025-06-01"]],
+  ["m", ["Apr", "Jun", "Feb"], ["Feb", "Apr", "Jun"]],
+  ["m", ["November", "December", "January"], ["November", "December", "January"]],
+  ["m", ["2025-Q2", "2024-Q4"], ["2024-Q4", "2025-Q2"]],
+  ["month", [4, 11, 2], [2, 4, 11]],
+  ["customer_id", [4, 11, 2], [4, 11, 2]],
+  ["m", ["West", "East", "May"], ["West", "East", "May"]],
+])("down a pivot's side, %s of %j runs %j", (name, keys, order) => {
+  const rows = keys.map((key) => ({ [name]: key, c: "x", v: 1 }));
+  expect(
+    laidOut(rows, { pivot: { ...pivot, rows: name } })
+      .slice(1)
+      .map(([key]) => key),
+  ).toEqual(order);
+});
+
+test("amounts in several currencies have a total each, or none", () => {
+  const rows = ["USD", "EUR", "JPY", "usd"].map((currency, at) => ({
+    currency,
+    r: "a",
+    c: "x",
+    v: 100,
+    amount: 10 ** at,
+    amount_usd: 2,
+    item_count: 1,
+  }));
+  const sum = (column, format?) => ({ columns: [{ column, format, total: "sum" }] });
+  const refusal = "has no one total, because currency holds USD, EUR and JPY.";
+  for (const args of [
+    sum("amount"),
+    sum("v", "money"),
+    sum("v", "money:USD"),
+    { ...sum("v", "money"), pivot },
+  ])
+    expect(() => laidOut(rows, args)).toThrow(refusal);
+  expect(laidOut(rows, sum("amount_usd", "money")).at(-1)).toEqual([8]);
+  expect(laidOut(rows, sum("item_count")).at(-1)).toEqual([4]);
+  expect(laidOut([rows[0], rows[3], { ...rows[1], amount: null }], sum("amount")).at(-1)).toEqual([1001]);
+  const each = { ...sum("amount"), pivot: { rows: "r", columns: "currency", value: "amount" } };
+  expect(laidOut(rows.slice(0, 3), each)).toEqual([
+    ["r", "USD", "EUR", "JPY", "Total"],
+    ["a", 1, 10, 100, null],
+    [null, 1, 10, 100, null],
+  ]);
 });

@@ -1,16 +1,20 @@
 import type { Pivot, RenderTableArgs, TableColumn, TableFault, Total } from "../../connector/protocol.gen";
+import { type Conventions, conventionsUnder } from "../../values/conventions";
 import { isTimeFormat } from "../../values/formats";
 import { maxShownColumns } from "../../values/table";
 import { clockOf } from "../../values/times";
+import { spoken } from "../../values/words";
 import { isNumber, nameOf } from "../exact/decimal";
 import { createExact } from "../exact/exact";
 import { rowClass } from "../values/row";
 import { textOf } from "../values/text";
-import { sortedOrder } from "./sort";
+import { type Currencies, currenciesBeside, mixedWords } from "./currencies";
+import { asShown, groups, inOwnOrder } from "./groups";
 import type { View } from "./view";
 
 const exact = createExact();
 const maxPivotColumns = 100;
+const periodName = /\b(year|yr|quarter|month|week|day|hour|period|cohort)\b/i;
 
 /** A table's own rows, which later snippets cannot change. */
 export interface Arranged {
@@ -31,7 +35,11 @@ export class Unfit extends Error {
 }
 
 /** Picks or pivots the columns of a render_table step, and works out its totals. */
-export function arrange(view: View, { dataset, columns = [], pivot }: RenderTableArgs): Arranged {
+export function arrange(
+  view: View,
+  { dataset, columns = [], pivot }: RenderTableArgs,
+  conventions?: Conventions,
+): Arranged {
   const listed = columns.map(({ column }) => column);
   const names = pivot ? [pivot.rows, pivot.columns, pivot.value] : listed.length > 0 ? listed : view.columns;
   const missing = view.length > 0 ? names.find((name) => !view.columns.includes(name)) : undefined;
@@ -45,9 +53,13 @@ export function arrange(view: View, { dataset, columns = [], pivot }: RenderTabl
   if (names.length > maxShownColumns)
     throw new Unfit("too_wide", `${dataset} has over ${maxShownColumns} columns. Name those to show.`);
   for (const column of columns) checkCells(view, column);
-  const totalOf = (name: string) => columns.find(({ column }) => column === name)?.total;
-  if (pivot) return pivoted(view, pivot, totalOf(pivot.value));
+  if (pivot) return pivoted(view, pivot, columns, conventions);
 
+  for (const { column, format, total } of columns) {
+    const currency = total && currenciesBeside(view, column, format);
+    if (currency) throw mixedCurrencies(column, currency);
+  }
+  const totalOf = (name: string) => columns.find(({ column }) => column === name)?.total;
   const Row = rowClass(names);
   return {
     columns: names,
@@ -78,23 +90,44 @@ function joined(cells: unknown[], total?: Total): unknown {
   return total ? exact[total](cells) : null;
 }
 
+function mixedCurrencies(amounts: string, currency: Currencies): Unfit {
+  const fix = `Keep to one, or pivot by ${currency.column} for a total of each. If it is converted already, name it so, as in ${amounts}_usd.`;
+  return new Unfit("mixed_currencies", `${mixedWords(amounts, currency)} ${fix}`);
+}
+
 /** Each total is of the dataset's own values, so a mean is never one of means. */
-function pivoted(view: View, pivot: Pivot, total?: Total): Arranged {
+function pivoted(view: View, pivot: Pivot, asked: TableColumn[], conventions?: Conventions): Arranged {
+  const askedOf = (name: string) => asked.find(({ column }) => column === name);
+  const keysOf = (name: string) =>
+    asShown(view.column(name), askedOf(name)?.format, conventionsUnder(name, conventions));
+  const { total, format } = askedOf(pivot.value) ?? {};
   const values = view.column(pivot.value);
-  const [down, across] = [groups(view.column(pivot.rows)), groups(view.column(pivot.columns))];
-  if (across.length > maxPivotColumns) {
-    const count = `${pivot.columns} has ${across.length} values, and a pivot at most ${maxPivotColumns} columns`;
+  const [side, top] = [groups(keysOf(pivot.rows)), groups(keysOf(pivot.columns))];
+  if (top.length > maxPivotColumns) {
+    const count = `${pivot.columns} has ${top.length} values, and a pivot at most ${maxPivotColumns} columns`;
     throw new Unfit("too_wide", `${count}. Swap its rows and columns, or group them.`);
   }
-  const ordered = inOwnOrder(across);
+  const currency = total && currenciesBeside(view, pivot.value, format);
+  if (currency && currency.column !== pivot.rows && currency.column !== pivot.columns)
+    throw mixedCurrencies(pivot.value, currency);
+
+  // Numbers down the side may be ids in the order of a ranking.
+  const down = inOwnOrder(side, top, periodName.test(spoken(pivot.rows)));
+  const ordered = inOwnOrder(top, side, true);
   const placeOf = new Uint8Array(values.length);
   ordered.forEach(({ members }, place) => {
     for (const member of members) placeOf[member] = place;
   });
-  const valuesOf = (members: number[]) => members.map((member) => values[member]);
+  const totalOf = (members: number[]) =>
+    currency?.mixes(members)
+      ? null
+      : joined(
+          members.map((member) => values[member]),
+          total,
+        );
   const cellOf = (members: number[]) => {
-    if (members.length <= 1) return valuesOf(members)[0] ?? null;
-    if (total) return joined(valuesOf(members), total);
+    if (members.length <= 1) return values[members[0] ?? -1] ?? null;
+    if (total) return totalOf(members);
     const shared = `${members.length} rows have the same ${pivot.rows} and ${pivot.columns}`;
     throw new Unfit("shared_cell", `${shared}. Aggregate first, or give ${pivot.value} a sum or a mean.`);
   };
@@ -105,39 +138,14 @@ function pivoted(view: View, pivot: Pivot, total?: Total): Arranged {
   const rows = down.map(({ key, members }) => {
     const cells = ordered.map((): number[] => []);
     for (const member of members) cells[placeOf[member] ?? 0]?.push(member);
-    return new Row([key, ...cells.map(cellOf), joined(valuesOf(members), total)]);
+    return new Row([key, ...cells.map(cellOf), totalOf(members)]);
   });
   const totals = total && [
     null,
-    ...ordered.map(({ members }) => joined(valuesOf(members), total)),
-    joined(values, total),
+    ...ordered.map(({ members }) => totalOf(members)),
+    totalOf([...values.keys()]),
   ];
   return { columns, rows, keys: ordered.map(({ key }) => key), totals };
-}
-
-interface Group {
-  key: unknown;
-  members: number[];
-}
-
-/** In order of first appearance. */
-function groups(cells: unknown[]): Group[] {
-  const found = new Map<unknown, Group>();
-  cells.forEach((key, at) => {
-    const identity =
-      key === null ? key : `${typeof key === "string"} ${textOf(key, Number.POSITIVE_INFINITY)}`;
-    const group = found.get(identity) ?? { key, members: [] };
-    found.set(identity, group);
-    group.members.push(at);
-  });
-  return [...found.values()];
-}
-
-/** Dates and numbers run upward, since a first row with gaps would shuffle them. Names stay as they came. */
-function inOwnOrder(all: Group[]): Group[] {
-  const keys = all.map(({ key }) => key);
-  const ordered = keys.every((key) => key === null || isNumber(key) || clockOf(textOf(key, 100) ?? ""));
-  return ordered ? Array.from(sortedOrder(keys, false), (at) => all[at] as Group) : all;
 }
 
 function distinct(names: string[]): string[] {

@@ -1,6 +1,7 @@
-import { withPlaces } from "../../values/looks";
+import { type Look, timeOf, withPlaces } from "../../values/looks";
+import { isoText } from "../../values/times";
 import { isNumber } from "../exact/decimal";
-import { textOf } from "../values/text";
+import { taggedOf, textOf } from "../values/text";
 import type { View } from "./view";
 
 /** A spreadsheet keeps this many digits of a number, and turns the rest to zeros. */
@@ -11,12 +12,12 @@ const numeral = /^\d+(\.\d*)?(e[+-]?\d+)?$/i;
 
 /** Yields a CSV file in pieces. The byte-order mark tells Excel that it is UTF-8. */
 export function* csvPieces(view: View): Generator<string> {
-  const scales = view.columns.map((name) => view.look(name)?.declared?.scale);
+  const looks = view.columns.map((name) => view.look(name));
   yield `\uFEFF${line(view.columns.map((name) => field(name)))}`;
   for (let start = 0; start < view.length; start += rowsPerPiece) {
     const length = Math.min(rowsPerPiece, view.length - start);
     const lines = Array.from({ length }, (_, i) =>
-      line(view.columns.map((name, at) => field(view.cell(start + i, name), scales[at]))),
+      line(view.columns.map((name, at) => field(view.cell(start + i, name), looks[at]))),
     );
     yield lines.join("");
   }
@@ -27,12 +28,27 @@ function line(fields: string[]): string {
   return `${fields.join(",") || '""'}\r\n`;
 }
 
-function field(cell: unknown, scale?: number): string {
+function field(cell: unknown, look?: Look): string {
   if (cell === null) return "";
-  const text = textOf(cell, Number.POSITIVE_INFINITY) ?? "";
+  const text = timeText(cell, look) ?? textOf(cell, Number.POSITIVE_INFINITY) ?? "";
+  const scale = look?.declared?.scale;
   const kept = wouldChange(cell, text) ? `'${text}` : isNumber(cell) ? withPlaces(text, scale) : text;
   // Some locales split on semicolons. An empty text is quoted to tell it from null.
   return /[",;\t\r\n]|^$/.test(kept) ? `"${kept.replaceAll('"', '""')}"` : kept;
+}
+
+/** A time as the screen's clock reads it, with all of its fraction. An instant has its offset, and a wall clock has none. */
+function timeText(cell: unknown, look?: Look): string | undefined {
+  const clock = look?.holds === "times" ? timeOf(taggedOf(cell), look)?.clock : undefined;
+  if (clock?.grain !== "datetime") return undefined;
+  const text = textOf(cell, Number.POSITIVE_INFINITY) ?? "";
+  if (!clock.zoned) return text.replace(/Z$/, "");
+  const minutes = (clock.ms - Date.parse(text)) / 60_000;
+  // Some zones were once off by seconds, which an ISO offset cannot say.
+  if (!Number.isInteger(minutes)) return text;
+  const size = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  const offset = minutes === 0 ? "Z" : `${minutes < 0 ? "-" : "+"}${size}`;
+  return isoText(clock) + (/\.\d+/.exec(text)?.[0] ?? "") + offset;
 }
 
 /** Whether a spreadsheet would run the cell or drop some of its digits, unless an apostrophe makes it text. */

@@ -1,7 +1,8 @@
-import { cellText, type Look, timeOf } from "../../values/looks";
+import { cellText, type Look, timeOf, withPlaces } from "../../values/looks";
 import type { Filter } from "../../values/selection";
+import { isoText } from "../../values/times";
 import { approximate, isNumber, toDecimal } from "../exact/decimal";
-import { textOf } from "../values/text";
+import { taggedOf, textOf } from "../values/text";
 
 type Test = (cell: unknown) => boolean;
 
@@ -10,18 +11,28 @@ type Comparison = (cell: unknown) => number;
 
 const wholeText = (cell: unknown) => textOf(cell, Number.POSITIVE_INFINITY) ?? "";
 
-/** Finds text in a cell's value, or in a time as it is shown. A number is found with or without its separators. */
+/**
+ * Finds text in a cell as it is shown. A number is also found without its separators, or by its whole value,
+ * and a time by the start of its ISO form on the column's clock.
+ */
 export function containing(typed: string, look?: Look): Test {
   const needle = typed.trim().toLowerCase();
   const digits = needle.replaceAll(",", "");
+  const isISO = /^\d{4}-\d\d/.test(needle);
   return (cell) => {
     if (cell === null) return false;
-    if (isNumber(cell)) return digits !== "" && String(cell).includes(digits);
-    const text = wholeText(cell);
-    return (
-      text.toLowerCase().includes(needle) ||
-      (look?.holds === "times" && cellText(text, look).toLowerCase().includes(needle))
-    );
+    if (isNumber(cell)) {
+      // Separators are slow to write, and would only be taken out again.
+      const shown = look?.format ? cellText(taggedOf(cell), look) : withPlaces(String(cell), look?.places);
+      return (
+        digits !== "" && (shown.replaceAll(",", "").toLowerCase().includes(digits) || String(cell) === digits)
+      );
+    }
+    if (!look) return wholeText(cell).toLowerCase().includes(needle);
+    const value = taggedOf(cell);
+    const time = isISO && timeOf(value, look);
+    if (time) return isoText(time.clock).startsWith(needle.replace(/[ t]/, "T"));
+    return cellText(value, look).toLowerCase().includes(needle);
   };
 }
 
@@ -41,7 +52,8 @@ function comparisonWith(typed: string, look?: Look): Comparison {
   return (cell) => (wholeText(cell).toLowerCase() === typed.toLowerCase() ? 0 : Number.NaN);
 }
 
-function numberComparison(typed: string, { label }: Look): Comparison {
+function numberComparison(shown: string, { label }: Look): Comparison {
+  const typed = shown.replace(/^(?:\+|(-?)(?:\p{Sc}|[A-Z]{3} ))/u, "$1");
   if (!/^-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?%?$/.test(typed))
     throw new Error(`Type a number for ${label}, such as 1200.5 or 15%.`);
   const bound = toDecimal(typed.replace(/[,%]/g, "")).times(typed.endsWith("%") ? "0.01" : 1);
@@ -58,9 +70,9 @@ function timeComparison(typed: string, look: Look): Comparison {
     throw new Error(`Type a date for ${look.label}, such as 2025-03 or 2025-03-31.`);
   const bound = typed.replace(" ", "T");
   return (cell) => {
-    const time = timeOf(wholeText(cell), look);
+    const time = timeOf(taggedOf(cell), look);
     if (!time) return Number.NaN;
-    const start = new Date(time.clock.ms).toISOString().slice(0, bound.length);
+    const start = isoText(time.clock).slice(0, bound.length);
     return start === bound ? 0 : start < bound ? -1 : 1;
   };
 }

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { lookOf } from "../../values/looks";
+import { cellText, lookOf } from "../../values/looks";
 import { ExactDecimal } from "../exact/decimal";
 import { rowClass } from "../values/row";
+import { taggedOf } from "../values/text";
 import { csvPieces } from "./csv";
 import { rowsOf, View } from "./view";
 
@@ -130,5 +131,77 @@ describe("a view", () => {
       [{ key: "a", value: 1 }],
       undefined,
     ]);
+  });
+});
+
+describe("in New York", () => {
+  const conventions = { timezone: "America/New_York", currency: "USD" };
+  const viewOf = (cells, known, selection?) => {
+    const look = lookOf({ column: "value", conventions, ...known }, cells.map(taggedOf));
+    return new View(cells, { looks: [look], ...selection });
+  };
+  const [march, april] = ["2025-04-01T02:30:00.123456Z", "2025-04-01T04:00:00.000000Z"];
+  const wallClocks = { conventions: { ...conventions, all_wall_clocks: true } };
+
+  test.each([
+    ["553.50", [553.5, 553.51], {}, [0]],
+    ["553.50", [553.5, 53.5], { declared: { type: "decimal", scale: 2 } }, [0]],
+    ["$1,185,913.55", [new ExactDecimal("1185913.549"), 1], { format: "money" }, [0]],
+    ["1185913.55", [1185913.549, 1], { format: "money" }, [0]],
+    ["553", [553, 12.0553], { format: "money" }, [0]],
+    ["15.0%", [0.15, 15], { format: "percent" }, [0]],
+    ["0.15", [0.15, 0.151], { format: "percent" }, [0]],
+    ["1h 30m", [5400, 60], { format: "duration" }, [0]],
+    ["12,000", [12000n, 1200], {}, [0]],
+    ["Mar 31, 2025", [march, april], {}, [0]],
+    ["2025-03-31", [march, april], {}, [0]],
+    ["2025-03-31 22:30", [march, april], {}, [0]],
+    ["2025-04-01", [march, april], {}, [1]],
+    ["02:30", [march, april], {}, []],
+    ["2025-04-01", [march, april], wallClocks, [0, 1]],
+    ["Mar 31", [new Date(march), new Date(april)], wallClocks, [0]],
+  ])("a search for %s finds the rows that show it (%#)", (search, cells, known, places) => {
+    expect(viewOf(cells, known, { search }).column("value")).toEqual(places.map((at) => cells[at]));
+  });
+
+  test("any amount is found by its own text", () => {
+    const format = fc.constantFrom(
+      undefined,
+      "money",
+      "money:JPY",
+      "money:CHF",
+      "change",
+      "number:1",
+      "duration",
+    );
+    fc.assert(
+      fc.property(fc.integer(), format, (cents, format) => {
+        const look = lookOf({ column: "value", format, conventions }, [0.25]);
+        const search = cellText(cents / 100, look);
+        expect(new View([cents / 100], { looks: [look], search })).toHaveLength(1);
+      }),
+      { seed: 2, numRuns: 300 },
+    );
+  });
+
+  test("a filter takes an amount with its sign, and a Date as the instant that it is", () => {
+    const found = (cells, known, text) =>
+      viewOf(cells, known, { filters: [{ column: "value", test: "is", text }] }).column("value");
+    expect(found([-1200, 1200], { format: "money" }, "-$1,200.00")).toEqual([-1200]);
+    expect(found([new Date(march), new Date(april)], wallClocks, "2025-03")).toEqual([new Date(march)]);
+  });
+
+  test.each([
+    [march, {}, "2025-03-31T22:30:00.123456-04:00"],
+    [march, { format: "month" }, "2025-03-31T22:30:00.123456-04:00"],
+    [new Date("2025-01-01T00:00Z"), {}, "2024-12-31T19:00:00.000-05:00"],
+    ["2025-11-02T05:30:00Z", {}, "2025-11-02T01:30:00-04:00"],
+    ["2025-11-02T06:30:00Z", {}, "2025-11-02T01:30:00-05:00"],
+    [march, { conventions: { timezone: "Asia/Kolkata" } }, "2025-04-01T08:00:00.123456+05:30"],
+    [march, { conventions: {} }, march],
+    [march, wallClocks, "2025-04-01T02:30:00.123456"],
+    ["2025-04-01", {}, "2025-04-01"],
+  ])("a CSV has %s on the screen's clock (%#)", (cell, known, field) => {
+    expect(parse([...csvPieces(viewOf([cell], known))].join(""))[1]).toEqual([field]);
   });
 });

@@ -1,9 +1,9 @@
 import type { Look } from "../../values/looks";
+import { magnitudeOf } from "../../values/magnitude";
 import type { Selection, Sort } from "../../values/selection";
 import { isList, typeOf } from "../values/describe";
 import { queryOrder } from "../values/row";
 import { containing, testOf } from "./filter";
-import { magnitudeOf } from "./magnitude";
 import { sortedOrder } from "./sort";
 
 const maxColumns = 2000;
@@ -38,6 +38,14 @@ export class View {
 
   column(name: string): unknown[] {
     return Array.from(this.#rows, (row) => cellOf(row, name));
+  }
+
+  /** A column's first cell that is not null. */
+  firstOf(name: string): unknown {
+    return cellOf(
+      this.#rows.find((row) => cellOf(row, name) !== null),
+      name,
+    );
   }
 
   #matching(rows: unknown[], { search = "", filters = [] }: Selection): unknown[] {

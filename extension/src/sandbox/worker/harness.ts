@@ -43,7 +43,7 @@ export class Harness {
       case "columns":
         return this.#tables.columns(request.dataset, request.names);
       case "table":
-        return this.#tables.render(request.step, request.args);
+        return this.#tables.render(request.step, request.args, request.conventions);
       case "sum":
         return this.#tables.sum(request.table, request.column, request.selection);
       case "page":

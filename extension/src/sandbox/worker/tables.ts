@@ -1,5 +1,6 @@
 import type { Columns } from "../../charts/chart";
 import type { RenderTableArgs } from "../../connector/protocol.gen";
+import type { Conventions } from "../../values/conventions";
 import type { Selection } from "../../values/selection";
 import type { Page } from "../../values/table";
 import type { Tagged } from "../../values/tagged";
@@ -7,6 +8,7 @@ import { createExact } from "../exact/exact";
 import type { Table, TableReport } from "../messages";
 import { arrange, Unfit } from "../tables/arrange";
 import { csvPieces } from "../tables/csv";
+import { currenciesBeside, mixedWords } from "../tables/currencies";
 import { rowsOf, View } from "../tables/view";
 import { isList } from "../values/describe";
 import { Encoder, liveCharacters } from "../values/encoder";
@@ -55,7 +57,12 @@ export class Tables {
     const rows = Array.from({ length }, (_, i) =>
       view.columns.map((name) => encoder.abridge(view.cell(offset + i, name), share)),
     );
-    return { columns: view.columns, rows, total: view.length };
+    const later = view.columns.flatMap((name, at): NonNullable<Page["later"]> => {
+      const startsNull = !selection && length > 0 && rows.every((row) => row[at] === null);
+      const first = startsNull ? view.firstOf(name) : null;
+      return first === null ? [] : [[name, encoder.abridge(first, share)]];
+    });
+    return { columns: view.columns, rows, total: view.length, ...(later.length > 0 && { later }) };
   }
 
   csv(table: Table, selection?: Selection): Blob {
@@ -64,19 +71,26 @@ export class Tables {
   }
 
   sum(table: Table, column: string, selection?: Selection): Tagged {
-    const total = createExact().sum(this.#view(table, selection).column(column));
+    const view = this.#view(table, selection);
+    const currency = currenciesBeside(view, column, view.look(column)?.format);
+    if (currency) throw new Error(`${mixedWords(column, currency)} Add a filter that keeps one.`);
+    const total = createExact().sum(view.column(column));
     return new Encoder().abridge(total, liveCharacters);
   }
 
   /** Runs a render_table step. A mistake in its arguments is a result, not an exception. */
-  render(step: string, args: RenderTableArgs): TableReport {
+  render(step: string, args: RenderTableArgs, conventions?: Conventions): TableReport {
     try {
       if (!isList(Reflect.get(globalThis, args.dataset)))
         throw new Unfit(
           "no_dataset",
           `There is no list of rows named ${args.dataset}. Query or compute it first.`,
         );
-      const { rows, columns, keys, totals } = arrange(this.#view({ dataset: args.dataset }), args);
+      const { rows, columns, keys, totals } = arrange(
+        this.#view({ dataset: args.dataset }),
+        args,
+        conventions,
+      );
       const encoder = new Encoder();
       const encode = (value: unknown) => encoder.abridge(value, liveCharacters);
       const value = encode(rows);

@@ -1,6 +1,10 @@
 import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { isLookUp } from "../../connector/tools";
+import { Filler } from "../../document/filler";
+import { typedDocument, typedSteps } from "../../document/typed";
+import { HandOver } from "../../handover/HandOver";
+import { Outlet } from "../../handover/outlet";
 import { openReportEditor } from "../../report/open";
 import { Button } from "../../ui/Button";
 import { useSelected } from "../../ui/selected";
@@ -32,6 +36,7 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
   );
   const outline = useMemo(() => outlineOf(entries, steps), [entries, steps]);
   const reportable = !tab.unfinished.value && steps.some((step) => step.outcome === "ok" && !isLookUp(step));
+  const hasResults = useMemo(() => typedSteps({ entries, steps }).length > 0, [entries, steps]);
   const shareable = !tab.busy.value && !tab.shared.value;
 
   return (
@@ -41,6 +46,14 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
         <TurnView key={turn.seq} turn={turn} outline={outline} scope={scope} />
       ))}
       <Tail scope={scope} />
+      {canExport && hasResults && !tab.unfinished.value && (
+        <div class="turn-footer">
+          <HandOver
+            outlet={new Outlet(typedDocument, new Filler(link), panel.connector)}
+            copyLabel="Copy results"
+          />
+        </div>
+      )}
       <Recompute outline={outline} scope={scope} />
       {(reportable || shareable) && (
         <div class="row">
