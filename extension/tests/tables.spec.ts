@@ -281,7 +281,7 @@ test("the grid's files have the rows and times on screen, and typed steps are ha
   }
 
   await panel.send("/table t amount money sum");
-  await expect(panel.step("s3")).toContainText("currency holds EUR, JPY and USD");
+  await expect(panel.step("s3")).toContainText("currency holds JPY, USD and EUR");
   await panel.send("/sql paid = SELECT * FROM t WHERE id > 250 ORDER BY id");
   await panel.send("/table paid paid_at month, amount sum pivot paid_at by currency of amount # By month");
   await expect(panel.step("s5").locator("td:first-child")).toHaveText(["Mar 2025", "Apr 2025", "Total"]);
