@@ -79,7 +79,6 @@ const (
 	ChartFaultNotNumeric    ChartFault = "not_numeric"
 	ChartFaultRepeatedX     ChartFault = "repeated_x"
 	ChartFaultTooMany       ChartFault = "too_many"
-	ChartFaultEmpty         ChartFault = "empty"
 	ChartFaultWrongForChart ChartFault = "wrong_for_chart"
 )
 

@@ -20,7 +20,6 @@ var sealedChartFixes = map[protocol.ChartFault]string{
 	protocol.ChartFaultNotNumeric:    "A column that must be numeric is not. Convert it in a snippet, or choose another.",
 	protocol.ChartFaultRepeatedX:     "An x value repeats. Aggregate to one row for each x, or split the chart into series by the column that tells them apart.",
 	protocol.ChartFaultTooMany:       "There are too many categories to read. Keep the largest and group the rest.",
-	protocol.ChartFaultEmpty:         "There is nothing to draw: the dataset has no rows, or only nulls.",
 	protocol.ChartFaultWrongForChart: "These columns or values do not suit this type of chart. Choose another type.",
 }
 

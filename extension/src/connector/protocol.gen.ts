@@ -694,7 +694,7 @@ export interface SnippetError {
 }
 
 /** ChartFault is why a chart was not drawn. */
-export type ChartFault = "no_dataset" | "no_column" | "not_numeric" | "repeated_x" | "too_many" | "empty" | "wrong_for_chart";
+export type ChartFault = "no_dataset" | "no_column" | "not_numeric" | "repeated_x" | "too_many" | "wrong_for_chart";
 
 /** ChartResult says that a chart was drawn, or why not. */
 export interface ChartResult {
