@@ -8,7 +8,7 @@ import type { Layout } from "./layout";
 import type { Names } from "./names";
 import { tickNumber, xNumber } from "./numbers";
 import type { Palette } from "./palette";
-import { drawnPoints, placesOf, range, sidesOf } from "./thin";
+import { drawnPoints, placesOf, range, sidesOf, withValues } from "./thin";
 import { DAY, timeTick, yearOf } from "./time";
 
 type Axis = XAXisComponentOption & YAXisComponentOption;
@@ -91,7 +91,9 @@ function alongX(model: ChartModel, { inner, plotWidth, fontSize }: Layout, text:
   const { scale } = model;
   const splitNumber = Math.floor(inner / 75);
   const numeric = { ...text, formatter: (value: number) => xNumber(value, tickNumber) };
-  const xs = placesOf(model.series);
+  // A gap between days or times of day is put about where a row is missing, so its place is no date to write.
+  const loose = scale.kind === "time" && (scale.grain === "day" || scale.grain === "time");
+  const xs = placesOf(loose ? model.series.map(withValues) : model.series);
   const every = Math.ceil(xs.length / Math.max(1, Math.floor(plotWidth / (4 * fontSize))));
   const own = xs.length <= MAX_OWN_TICKS ? xs.filter((_, at) => at % every === 0) : undefined;
   if (scale.kind === "time") {

@@ -63,8 +63,8 @@ function mark(
         barGap: "8%",
         barCategoryGap: "28%",
         itemStyle: { ...fill(index), borderRadius: model.type === "bar" ? 2 : 0 },
-        // To the left of a negative bar, its figure would run into its name.
-        label: { ...figure, position: sideways ? "right" : "outside", color: palette.text },
+        // At the far end of a negative bar, its figure would run into its name.
+        label: { ...figure, position: sideways ? "right" : "top", color: palette.text },
       };
     case "funnel":
       return {

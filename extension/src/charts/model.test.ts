@@ -68,7 +68,8 @@ describe("x", () => {
 
   test.each([
     ["2025-03", "Mar 2025"],
-    ["2025-03-01T00:00:00.000000Z", "Mar 2025"],
+    ["2025-03-01", "Mar 1, 2025"],
+    ["2025-03-01T00:00:00.000000Z", "Mar 1, 2025"],
     ["2025-03-09 02:30:00", "Mar 9, 2025 02:30"],
     ["2025-03-09T02:30:05+05:30", "Mar 8, 2025 21:00:05"],
     [{ $date: "2024-02-29T00:00:00.000Z" }, "Feb 29, 2024"],
@@ -359,7 +360,7 @@ test("a time is placed where a table shows it: an instant in the zone, and a wal
   expect(read("2025-03-01T00:00:00Z")).toEqual(moved);
   expect(read("2025-03-01T02:00:00Z", { wall_clocks: ["x"] })).toEqual(["Mar 1, 2025 02:00: 1"]);
   expect(read({ $date: "2025-03-01T00:00:00Z" }, { all_wall_clocks: true })).toEqual(moved);
-  expect(read("2025-03-01T05:00:00Z", { zone_in_doubt: true })).toEqual(["Mar 2025: 1", moved[1]]);
+  expect(read("2025-03-01T05:00:00Z", { zone_in_doubt: true })).toEqual(["Mar 1, 2025: 1", moved[1]]);
 });
 
 test.each([
@@ -369,6 +370,13 @@ test.each([
   ["weeks", ["2025-03-03", "2025-03-10", "2025-03-17", "2025-03-31"], "111 1"],
   ["hours", ["01", "02", "03", "07"].map((hour) => `2025-03-03T${hour}:00Z`), "111 1"],
   ["years as numbers", [2019, 2020, 2021, 2024], "111 1"],
+  ["three years", [2021, 2022, 2024], "11 1"],
+  ["every fifth year", [2000, 2005, 2015], "11 1"],
+  ["three days", ["2025-03-03", "2025-03-04", "2025-03-06"], "11 1"],
+  ["three month ends", ["2025-01-31", "2025-02-28", "2025-04-30"], "11 1"],
+  ["quarter ends", ["2024-12-31", "2025-03-31", "2025-06-30"], "111"],
+  ["the 15th of each month", ["2025-01-15", "2025-02-15", "2025-04-15"], "11 1"],
+  ["three uneven dates", ["2025-01-03", "2025-01-20", "2025-03-01"], "111"],
   ["uneven dates", ["2025-01-03", "2025-02-17", "2025-02-20", "2025-06-01"], "1111"],
   ["uneven numbers", [50, 75, 90, 95, 99], "11111"],
 ])("a line over %s breaks only where a period has no row", (_, xs, shape) => {
@@ -377,6 +385,129 @@ test.each([
       .series[0].points.map(([, y]) => y ?? " ")
       .join(""),
   ).toBe(shape);
+});
+
+test.each([
+  "2025-Q1,2025-Q2,(2025-Q3),2025-Q4",
+  "Q3 2024,(Q4 2024),(Q1 2025),Q2 2025",
+  "Q1,(Q2),Q3",
+  "2023-Q1,2024-Q1,2025-Q1",
+  "2024H1,(2024H2),2025H1,2025H2",
+  "2020-W52,(2020-W53),(2021-W01),2021-W02",
+  "2024-W52,2025-W01",
+  "202501,202502,(202503),(202504),202505",
+  "202410,202501,(202504),202507",
+  "20250227,20250228,(20250301),20250302",
+  "20250131,20250228,(20250331),20250430",
+  "2021,2022,(2023),2024",
+  "Nov,Dec,(Jan),Feb",
+  "May,(June),July,August",
+  "Dec 2024,(Jan 2025),Feb 2025",
+  "Mar,Jan,Jul,Feb",
+  "North,South",
+])("a line and a second axis over %s have a gap at each name in brackets", (run) => {
+  const names = run.split(",");
+  const texts = names.filter((name) => !name.startsWith("("));
+  const expected = names.map((name) =>
+    name.startsWith("(") ? `${name.slice(1, -1)}: no value` : `${name}: 1`,
+  );
+  expect(said(modelOf("line", ones(texts))).Y).toEqual(expected);
+  const cells = texts.map((text) => [Number(text) || text, 1, 1]);
+  expect(said(modelOf("bar", cells, { y2: ["s"] }))).toEqual({ Y: expected, S: expected });
+  expect(modelOf("bar", cells).scale.labels).toEqual(texts);
+});
+
+test("a second axis has gaps when the years run backwards, and a ranking of years has none", () => {
+  const labels = (...years) =>
+    modelOf(
+      "bar",
+      years.map((year) => [year, 1, 1]),
+      { y2: ["s"] },
+    ).scale.labels.join();
+  expect(labels(2024, 2022, 2021)).toBe("2024,2023,2022,2021");
+  expect(labels(2022, 2024, 2021)).toBe("2022,2024,2021");
+});
+
+test("a line breaks at months kept as numbers, however many there are or are missing", () => {
+  const shape = (keys) =>
+    modelOf("line", ones(keys))
+      .series[0].points.map(([, y]) => y ?? " ")
+      .join("");
+  expect(shape([202501, 202502, 202505])).toBe("11  1");
+  expect(shape([190001, 190002, 202505])).toBe("11 1");
+  const keys = Array.from({ length: 600 }, (_, n) => (1970 + Math.floor(n / 12)) * 100 + (n % 12) + 1);
+  expect(shape(keys.toSpliced(5, 1))).toBe(`11111 ${"1".repeat(594)}`);
+});
+
+describe("names come in the order that every series agrees on", () => {
+  const cellsOf = (runs) => runs.flatMap((run, series) => run.map((name) => [name, 1, `s${series}`]));
+  const months = [
+    ["Mar", "Apr", "May"],
+    ["Jan", "Feb", "Mar", "Apr"],
+  ];
+
+  test.each(["line", "bar", "stacked_bar", "heatmap"])("on a %s", (type) => {
+    expect(said(modelOf(type, cellsOf(months), { series: "s" })).s0).toEqual([
+      "Jan: no value",
+      "Feb: no value",
+      "Mar: 1",
+      "Apr: 1",
+      "May: 1",
+    ]);
+  });
+
+  test("down a heatmap", () => {
+    const { series } = modelOf("heatmap", cellsOf(months), { x: "s", series: "x" });
+    expect(series.map(({ name }) => name).join()).toBe("Jan,Feb,Mar,Apr,May");
+  });
+
+  test("or in the rows' order, if they disagree", () => {
+    expect(
+      modelOf(
+        "bar",
+        cellsOf([
+          ["b", "a"],
+          ["c", "a", "b"],
+        ]),
+        { series: "s" },
+      ).scale.labels,
+    ).toEqual(["b", "a", "c"]);
+  });
+
+  test("whichever names each lacks", () => {
+    const runs = fc.array(fc.subarray([..."qwertyui"], { minLength: 1 }), { minLength: 1, maxLength: 6 });
+    fc.assert(
+      fc.property(runs, (runs) => {
+        const { labels } = modelOf("bar", cellsOf(runs), { series: "s" }).scale;
+        for (const run of runs) expect(labels.filter((name) => run.includes(name))).toEqual(run);
+      }),
+      SEEDED,
+    );
+  });
+});
+
+test.each([
+  [["2025-01-31", "2025-02-28", "2025-04-30", "2025-05-31"], "Jan 31,Feb 28,Apr 30,May 31"],
+  [["2025-01-31", "2025-02-28", "2025-03-31", "2025-05-30"], "Jan 31,Feb 28,Mar 31,May 30"],
+  [["2025-03-01"], "Mar 1"],
+])("an axis over %j names those days and no others", (days, ticks) => {
+  expect(
+    textsOf(modelOf("line", ones(days)))
+      .filter((text) => /^\w{3} \d+$/.test(text))
+      .join(),
+  ).toBe(ticks);
+});
+
+test("the figure of a negative bar that reaches the axis's foot is clear of its name", () => {
+  const svg = svgOf(
+    modelOf("bar", [
+      ["a", 300],
+      ["b", -99],
+    ]),
+  );
+  const heightOf = (text) =>
+    Number(new RegExp(`translate\\([\\d.]+ ([\\d.]+)\\)[^>]*>${text}<`).exec(svg)[1]);
+  expect(heightOf("b") - heightOf("-99")).toBeGreaterThan(22);
 });
 
 test("however many names and however narrow, all are written or the chart says how many are", () => {

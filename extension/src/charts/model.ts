@@ -7,8 +7,17 @@ import { aligned, lineBreaker } from "./gaps";
 import { chooseBins, countInBins } from "./histogram";
 import { MAX_BARS, MAX_CATEGORIES, MAX_HEATMAP_ROWS, MAX_SERIES } from "./limits";
 import { fullNumber, isPeriodKey } from "./numbers";
+import { isoOfKey } from "./periods";
 import type { Column, Request } from "./request";
-import { allNumbers, type Placed, placeCategories, placeNumbers, placeTimes } from "./scale";
+import {
+  allNumbers,
+  inAgreedOrder,
+  type Placed,
+  placeCategories,
+  placeNumbers,
+  placeTimes,
+  withEveryPeriod,
+} from "./scale";
 import { drawnPoints } from "./thin";
 
 /** The rows of one series, in order of x. */
@@ -67,15 +76,19 @@ type Plotted = Pick<ChartModel, "scale" | "series" | "notes">;
 function placeX(request: Request, timezone: string): Placed {
   const { type, x } = request;
   if (type === "histogram") return placeNumbers(x.name, x.cells);
-  const sort = ["heatmap", "line", "area"].includes(type) || Boolean(request.series);
-  const placed = continuousX(request, timezone) ?? placeCategories(x.cells, sort, timezone);
-  const size = new Set(placed.positions).size;
-  if (placed.scale.kind === "category" && size > MAX_CATEGORIES[type]) {
-    throw tooMany(x, size, MAX_CATEGORIES[type], 'Keep the largest and sum the rest as "Other".');
-  }
-  if (isBar(type) && size > MAX_BARS)
-    throw tooMany(x, size, MAX_BARS, "Use a line, or group the rows more coarsely.");
+  const placed = continuousX(request, timezone) ?? namedX(request, MAX_CATEGORIES[type], timezone);
+  const size = isBar(type) ? new Set(placed.positions).size : 0;
+  if (size > MAX_BARS) throw tooMany(x, size, MAX_BARS, "Use a line, or group the rows more coarsely.");
   return placed;
+}
+
+function namedX({ type, x, y2, series }: Request, limit: number, timezone: string): Placed {
+  const sort = ["heatmap", "line", "area"].includes(type) || Boolean(series);
+  const placed = placeCategories(x.cells, sort, timezone);
+  const size = placed.scale.labels.length;
+  if (size > limit) throw tooMany(x, size, limit, 'Keep the largest and sum the rest as "Other".');
+  const ordered = series ? inAgreedOrder(placed, series.cells) : placed;
+  return type === "line" || type === "area" || y2.length > 0 ? withEveryPeriod(ordered, limit) : ordered;
 }
 
 function continuousX({ type, x }: Request, timezone: string): Placed | undefined {
@@ -83,10 +96,11 @@ function continuousX({ type, x }: Request, timezone: string): Placed | undefined
   if (!allNumbers(x.cells)) return placeTimes(x.cells, timezone);
   const placed = placeNumbers(x.name, x.cells);
   // A few numbers under bars are usually names: years, ratings or ids. And 202501 comes right after 202412.
-  const names = isBar(type) || (type !== "scatter" && placed.positions.every(isPeriodKey));
-  return names && new Set(placed.positions).size <= MAX_CATEGORIES[isBar(type) ? "bar" : "line"]
-    ? undefined
-    : placed;
+  const keys = type !== "scatter" && placed.positions.every(isPeriodKey);
+  const few = new Set(placed.positions).size <= MAX_CATEGORIES[isBar(type) ? "bar" : "line"];
+  if (few && (keys || isBar(type))) return undefined;
+  const times = keys ? x.cells.map((cell) => isoOfKey(cellText(cell))) : [];
+  return placeTimes(times, timezone) ?? placed;
 }
 
 function tooMany({ name }: Column, size: number, limit: number, fix: string): Fault {
@@ -97,11 +111,10 @@ function tooMany({ name }: Column, size: number, limit: number, fix: string): Fa
   );
 }
 
-function groupRows({ type, y, y2, series }: Request, { positions }: Placed, timezone: string): Group[] {
-  const split = series && placeCategories(series.cells, true, timezone);
-  const names = split?.scale.labels ?? [""];
+function groupRows({ type, x, y, y2, series }: Request, { positions }: Placed, timezone: string): Group[] {
+  const found = series && placeCategories(series.cells, true, timezone);
   const limit = type === "heatmap" ? MAX_HEATMAP_ROWS : MAX_SERIES;
-  const size = names.length * Math.max(1, y.length + y2.length);
+  const size = (found?.scale.labels.length ?? 1) * Math.max(1, y.length + y2.length);
   if (size > limit) {
     throw new Fault(
       "too_many",
@@ -109,7 +122,9 @@ function groupRows({ type, y, y2, series }: Request, { positions }: Placed, time
       'Use fewer columns of values, or keep the largest series and sum the rest as "Other".',
     );
   }
-  const groups: Group[] = names.map((name) => ({ name, rows: [] }));
+  // A heatmap's rows are an axis too.
+  const split = found && type === "heatmap" ? inAgreedOrder(found, x.cells) : found;
+  const groups: Group[] = (split?.scale.labels ?? [""]).map((name) => ({ name, rows: [] }));
   for (const [row, position] of positions.entries()) {
     if (position !== null) groups[split?.positions[row] ?? 0]?.rows.push({ row, x: position });
   }
@@ -136,7 +151,10 @@ function plot(
 ): Plotted {
   const { type, y, y2 } = request;
   if (type !== "scatter") for (const group of groups) refuseRepeats(request, group);
-  const places = [...new Set(positions)].filter((x) => x !== null).sort((a, b) => a - b);
+  const places =
+    scale.kind === "category"
+      ? [...scale.labels.keys()]
+      : [...new Set(positions)].filter((x) => x !== null).sort((a, b) => a - b);
   const withGaps = (second: boolean): ((points: Point[]) => Point[]) => {
     if (type === "scatter") return (points) => points;
     // Stacking goes by index, and a line must break at a category that its series lacks.

@@ -30,6 +30,10 @@ export function placesOf(series: Pick<Series, "points">[]): number[] {
   return [...new Set(series.flatMap(({ points }) => points.map(([x]) => x)))].sort((a, b) => a - b);
 }
 
+export function withValues({ points }: Series): Pick<Series, "points"> {
+  return { points: points.filter(([, y]) => y !== null) };
+}
+
 /** The series of each value axis: the first, and the second if there is one. */
 export function sidesOf(series: Series[]): Series[][] {
   const second = series.filter(({ second }) => second);

@@ -35,11 +35,12 @@ export function readTimes(
     : { times: utc, zone: "UTC" };
 }
 
-export function grainOf(times: number[]): Grain {
+/** One date alone does not show that it stands for its month. `months` says that they were written as months. */
+export function grainOf(times: number[], months: boolean): Grain {
   if (times.some((time) => time % DAY !== 0)) return "time";
   if (times.some((time) => new Date(time).getUTCDate() !== 1)) return "day";
-  const yearly = new Set(times).size > 1 && times.every((time) => new Date(time).getUTCMonth() === 0);
-  return yearly ? "year" : "month";
+  if (new Set(times).size === 1) return months ? "month" : "day";
+  return times.every((time) => new Date(time).getUTCMonth() === 0) ? "year" : "month";
 }
 
 const written = (ms: number, grain: Clock["grain"]) => clockText({ ms, grain, zoned: false }, grain);

@@ -1,7 +1,7 @@
 import { formatCount } from "../values/words";
-import type { ChartModel, Point, Scale, Series } from "./chart";
+import type { ChartModel, Point, Scale } from "./chart";
 import { xText } from "./describe";
-import { drawnPoints, notesOf, placesOf } from "./thin";
+import { drawnPoints, notesOf, placesOf, withValues } from "./thin";
 
 /** What a reader has chosen to see of a chart. */
 export interface View {
@@ -20,8 +20,7 @@ export class Places {
   readonly xs: number[];
 
   constructor(readonly model: ChartModel) {
-    const hasValue = (series: Series) => ({ points: series.points.filter(([, y]) => y !== null) });
-    this.xs = placesOf(model.scale.kind === "category" ? model.series : model.series.map(hasValue));
+    this.xs = placesOf(model.scale.kind === "category" ? model.series : model.series.map(withValues));
   }
 
   get whole(): View {
