@@ -102,7 +102,7 @@ const (
 	EntryOutside EntryKind = "outside"
 	// EntryReply is the agent's Markdown, with references. It may be empty when it has steps.
 	EntryReply EntryKind = "reply"
-	// EntryCorrection returns the previous reply to the agent for its broken references.
+	// EntryCorrection returns the previous reply to the agent for its broken references, or its own numbers.
 	EntryCorrection EntryKind = "correction"
 	// EntryNotice tells the agent that the sandbox lost its state.
 	EntryNotice EntryKind = "notice"
@@ -124,6 +124,8 @@ type Entry struct {
 	Code  ProblemCode `json:"code,omitempty"`
 	// PeriodStep is the ID of the step whose period an answer is about, if it is about one.
 	PeriodStep string `json:"period_step,omitempty"`
+	// OwnNumbers are those that an answer spells out, and that came from no step, message or definition. Each is as it was written.
+	OwnNumbers []string `json:"own_numbers,omitempty"`
 	// AfterSteps is how many steps had ended when a notice was written.
 	AfterSteps int `json:"after_steps,omitempty"`
 }

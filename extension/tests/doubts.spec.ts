@@ -129,4 +129,12 @@ test("a careless sum of freight is marked wherever it goes, and a mended one is 
   await expect(marks).toHaveCount(0);
   expect(await copied(panel.button("Copy answer"))).not.toMatch(/⚠|Doubtful/);
   await expectAccessible(panel.page, "mended-answer");
+
+  model.script("About 73% of it.", "About 73% of {{s4.total|money}}.");
+  await panel.send("How much of that was by air?");
+  await expect(panel.log.locator("[data-mark=uncomputed]")).toHaveCount(1);
+  expect(await copied(panel.button("Copy answer").last())).toContain(
+    `About 73% † of ${right}.\n\n† The model's own: no step computed 73%.`,
+  );
+  await expectAccessible(panel.page, "own-number");
 });

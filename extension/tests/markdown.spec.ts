@@ -109,7 +109,8 @@ test("Markdown as models write it shows as it was meant, in any language", async
     ].join("\n\n"),
     "الإجمالي **{{s1.n}}** طلبات.",
   );
-  await panel.send("How long?");
+  // The question has the numbers, so that they are not the model's own.
+  await panel.send(`Say this back: ${literal.join(" ")}`);
   await expect(panel.log.locator(".paragraph")).toHaveText([
     ...literal,
     "合计：7件，「東京」が最多，7%입니다",

@@ -46,12 +46,12 @@ func TestRightAnswersPass(t *testing.T) {
 func TestWrongAnswersAndFailuresAreToldApart(t *testing.T) {
 	var out strings.Builder
 	err := run(t.Context(), pupil(t, map[int]modeltest.Reply{
-		0: modeltest.Say("About 9,000."),
+		0: modeltest.Say("About nine thousand."),
 		2: modeltest.Fail(403, "Not today"),
 		8: query("SELECT round(sum(total), 2) AS total FROM orders o JOIN order_lines ON order_id = o.id JOIN products p ON p.id = product_id WHERE category = 'Coffee'"),
 	}), &out)
 	require.EqualError(t, err, "3 of 10 questions were not answered rightly")
-	require.Regexp(t, `WRONG +1 +100 +20  How many orders are there\?\n +SQL gives 900; the answer was "About 9,000."`, out.String())
+	require.Regexp(t, `WRONG +1 +100 +20  How many orders are there\?\n +SQL gives 900; the answer was "About nine thousand."`, out.String())
 	require.Regexp(t, `FAILED +0 +- +-  How many orders settled late\?\n.*Not today`, out.String())
 	require.Regexp(t, `WRONG .*include any coffee`, out.String())
 	require.Contains(t, out.String(), "7 right, 2 wrong, 1 failed")

@@ -12,7 +12,7 @@ import (
 
 // takeAnswer ends the turn with an answer that the agent wrote before its steps had run, unless it should read their results first.
 func takeAnswer(c *store.Change, step store.Step) error {
-	_, steps, err := c.Transcript()
+	entries, steps, err := c.Transcript()
 	if err != nil {
 		return err
 	}
@@ -22,6 +22,9 @@ func takeAnswer(c *store.Change, step store.Step) error {
 	answer, faults := readAnswer(step.Args.Text, steps, c.Turn.StepsBefore)
 	if !c.Turn.WantsReply || step.Number < c.Steps {
 		faults = append(faults, "it must be the last call of a reply")
+	}
+	if typed := ownNumbers(step.Args.Text, protocol.Setting{}, entries, steps); len(typed) > 0 {
+		faults = append(faults, "no step computed "+typed[0])
 	}
 	if faults = append(faults, doubtsOf(step.Args.Text, own)...); len(faults) > 0 {
 		return recordEnd(c, step, g.NotAnswered(faults))

@@ -1,8 +1,10 @@
 package investigation
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,14 +17,50 @@ import (
 
 const maxListedReferences = 10
 
+var jsonEscape = regexp.MustCompile(`\\u[0-9a-f]{4}`)
+
 // AnswerOf makes an entry of a reply, and says how the agent must mend it, if it must. Turn is how many steps earlier turns had.
 func AnswerOf(text string, steps []store.Step, turn int) (answer protocol.Entry, correction string) {
 	answer, faults := readAnswer(text, steps, turn)
-	if len(faults) == 0 {
-		return answer, ""
+	return answer, correctionOf(faults, nil)
+}
+
+// correctionOf is empty if there is nothing to mend.
+func correctionOf(faults, ownNumbers []string) (text string) {
+	if len(faults) > 0 {
+		text = "These references do not resolve:\n- " + strings.Join(faults, "\n- ") + "\n"
 	}
-	return answer, "These references do not resolve:\n- " + strings.Join(faults, "\n- ") +
-		"\nThe user will not see that answer. Write it again in full, after more steps if you need them."
+	if len(ownNumbers) > 0 {
+		text += "No step computed these numbers: " + strings.Join(ownNumbers[:min(len(ownNumbers), maxListedReferences)], "; ") +
+			". Compute each in a step and cite it, or leave it out. One that you keep is marked as your own.\n"
+	}
+	if text == "" {
+		return ""
+	}
+	return text + "The user will not see that answer. Write it again in full, after more steps if you need them."
+}
+
+// ownNumbers are those of an answer that are in no message of the user's, no step, and nothing that the agent was told.
+// It reads only what the agent may read, so a correction says nothing of withheld data.
+func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, steps []store.Step) []string {
+	known := []string{setting.Today, setting.Notes, setting.Definitions}
+	for _, source := range setting.Environments {
+		known = append(known, source.Notes)
+	}
+	for _, entry := range entries {
+		if entry.Kind == protocol.EntryQuestion || entry.Kind == protocol.EntryTyped {
+			known = append(known, entry.Text)
+		}
+	}
+	for _, step := range steps {
+		if step.Tool == protocol.ToolAnswer {
+			continue
+		}
+		// Escapes are left off, since \u003e has digits. A look-up's receipt has the codes that a column's comment explains.
+		args, _ := json.Marshal([]any{step.Args, step.PeriodWords})
+		known = append(known, step.Statement, jsonEscape.ReplaceAllString(string(args)+step.Receipt.String(), " "))
+	}
+	return reference.OwnNumbers(text, known...)
 }
 
 func readAnswer(text string, steps []store.Step, turn int) (answer protocol.Entry, faults []string) {

@@ -63,10 +63,14 @@ func (t *turn) askAgent(ctx context.Context) record {
 	}
 	t.Metrics.ModelRequest("ok", time.Since(began))
 	t.Metrics.ModelTokens(reply.Usage)
-	return func(c *store.Change) error { return t.recordReply(c, reply, steps) }
+	var own []string
+	if len(reply.Calls) == 0 {
+		own = ownNumbers(reply.Text, setting, entries, steps)
+	}
+	return func(c *store.Change) error { return t.recordReply(c, reply, own, steps) }
 }
 
-func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier []store.Step) error {
+func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, ownNumbers []string, earlier []store.Step) error {
 	if err := c.Audit(store.AuditRecord{Event: store.AuditReplied, Tokens: reply.Usage}); err != nil {
 		return err
 	}
@@ -83,7 +87,8 @@ func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier [
 		return err
 	}
 	refuseDoubtfulParams(earlier[min(c.Turn.StepsBefore, len(earlier)):], steps)
-	answer, correction := AnswerOf(reply.Text, earlier, c.Turn.StepsBefore)
+	answer, faults := readAnswer(reply.Text, earlier, c.Turn.StepsBefore)
+	answer.OwnNumbers = ownNumbers
 	if len(steps) > 0 {
 		answer.PeriodStep = ""
 	}
@@ -94,7 +99,7 @@ func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, earlier [
 	if err := c.Append(entry, steps...); err != nil || len(steps) > 0 {
 		return err
 	}
-	if correction != "" && !c.Turn.Corrected {
+	if correction := correctionOf(faults, ownNumbers); correction != "" && !c.Turn.Corrected {
 		c.Turn.Corrected = true
 		return c.Append(note(protocol.EntryCorrection, correction))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -16,10 +17,18 @@ import (
 var periodPattern = regexp.MustCompile(`\{\{ *(period|previous_period) *\}\}`)
 
 // Fill returns text for a terminal, with each reference replaced by its value or by the reason that it has none,
-// and the references that have none. The period's words may be nil.
-func Fill(text string, period *protocol.PeriodWords, sourceOf func(Reference) StepValue) (filled string, unfilled []Reference) {
+// and the references that have none. The period's words may be nil. Own are the model's own numbers, which are marked.
+func Fill(
+	text string, period *protocol.PeriodWords, sourceOf func(Reference) StepValue, own ...string,
+) (filled string, unfilled []Reference) {
 	var out strings.Builder
 	prose := func(text string) {
+		text = replaceNumbers(text, func(number string) string {
+			if slices.Contains(own, number) {
+				return number + " " + markSigns[uncomputed]
+			}
+			return number
+		})
 		out.WriteString(Harmless(periodPattern.ReplaceAllStringFunc(text, func(written string) string {
 			switch {
 			case period == nil:
@@ -31,7 +40,7 @@ func Fill(text string, period *protocol.PeriodWords, sourceOf func(Reference) St
 			return period.Period
 		}), "\n\t"))
 	}
-	legend := marking{}
+	legend := marking{uncomputed: own}
 	end := 0
 	for _, r := range Find(text) {
 		prose(text[end:r.Start])

@@ -20,18 +20,20 @@ type Mark struct {
 const (
 	approved = "approved"
 	doubtful = "doubtful"
+	// An uncomputed one is a number that the model typed, and is about itself.
+	uncomputed = "uncomputed"
 )
 
 var (
-	markKinds = []string{approved, doubtful}
-	markSigns = map[string]string{approved: "✓", doubtful: "⚠"}
+	markKinds = []string{approved, doubtful, uncomputed}
+	markSigns = map[string]string{approved: "✓", doubtful: "⚠", uncomputed: "†"}
 )
 
 // marking has, for each kind, what some figures' marks are about.
 type marking map[string][]string
 
-// Marks lists those of a text's figures.
-func Marks(text string, sourceOf func(Reference) StepValue) (marks []Mark) {
+// Marks lists those of a text's figures, and of the model's own numbers in it.
+func Marks(text string, sourceOf func(Reference) StepValue, own ...string) (marks []Mark) {
 	for _, r := range Find(text) {
 		source := sourceOf(r)
 		_, rows, err := r.show(source)
@@ -41,6 +43,9 @@ func Marks(text string, sourceOf func(Reference) StepValue) (marks []Mark) {
 				marks = append(marks, mark)
 			}
 		}
+	}
+	for _, number := range own {
+		marks = append(marks, Mark{number, uncomputed, marking{uncomputed: {number}}.words(uncomputed)})
 	}
 	return marks
 }
@@ -94,8 +99,11 @@ func (m marking) kinds() []string {
 
 func (m marking) words(kind string) string {
 	about := m[kind]
-	if kind == doubtful {
+	switch kind {
+	case doubtful:
 		return "Doubtful: " + strings.Join(about, " ")
+	case uncomputed:
+		return "The model's own: no step computed " + english.WordSeries(about, "and") + "."
 	}
 	definitions := english.PluralWord(len(about), "definition", "")
 	return fmt.Sprintf("Approved: follows the team's %s of %s.", definitions, english.WordSeries(about, "and"))

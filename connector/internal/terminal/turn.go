@@ -120,11 +120,11 @@ func (t *Turn) Answer() (Answer, error) {
 			text += "\n\nTotal:\n{{s1.totals}}"
 		}
 	}
-	filled, unfilled := reference.Fill(text, t.step(t.last.PeriodStep).PeriodWords, t.sourceOf)
+	filled, unfilled := reference.Fill(text, t.step(t.last.PeriodStep).PeriodWords, t.sourceOf, t.last.OwnNumbers...)
 	if len(unfilled) > 0 {
 		filled = t.verdict(reference.Find(text), unfilled) + "\n\n" + filled
 	}
-	marks := reference.Marks(text, t.sourceOf)
+	marks := reference.Marks(text, t.sourceOf, t.last.OwnNumbers...)
 	return Answer{Text: filled, Investigation: t.investigation, Steps: t.steps, Marks: marks, Failed: len(unfilled) > 0}, nil
 }
 

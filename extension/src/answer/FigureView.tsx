@@ -47,7 +47,9 @@ function view({ figure, medium, titled }: Props) {
   switch (figure.kind) {
     case "text": {
       const text = figure.text || <i>{wordsOf(figure)}</i>;
-      const cited = controls?.onStep ? (
+      const cited = !figure.step ? (
+        text
+      ) : controls?.onStep ? (
         <button
           type="button"
           class="cited"

@@ -8,7 +8,11 @@ import { Icon, type IconName } from "../ui/icons";
 import { DefinitionsUsed } from "./DefinitionsUsed";
 import "./marks.css";
 
-const icons: Record<Mark["kind"], IconName> = { approved: "approved", doubtful: "warning" };
+const icons: Record<Mark["kind"], IconName> = {
+  approved: "approved",
+  doubtful: "warning",
+  uncomputed: "info",
+};
 
 interface Props {
   figure: Figure;
@@ -27,7 +31,8 @@ export function Marks({ figure, link, onStep }: Props) {
   const view = (mark: Mark) => {
     const words = markWords(mark);
     const opens = mark.kind === "approved";
-    const onClick = link && (opens ? show(mark) : onStep && (() => onStep(checkedBehind(figure, link))));
+    const onClick =
+      link && figure.step && (opens ? show(mark) : onStep && (() => onStep(checkedBehind(figure, link))));
     const content = onClick ? (
       <button
         type="button"

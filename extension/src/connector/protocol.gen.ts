@@ -364,6 +364,8 @@ export interface Entry {
   code?: ProblemCode;
   /** PeriodStep is the ID of the step whose period an answer is about, if it is about one. */
   period_step?: string;
+  /** OwnNumbers are those that an answer spells out, and that came from no step, message or definition. Each is as it was written. */
+  own_numbers?: string[];
   /** AfterSteps is how many steps had ended when a notice was written. */
   after_steps?: number;
 }

@@ -7,6 +7,7 @@ import { citedIn, type Edition, originOf } from "./editions";
 import type { Filler, Settled } from "./filler";
 import { lineageOf } from "./lineage";
 import { notesOf } from "./notes";
+import { withOwnNumbers } from "./numbers";
 import { proseText } from "./text";
 import { verdictOf } from "./verdict";
 
@@ -47,7 +48,7 @@ export function answerDocument({ answer, edition, superseded }: Answered, filler
     answer.period_step ??
     (isRemark ? latestPeriodStep(thread.steps.filter((step) => step.entry <= answer.seq)) : undefined);
   const reading = { steps: { ...edition?.steps, ...Object.fromEntries(standIns) }, periodStep };
-  const prose = filler.prose(text, reading);
+  const prose = withOwnNumbers(filler.prose(text, reading), answer.own_numbers);
   const others = unplaced.map(({ id }) => `{{${id}}}`).join("\n\n");
   const blocks: Prose[] = others ? [prose, { ...filler.prose(others, reading), unplaced: true }] : [prose];
 

@@ -98,15 +98,15 @@ export interface Origin {
   reference: string;
   /** What people would call it: a path such as `s3.late`, or a step's title. */
   label: string;
-  /** The step of this run that computed it, and its title. */
+  /** The step of this run that computed it, and its title. It is empty for a number of the model's own. */
   step: string;
   stepTitle?: string;
   marks?: Mark[];
 }
 
-/** See marks.ts. An approved figure is about the metrics that it shows, and a doubtful one about its checks' texts. */
+/** See marks.ts. It is about the metrics that are approved, the texts of the checks, or the number that no step computed. */
 export interface Mark {
-  kind: "approved" | "doubtful";
+  kind: "approved" | "doubtful" | "uncomputed";
   about: string[];
 }
 

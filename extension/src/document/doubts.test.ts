@@ -84,10 +84,10 @@ const results = {
   s5: { blank: true },
 };
 
-function textOf(text) {
+function textOf(text, own_numbers = []) {
   const thread = signal({ ...liveThread({ investigation, entries: [], steps }), results });
   return bodyText(
-    answerDocument({ answer: { seq: 2, at, text, period_step: "s1" } }, new Filler({ thread })),
+    answerDocument({ answer: { seq: 2, at, text, period_step: "s1", own_numbers } }, new Filler({ thread })),
   );
 }
 
@@ -99,4 +99,10 @@ test("an answer has the checks and warnings of the steps that its figures rest o
   expect(textOf("{{s4}} in {{period}}")).toBe("All are zero.\n\n8 in May");
   expect(textOf("{{s5}}")).toBe(`May is short.\n\nStep\n\nThere are no rows to draw.\n\n${doubt}`);
   expect(textOf("{{s3.none}}")).not.toContain("⚠");
+});
+
+test("a number of the model's own is marked wherever its prose has it, and nowhere else", () => {
+  expect(textOf("**9,000** or 12.5%, not 19,000, `9,000` or Q12.5\n\n- 9,000", ["9,000", "12.5%"])).toBe(
+    "9,000 † or 12.5% †, not 19,000, 9,000 or Q12.5\n\n- 9,000 †\n\n† The model's own: no step computed 9,000 and 12.5%.",
+  );
 });

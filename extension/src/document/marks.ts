@@ -12,6 +12,7 @@ import type { Known } from "./resolve";
 export const markKinds: Record<Mark["kind"], { sign: string; word: string }> = {
   approved: { sign: "✓", word: "Approved" },
   doubtful: { sign: "⚠", word: "Doubtful" },
+  uncomputed: { sign: "†", word: "The model's own" },
 };
 
 /** Where in a step's result a figure was found. */
@@ -56,6 +57,7 @@ function columnsIn(content: Content, { path, format }: Place, { tool, args }: St
 /** A mark in words, without its sign. */
 export function markWords({ kind, about }: Mark): string {
   if (kind === "doubtful") return `${markKinds[kind].word}: ${about.join(" ")}`;
+  if (kind === "uncomputed") return `${markKinds[kind].word}: no step computed ${listed(about)}.`;
   const definitions = about.length === 1 ? "definition" : "definitions";
   return `${markKinds[kind].word}: follows the team's ${definitions} of ${listed(about)}.`;
 }

@@ -17,7 +17,10 @@ const styles: [selector: string, style: string][] = [
   ["figure", "margin: 0"],
   ["img", "max-width: 100%; height: auto"],
   [".caption", "color: #58635f; font-size: 12px"],
-  [".mark-line.doubtful", "padding: 6px 8px; background: #fdf3dc; color: #7d5200; font-size: 13px"],
+  [
+    ".mark-line:is(.doubtful, .uncomputed)",
+    "padding: 6px 8px; background: #fdf3dc; color: #7d5200; font-size: 13px",
+  ],
 ];
 
 /** A completed document as rich text. */
