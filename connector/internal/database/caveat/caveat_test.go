@@ -114,6 +114,9 @@ func TestSpansAreQuietWhereNothingIsCutShort(t *testing.T) {
 	require.Equal(t, plain, spans(t, db, all+" ORDER BY placed DESC", june))
 	require.Equal(t, cut, spansOf(t, db, "SELECT placed, count(*) FROM orders GROUP BY 1", caveat.Asked{}, june))
 
+	require.Equal(t, "d runs from 1998-04-02 to 1998-06-29. Its last month is incomplete (29 of 30 days), as is its last week (1 of 7 days).",
+		spans(t, db, "SELECT '1998-04-02' AS d UNION ALL SELECT '1998-06-29'", june.AddDate(0, 0, 20)), "a day short is no warning")
+
 	const months, lateMay = "m runs from 1998-04 to 1998-05.", -13
 	const byMonth = "SELECT substr(placed, 1, 7) AS m, %s FROM orders GROUP BY 1"
 	require.Equal(t, "! "+months+" Its last month is incomplete, and the result does not show on which day its data ends.",

@@ -51,6 +51,8 @@ func Spans(asked Asked, result *database.Result, now time.Time) (notes []databas
 		if telling >= 0 {
 			latest = spans[telling].last
 		}
+		// The rows of a whole month seldom end on a Sunday, and may stop a weekend short of its last day.
+		isNearlyWhole := s.last.local.AddDate(0, 0, 3).Month() != s.last.local.Month()
 		switch month, week := s.incompleteMonth(), s.incompleteWeek(); {
 		case s.isUnderWay(now) && daysBetween(latest.local, now) <= freshDays:
 			note.Text, note.Aside = fmt.Sprintf("%s Its last %s is incomplete: it is not over yet.", note.Text, s.period), false
@@ -60,15 +62,14 @@ func Spans(asked Asked, result *database.Result, now time.Time) (notes []databas
 		case s.period != "" && telling < 0:
 			note.Text += " The result does not show whether the data covers all of the last period."
 		case s.period != "":
-		// The rows of a finished month seldom end on a Sunday, and may stop a weekend short of its last day.
-		case s.endsInPastMonth(now) && (month == "" || s.last.local.AddDate(0, 0, 3).Day() <= 3):
+		case s.endsInPastMonth(now) && (month == "" || isNearlyWhole):
 		case month != "":
 			note.Text += fmt.Sprintf(" Its last month is incomplete (%s)", month)
 			if week != "" {
 				note.Text += fmt.Sprintf(", as is its last week (%s)", week)
 			}
 			// Nearly every column ends within some month. It is a warning only for the likeliest axis of a trend.
-			note.Text, note.Aside = note.Text+".", at != telling
+			note.Text, note.Aside = note.Text+".", at != telling || isNearlyWhole
 		case week != "":
 			note.Text += fmt.Sprintf(" Its last week is incomplete (%s).", week)
 		}
