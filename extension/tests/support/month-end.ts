@@ -4,7 +4,7 @@ import { call, query, runJS } from "./model";
 const MONTH = "strftime('%Y-%m', placed_at)";
 // The shop's orders end yesterday, so on the first of a month this one has none.
 const YEAR = "placed_at >= date((SELECT max(placed_at) FROM orders), 'start of month', '-11 months')";
-const SALES = `orders o JOIN customers c ON c.id = o.customer_id WHERE ${YEAR}`;
+const SALES = `orders o JOIN customers c ON c.id = o.customer_id WHERE o.deleted_at IS NULL AND NOT c.is_test AND ${YEAR}`;
 const QUARTER = "strftime('%Y Q', placed_at) || ((strftime('%m', placed_at) + 2) / 3)";
 
 const COMPUTE = `const monthOf = (o) => exact.bucket(o.placed_at, "month");
