@@ -76,7 +76,7 @@ type ScheduleRun struct {
 	// Missed counts the earlier due times that it stands for.
 	Missed  int        `json:"missed,omitempty"`
 	Outcome RunOutcome `json:"outcome"`
-	// Reason says why it failed.
+	// Reason says why it failed, or what it is waiting for.
 	Reason     string        `json:"reason,omitempty"`
 	Deliveries []RunDelivery `json:"deliveries,omitempty"`
 }
@@ -102,6 +102,8 @@ type RunDelivery struct {
 	Attempts int           `json:"attempts,omitempty"`
 	// Error is why the last attempt failed.
 	Error string `json:"error,omitempty"`
+	// Retry is the earliest time for the next attempt.
+	Retry *time.Time `json:"retry,omitempty"`
 }
 
 // Channel is a way to deliver.
@@ -122,4 +124,6 @@ const (
 	DeliverySending DeliveryState = "sending"
 	DeliverySent    DeliveryState = "sent"
 	DeliveryFailed  DeliveryState = "failed"
+	// DeliveryRemoved is for a recipient who was taken off the schedule during the run, and got nothing.
+	DeliveryRemoved DeliveryState = "removed"
 )

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -23,16 +22,7 @@ func backupCommand(g *globals) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// Opening would make an empty store, and its backup would pass for a good one.
-			if _, err := os.Stat(filepath.Join(cfg.DataDir, store.FileName)); cfg.Store == "" && err != nil {
-				return fmt.Errorf("there is no store to back up (%w); check --config and data_dir", err)
-			}
-			records, err := store.Open(cmd.Context(), cfg)
-			if err != nil {
-				return err
-			}
-			defer records.Close()
-			contents, err := records.Backup(cmd.Context(), args[0])
+			contents, err := store.Backup(cmd.Context(), cfg, args[0])
 			switch {
 			case err != nil:
 				return err

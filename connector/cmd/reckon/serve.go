@@ -10,6 +10,7 @@ import (
 
 	"reckon/connector/internal/app"
 	"reckon/connector/internal/config"
+	"reckon/connector/internal/store"
 )
 
 func serveCommand(g *globals) *cobra.Command {
@@ -36,6 +37,9 @@ func serve(ctx context.Context, cfg *config.Config, log *slog.Logger) error {
 		return fmt.Errorf("%w; stop whatever has that address, or change `listen` in %s", err, cfg.Path)
 	}
 	defer listener.Close()
+	if err := store.Upgrade(ctx, cfg); err != nil {
+		return err
+	}
 	connector, err := app.Open(ctx, cfg, log)
 	if err != nil {
 		return err

@@ -1,6 +1,10 @@
 package database
 
-import "strings"
+import (
+	"errors"
+	"slices"
+	"strings"
+)
 
 // Fault is the kind of an Error.
 type Fault string
@@ -34,4 +38,17 @@ func (e *Error) Error() string {
 		return e.Message
 	}
 	return strings.TrimSuffix(e.Message, ".") + ". " + e.Advice
+}
+
+// passingStates start the standard codes of a broken connection, a server that is shutting down, and a query that
+// lost a conflict, as with a standby's recovery.
+var passingStates = []string{"0800", "57P0", "40001", "40P01"}
+
+// Passing says whether the same query may succeed later with nothing changed, as after a restart of the server.
+func Passing(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	if ok && failure.Fault == FaultQuery {
+		return slices.ContainsFunc(passingStates, func(state string) bool { return strings.HasPrefix(failure.Code, state) })
+	}
+	return ok && (failure.Fault == FaultConnect || failure.Fault == FaultBusy)
 }

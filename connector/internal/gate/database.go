@@ -16,6 +16,12 @@ const (
 
 // DatabaseError releases why a step on the database failed.
 func (g Gate) DatabaseError(err error) Release {
+	release := g.databaseFailure(err)
+	release.Passing = database.Passing(err)
+	return release
+}
+
+func (g Gate) databaseFailure(err error) Release {
 	failed := func(reason string) Release { return g.failure(protocol.OutcomeFailed, reason, g.receipt()) }
 	var failure *database.Error
 	if !errors.As(err, &failure) {

@@ -44,6 +44,8 @@ type Release struct {
 	Ending *protocol.Ending `json:"ending,omitempty"`
 	// Private are the result's private columns.
 	Private []string `json:"private,omitempty"`
+	// Passing says that the failure may go by itself, as when the database is down.
+	Passing bool `json:"passing,omitempty"`
 	// FromData says that the receipt counts against the release budget.
 	FromData bool `json:"from_data,omitempty"`
 }

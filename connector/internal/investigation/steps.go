@@ -89,7 +89,7 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	step.Outcome, step.Receipt, step.Error, step.Rows = release.Outcome, release.Receipt, release.Error, release.Rows
 	step.Value, step.Withheld, step.WithheldKeys, step.Cause = release.Value, release.Withheld, release.WithheldKeys, release.Cause
 	step.Ending, step.Header, step.Notes, step.Asides = release.Ending, release.Header, release.Notes, release.Asides
-	step.Checks = release.Checks
+	step.Checks, step.Passing = release.Checks, release.Passing
 	if step.Outcome == protocol.OutcomeOK && step.Definitions != nil {
 		step.Ending = cmp.Or(step.Ending, &protocol.Ending{})
 		step.Ending.Definitions = step.Definitions

@@ -39,7 +39,7 @@ func (s *Service) accept(ctx context.Context, who access.Identity, id string, re
 	}
 	schedule = store.Schedule{
 		NewSchedule: request, ID: id, Owner: who.User, Environment: found.Recipe.Environment, Next: times.next(time.Now()),
-		Title: report.Unfilled(found.Recipe.Title),
+		Title: report.Unfilled(found.Recipe.Title), Zone: times.zone.String(),
 	}
 	schedule.Cron, schedule.When = times.text, strings.TrimSpace(request.When)
 	if schedule.To, schedule.Webhooks, err = s.acceptRecipients(request); err != nil {

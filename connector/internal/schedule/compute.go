@@ -142,5 +142,9 @@ func (s *Service) failureOf(ctx context.Context, investigation string, fault hea
 		return cmp.Or(err, invalid("The run failed. %s", more))
 	}
 	failed := steps[at]
-	return invalid("Step %s (%s) failed. %s. %s", failed.ID, failed.Title, strings.TrimRight(cmp.Or(failed.Cause, failed.Error, failed.Differs), ". "), more)
+	why := strings.TrimRight(cmp.Or(failed.Cause, failed.Error, failed.Differs), ". ")
+	if failed.Passing {
+		return outage{invalid("Step %s (%s) failed. %s.", failed.ID, failed.Title, why)}
+	}
+	return invalid("Step %s (%s) failed. %s. %s", failed.ID, failed.Title, why, more)
 }

@@ -2,7 +2,10 @@ package schedule
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"reckon/connector/internal/store"
@@ -11,6 +14,11 @@ import (
 
 // attemptTime bounds each wait for a mail server or a webhook.
 const attemptTime = time.Minute
+
+// maxWaitingBytes bounds the letters that a process holds between attempts. A run past it is computed again for its next.
+const maxWaitingBytes = 256 << 20
+
+const cutOff = "The connector stopped while it was sending this, so it may or may not have arrived."
 
 // recourse is what may follow a refusal. There is one only if the message has surely not arrived.
 type recourse int
@@ -31,6 +39,12 @@ type refusal struct {
 	cause error
 }
 
+// askedPause is a cause that comes with a Retry-After.
+type askedPause struct {
+	error
+	length time.Duration
+}
+
 // deliveriesTo has one for each address, so that a mailbox that is gone keeps the report from nobody else.
 func deliveriesTo(addresses, webhooks []string) (deliveries []protocol.RunDelivery) {
 	for _, name := range webhooks {
@@ -42,44 +56,101 @@ func deliveriesTo(addresses, webhooks []string) (deliveries []protocol.RunDelive
 	return deliveries
 }
 
-func (e *errand) pending() (indexes []int) {
-	for i, delivery := range e.run.Deliveries {
-		if delivery.State == protocol.DeliveryPending {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
-
 // deliver goes round the recipients until each has its message or is given up.
 func (e *errand) deliver(ctx context.Context) error {
 	e.audited = map[int]bool{}
-	for round := 0; len(e.pending()) > 0; round++ {
-		if round > 0 && !pause(ctx, e.pauses[round-1]) {
-			return ctx.Err()
+	for e.has(protocol.DeliveryPending) {
+		if err := e.rest(ctx); err != nil {
+			return err
 		}
-		for _, i := range e.pending() {
-			// The owner may have lost the right to it while the report ran, or while a server was down.
-			if e.run.Reason == "" {
-				if _, _, err := e.current().authorize(ctx, e.schedule); ctx.Err() != nil {
-					return ctx.Err()
-				} else if err != nil {
-					if err := e.fail(ctx, err); err != nil {
-						return err
-					}
-					return e.deliver(ctx)
-				}
+		for i := 0; i < len(e.run.Deliveries); i++ {
+			if delivery := e.run.Deliveries[i]; delivery.State != protocol.DeliveryPending || time.Now().Before(retryOf(delivery)) {
+				continue
 			}
-			if err := e.attempt(ctx, i); err != nil {
+			if err := e.recheck(ctx); err != nil {
 				return err
+			}
+			if i < len(e.run.Deliveries) && e.run.Deliveries[i].State == protocol.DeliveryPending {
+				if err := e.attempt(ctx, i); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
 }
 
+func retryOf(delivery protocol.RunDelivery) time.Time {
+	if delivery.Retry == nil {
+		return time.Time{}
+	}
+	return *delivery.Retry
+}
+
+// rest waits until some delivery may be tried. It returns errLater if this process should not hold the letter that long.
+func (e *errand) rest(ctx context.Context) error {
+	var retries []time.Time
+	for _, delivery := range e.run.Deliveries {
+		if delivery.State == protocol.DeliveryPending {
+			retries = append(retries, retryOf(delivery))
+		}
+	}
+	wake := slices.MinFunc(retries, time.Time.Compare)
+	if !wake.After(time.Now()) {
+		return nil
+	}
+	e.wake.Store(&wake)
+	size := int64(e.letter.size())
+	defer e.waiting.Add(-size)
+	if e.waiting.Add(size) > maxWaitingBytes {
+		return errLater
+	}
+	select {
+	case <-time.After(time.Until(wake)):
+		return nil
+	case <-e.closing:
+		return errLater
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// recheck comes before each attempt. While the report ran or a server was down, a recipient may have been removed,
+// or the owner may have lost the right to it.
+func (e *errand) recheck(ctx context.Context) error {
+	s := e.current()
+	latest, err := s.Store.Schedule(ctx, e.schedule.ID)
+	if err != nil {
+		return err
+	}
+	e.keepRecipientsOf(latest)
+	if e.run.Reason != "" {
+		return nil
+	}
+	_, _, err = s.authorize(ctx, e.schedule)
+	if _, ours := errors.AsType[*store.Fault](err); err == nil || ours || ctx.Err() != nil {
+		return err
+	}
+	clear(e.audited)
+	return e.fail(ctx, err)
+}
+
+func (e *errand) keepRecipientsOf(schedule store.Schedule) {
+	wanted := deliveriesTo(schedule.To, schedule.Webhooks)
+	for i := range e.run.Deliveries {
+		delivery := &e.run.Deliveries[i]
+		same := func(d protocol.RunDelivery) bool {
+			return d.Channel == delivery.Channel && strings.EqualFold(d.To, delivery.To)
+		}
+		if delivery.State == protocol.DeliveryPending && !slices.ContainsFunc(wanted, same) {
+			delivery.State, delivery.Error, delivery.Retry = protocol.DeliveryRemoved, "", nil
+		}
+	}
+}
+
 func (e *errand) attempt(ctx context.Context, index int) error {
 	s, delivery := e.current(), &e.run.Deliveries[index]
+	delivery.Retry = nil
 	if err := s.checkRecipient(*delivery); err != nil {
 		delivery.State, delivery.Error = protocol.DeliveryFailed, err.Error()
 		return e.save(ctx)
@@ -91,13 +162,18 @@ func (e *errand) attempt(ctx context.Context, index int) error {
 	delivery.State = protocol.DeliverySending
 	delivery.Attempts++
 	if err := e.save(ctx, records...); err != nil {
+		delivery.State = protocol.DeliveryPending
 		return err
 	}
-	refused := e.send(ctx, s, index, e.letter)
+	refused := e.send(ctx, s, index, e.letter.sentAt(time.Now()))
+	if refused != nil && refused.then == tryAgain {
+		asked, _ := errors.AsType[askedPause](refused.cause)
+		delivery.Retry = e.nextTry(delivery.Attempts, asked.length, deliveryPatience)
+	}
 	switch {
 	case refused == nil:
 		delivery.State, delivery.Error = protocol.DeliverySent, ""
-	case refused.then == tryAgain && delivery.Attempts <= len(e.pauses):
+	case delivery.Retry != nil:
 		delivery.State, delivery.Error = protocol.DeliveryPending, refused.words
 	case refused.then == sendWord && e.run.Reason == "":
 		failed := e.run.ScheduleRun

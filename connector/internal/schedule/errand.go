@@ -1,23 +1,23 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
-const interrupted = "The connector stopped during this run. It is not repeated, since a part of it may have been delivered; its owner can run it again."
+// maxUnfinished keeps a report that brings its connector down from doing so for ever.
+const maxUnfinished = 3
 
-var (
-	// retryPauses come between the attempts at a delivery, and attendedPauses when someone waits at a terminal.
-	retryPauses    = []time.Duration{5 * time.Second, 30 * time.Second, 2 * time.Minute}
-	attendedPauses = []time.Duration{time.Second, 3 * time.Second}
-)
+// errLater ends an errand whose run is to be taken up again at its wake.
+var errLater = errors.New("the run will be tried again")
 
 // An errand takes a run that this process holds to its end. The store learns of each act before it is done,
 // so whoever takes the run over knows who may have had a message, and nobody gets two.
@@ -25,7 +25,14 @@ type errand struct {
 	current  func() *Service
 	run      store.HeldRun
 	schedule store.Schedule
-	pauses   []time.Duration
+	// attended is set when someone waits at a terminal.
+	attended bool
+	// closing is closed when the process has been told to stop.
+	closing <-chan struct{}
+	// waiting is the size of all the letters that this process holds between attempts.
+	waiting *atomic.Int64
+	// wake is the end of the latest pause. Nobody need take the run up before then.
+	wake atomic.Pointer[time.Time]
 	// computed is called once the browser is no longer needed.
 	computed func()
 	// letter is the report or, once run.Reason is set, word of the failure.
@@ -40,9 +47,15 @@ func (e *errand) finish(ctx context.Context) bool {
 	held, lose := context.WithCancel(ctx)
 	var renewing sync.WaitGroup
 	renewing.Go(func() {
+		var written time.Time
 		for pause(held, renewInterval) {
-			if errors.Is(s.Store.HoldRun(held, id, holder, time.Now().Add(holdTime)), store.ErrNotFound) {
-				lose()
+			// One write covers a whole pause.
+			if until := e.idleUntil(time.Now()).Add(holdTime); !until.Equal(written) {
+				if err := s.Store.HoldRun(held, id, holder, until); err == nil {
+					written = until
+				} else if errors.Is(err, store.ErrNotFound) {
+					lose()
+				}
 			}
 		}
 	})
@@ -56,12 +69,24 @@ func (e *errand) finish(ctx context.Context) bool {
 		log.Info("a schedule ran", "outcome", e.run.Outcome)
 		return true
 	}
-	log.Warn("a schedule's run was cut short", "error", err)
-	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	log.Warn("a schedule's run has not ended", "error", err)
+	if e.attended {
+		e.run.Reason = cmp.Or(e.run.Reason, "The command that was making this run was stopped. Its owner can run it again.")
+	}
+	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), renewInterval)
 	defer cancel()
 	// If this fails, the claim runs out by itself. The pause keeps a failing store from being tried without rest.
-	_ = s.Store.HoldRun(parting, id, holder, time.Now().Add(pollInterval))
+	e.run.Until = e.idleUntil(time.Now().Add(pollInterval))
+	_ = s.Store.SaveRun(parting, e.run)
 	return false
+}
+
+// idleUntil is the later of a moment and the run's wake.
+func (e *errand) idleUntil(moment time.Time) time.Time {
+	if wake := e.wake.Load(); wake != nil && wake.After(moment) {
+		return *wake
+	}
+	return moment
 }
 
 // work returns an error only when it cannot go on. A failure of the report or of a delivery is an outcome.
@@ -69,11 +94,7 @@ func (e *errand) work(ctx context.Context) (err error) {
 	if e.schedule, err = e.current().Store.Schedule(ctx, e.run.Schedule); err != nil {
 		return err
 	}
-	if e.run.Outcome == protocol.RunWaiting {
-		err = e.begin(ctx)
-	} else {
-		err = e.takeOver(ctx)
-	}
+	err = e.prepare(ctx)
 	e.computed()
 	if err != nil {
 		return err
@@ -81,63 +102,86 @@ func (e *errand) work(ctx context.Context) (err error) {
 	if err := e.deliver(ctx); err != nil {
 		return err
 	}
-	switch failed := slices.ContainsFunc(e.run.Deliveries, func(d protocol.RunDelivery) bool { return d.State == protocol.DeliveryFailed }); {
-	case failed || e.run.Reason != "":
+	switch {
+	case e.has(protocol.DeliveryFailed) || e.run.Reason != "":
 		e.run.Outcome = protocol.RunFailed
 	case len(e.run.Deliveries) == 0:
 		e.run.Outcome = protocol.RunQuiet
+	case !e.has(protocol.DeliverySent):
+		e.run.Outcome, e.run.Reason = protocol.RunFailed, "Its recipients were all removed while it ran, so nothing was sent."
 	default:
 		e.run.Outcome = protocol.RunDelivered
 	}
 	return e.save(ctx)
 }
 
-func (e *errand) begin(ctx context.Context) error {
-	e.run.Outcome, e.run.Deliveries = protocol.RunRunning, deliveriesTo(e.schedule.To, e.schedule.Webhooks)
-	if e.run.Late == nil && time.Since(e.run.Due) > lateAfter {
-		e.run.Late = new(time.Now().UTC())
+func (e *errand) has(state protocol.DeliveryState) bool {
+	return slices.ContainsFunc(e.run.Deliveries, func(d protocol.RunDelivery) bool { return d.State == state })
+}
+
+// prepare makes the letter for those who have had nothing yet. If another errand began the run, its result went with it.
+func (e *errand) prepare(ctx context.Context) error {
+	if e.run.Outcome == protocol.RunWaiting {
+		e.run.Outcome, e.run.Reason = protocol.RunRunning, ""
 	}
-	if err := e.save(ctx); err != nil {
-		return err
+	tried := slices.ContainsFunc(e.run.Deliveries, func(d protocol.RunDelivery) bool { return d.Attempts > 0 })
+	if !tried && e.run.Reason == "" {
+		e.run.Deliveries = deliveriesTo(e.schedule.To, e.schedule.Webhooks)
 	}
-	made, err := e.current().compute(ctx, e.schedule, e.run.ScheduleRun)
+	for i := range e.run.Deliveries {
+		if delivery := &e.run.Deliveries[i]; delivery.State == protocol.DeliverySending {
+			delivery.State, delivery.Error = protocol.DeliveryFailed, cutOff
+		}
+	}
+	e.keepRecipientsOf(e.schedule)
 	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case err != nil:
-		return e.fail(ctx, err)
-	case made == nil:
-		e.run.Deliveries = nil
+	case !e.has(protocol.DeliveryPending):
+	case e.run.Reason != "":
+		e.letter = e.current().failureLetter(e.schedule, e.run.ScheduleRun)
+	case e.run.Unfinished >= maxUnfinished:
+		return e.fail(ctx, invalid("The connector stopped %d times during this run, so it is not tried again.", maxUnfinished))
 	default:
-		e.letter = *made
+		return e.compute(ctx, tried)
 	}
 	return nil
 }
 
-// takeOver settles what a process that has gone left unfinished. The result went with it.
-func (e *errand) takeOver(ctx context.Context) error {
-	for i := range e.run.Deliveries {
-		if delivery := &e.run.Deliveries[i]; delivery.State == protocol.DeliverySending {
-			delivery.State, delivery.Error = protocol.DeliveryFailed, "The connector stopped while it was sending this, so it may or may not have arrived."
-		}
+func (e *errand) compute(ctx context.Context, tried bool) error {
+	now := time.Now().UTC()
+	if !e.run.Began.IsZero() || e.run.Late != nil || now.Sub(e.run.Due) > lateAfter {
+		e.run.Late = &now
 	}
-	if len(e.pending()) == 0 {
-		return nil
+	e.run.Began = cmp.Or(e.run.Began, now)
+	e.run.Unfinished++
+	if err := e.save(ctx); err != nil {
+		e.run.Unfinished--
+		return err
 	}
-	if e.run.Reason == "" {
-		e.run.Reason = interrupted
+	made, err := e.current().compute(ctx, e.schedule, e.run.ScheduleRun)
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	e.letter = e.current().failureLetter(e.schedule, e.run.ScheduleRun)
-	return ctx.Err()
+	e.run.Unfinished = 0
+	switch {
+	case err != nil && e.postpone(ctx, err):
+		return errLater
+	case err != nil:
+		return e.fail(ctx, err)
+	case made != nil:
+		e.letter, e.letter.made = *made, time.Now()
+	case tried:
+		return e.fail(ctx, invalid("The condition %s held, but the alert could not be delivered then. It no longer holds.", e.schedule.When))
+	default:
+		e.run.Deliveries = nil
+	}
+	return nil
 }
 
 // fail gives those who have had nothing yet the reason in place of the report, since silence would read as "no alert".
 func (e *errand) fail(ctx context.Context, cause error) error {
 	s := e.current()
-	if problem, ok := errors.AsType[*protocol.Problem](cause); ok {
-		e.run.Reason = problem.Message
-	} else if _, ends := errors.AsType[stop](cause); ends {
-		e.run.Reason = cause.Error()
+	e.run.Reason = e.reasonFor(cause)
+	if _, ends := errors.AsType[stop](cause); ends {
 		err := s.Store.StopSchedule(ctx, e.schedule, e.run.Reason)
 		if errors.Is(err, store.ErrNotFound) {
 			// Another run has stopped it, and tells the recipients.
@@ -146,12 +190,20 @@ func (e *errand) fail(ctx context.Context, cause error) error {
 			return err
 		}
 		e.schedule.Stopped = e.run.Reason
-	} else {
-		s.Log.Error("a schedule's run failed", "schedule", e.schedule.ID, "error", cause)
-		e.run.Reason = "The connector could not run the report. Whoever runs it will find the cause in its log."
 	}
 	e.letter = s.failureLetter(e.schedule, e.run.ScheduleRun)
 	return nil
+}
+
+// reasonFor has words that any recipient may read.
+func (e *errand) reasonFor(cause error) string {
+	if problem, ok := errors.AsType[*protocol.Problem](cause); ok {
+		return problem.Message
+	} else if ending, ok := errors.AsType[stop](cause); ok {
+		return ending.Error()
+	}
+	e.current().Log.Error("a schedule's run failed", "schedule", e.schedule.ID, "error", cause)
+	return "The connector could not run the report. Whoever runs it will find the cause in its log."
 }
 
 func (e *errand) save(ctx context.Context, records ...store.AuditRecord) error {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,8 @@ import (
 	"github.com/emersion/go-smtp"
 	"github.com/stretchr/testify/require"
 
+	"reckon/connector/internal/database/testdb"
+	"reckon/connector/internal/schedule"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -83,6 +86,68 @@ func TestFaultsWithNobodyWatching(t *testing.T) {
 		usual = min(usual, healthy())
 	}
 	t.Logf("%d seeds, of which %d ended as a failed run", *faultRuns, failures)
+}
+
+// Each seed has the database, the mail server or a webhook down at a due time, and half restart the connector meanwhile.
+func TestFaultsAtADueTime(t *testing.T) {
+	server, err := testdb.Start("postgres")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = server.Close() })
+	f := configureAlone(t, "", nil).withReport()
+	db := testdb.On(t, "postgres", server.URL)
+	f.report = f.onPostgres(db)
+	for seed := range *faultRuns {
+		random := rand.New(rand.NewPCG(uint64(seed), 1))
+		id := f.add(func(r *request) { bothWays(r); r.To = recipients }).ID
+		// A run by hand would have given up by then.
+		failures := 5 + random.IntN(3)
+		var lasted func(store.HeldRun) bool
+		switch seed % 3 {
+		case 0:
+			require.NoError(t, server.Stop())
+			lasted = func(run store.HeldRun) bool {
+				return run.Postponed >= failures && run.Outcome == protocol.RunWaiting && strings.Contains(run.Reason, "could not reach the database")
+			}
+		case 1:
+			f.mail.behave(notNow, nil)
+			lasted = func(run store.HeldRun) bool { return attempted(failures)(run.ScheduleRun) }
+		case 2:
+			f.hooks.behave(func(string) error { return status(http.StatusServiceUnavailable) }, nil)
+			lasted = func(run store.HeldRun) bool { return len(run.Deliveries) > 0 && run.Deliveries[0].Attempts >= failures }
+		}
+		f.backdate(id, day)
+		require.Eventually(t, func() bool {
+			open, _ := f.app.Store.OpenRuns(t.Context())
+			return slices.ContainsFunc(open, lasted)
+		}, patience, often, "seed %d", seed)
+		survey, err := schedule.Examine(t.Context(), f.app.Store, nil)
+		require.NoError(t, err)
+		require.Equal(t, []string{id}, survey.Overdue, "seed %d", seed)
+		if seed/3%2 != seed%3%2 {
+			f.stop()
+			f.start()
+		}
+		switch seed % 3 {
+		case 0:
+			require.NoError(t, server.Start())
+		case 1:
+			f.mail.behave(nil, nil)
+		case 2:
+			f.hooks.behave(nil, nil)
+		}
+
+		runs := f.ended(id, numbering(1))
+		require.Equal(t, [2]any{1, protocol.RunDelivered}, [2]any{len(runs), runs[0].Outcome}, "seed %d: %+v", seed, runs)
+		var reached []string
+		for _, message := range slices.Concat(f.mail.all(), f.hooks.all()) {
+			require.Contains(t, message.text, "1 were late, of payouts worth 55.", "seed %d", seed)
+			reached = append(reached, message.to)
+		}
+		require.ElementsMatch(t, append([]string{"finance"}, recipients...), reached, "seed %d: each has it once", seed)
+		f.mail.behave(nil, nil)
+		f.hooks.behave(nil, nil)
+		require.NoError(t, f.owner.Do(t.Context(), http.MethodDelete, "/v1/schedules/"+id, nil, nil))
+	}
 }
 
 func (f *fixture) audited(event store.AuditEvent) map[string]bool {

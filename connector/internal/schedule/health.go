@@ -14,7 +14,7 @@ const overdueAfter = 15 * time.Minute
 
 // Survey has the IDs of schedules, by how they are faring.
 type Survey struct {
-	// Active have not stopped. Of those, Failed did in their last run, and Overdue have a due time that no connector has taken.
+	// Active have not stopped. Of those, Failed did in their last run, and Overdue have a due time that has yet to end in a run.
 	Active, Failed, Overdue []string
 	Stopped                 []string
 }
@@ -24,6 +24,14 @@ func Examine(ctx context.Context, records *store.Store, environments []string) (
 	all, err := records.AllSchedules(ctx)
 	if err != nil {
 		return survey, err
+	}
+	open, err := records.OpenRuns(ctx)
+	if err != nil {
+		return survey, err
+	}
+	stuck := map[string]bool{}
+	for _, run := range open {
+		stuck[run.Schedule] = stuck[run.Schedule] || time.Since(run.Due) > overdueAfter
 	}
 	last, err := records.LastRuns(ctx)
 	for _, schedule := range all {
@@ -38,7 +46,7 @@ func Examine(ctx context.Context, records *store.Store, environments []string) (
 		if last[schedule.ID].Outcome == protocol.RunFailed {
 			survey.Failed = append(survey.Failed, schedule.ID)
 		}
-		if time.Since(schedule.Next) > overdueAfter {
+		if stuck[schedule.ID] || time.Since(schedule.Next) > overdueAfter {
 			survey.Overdue = append(survey.Overdue, schedule.ID)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -23,29 +24,43 @@ type letter struct {
 	above, below []string
 
 	// The rest is empty when the run has failed.
+	made          time.Time
 	investigation string
 	message       string
 	mail          headless.Mail
 	workbook      *headless.File
 }
 
-func (l *letter) checkSize() error {
-	size := len(l.mail.HTML) + len(l.mail.Text)
+func (l letter) size() int {
+	size := len(l.message) + len(l.mail.HTML) + len(l.mail.Text)
 	for _, chart := range l.mail.Charts {
 		size += len(chart.Content)
 	}
 	if l.workbook != nil {
 		size += len(l.workbook.Content)
 	}
-	if size > maxMailBytes {
+	return size
+}
+
+func (l letter) checkSize() error {
+	if size := l.size() - len(l.message); size > maxMailBytes {
 		return invalid("With its workbook, the email would be %s, and %s is the most. Make the report show fewer rows.",
 			humanize.Bytes(uint64(size)), humanize.Bytes(maxMailBytes))
 	}
 	return nil
 }
 
+// sentAt says how old the figures are, if the letter has had to wait.
+func (l letter) sentAt(now time.Time) letter {
+	if !l.made.IsZero() && now.Sub(l.made) > lateAfter {
+		age := humanize.RelTime(l.made, now, "before it was sent", "")
+		l.above = append(slices.Clone(l.above), "This message could not be delivered at once. Its figures are from "+age+".")
+	}
+	return l
+}
+
 // around is the letter as plain text, given the report's.
-func (l *letter) around(report string) string {
+func (l letter) around(report string) string {
 	paragraphs := slices.Concat(l.above, []string{strings.TrimRight(report, "\n")}, l.below)
 	return strings.Join(slices.DeleteFunc(paragraphs, func(text string) bool { return text == "" }), "\n\n")
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/wneessen/go-mail"
 
@@ -23,6 +24,9 @@ import (
 )
 
 const workbookType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+// bodySpaces are the only control characters that a body keeps.
+const bodySpaces = "\r\n\t"
 
 var (
 	//go:embed mail.html
@@ -43,11 +47,25 @@ func sendMail(ctx context.Context, cfg *config.Config, to, id string, l letter) 
 	}
 	// Once connected, the library heeds only its own time limit.
 	sent := make(chan error, 1)
-	go func() { sent <- client.DialAndSendWithContext(ctx, message) }()
+	// Whoever sets it first decides whether the message may leave.
+	var decided atomic.Bool
+	go func() {
+		err := client.DialWithContext(ctx)
+		if err == nil {
+			if !decided.Swap(true) {
+				err = client.Send(message)
+			}
+			defer client.Close()
+		}
+		sent <- err
+	}()
 	select {
 	case err = <-sent:
 	case <-ctx.Done():
-		return &refusal{words: "The connector stopped while it was sending this.", cause: ctx.Err()}
+		if decided.Swap(true) {
+			return &refusal{cutOff, giveUp, ctx.Err()}
+		}
+		return mailRefusal(ctx.Err())
 	}
 	if message.IsDelivered() {
 		return nil
@@ -132,8 +150,8 @@ func compose(settings *config.Mail, to, id string, l letter) (*mail.Msg, error) 
 	var page strings.Builder
 	// The browser has written the report's HTML, in which each cell and title is text.
 	err := mailTemplate.Execute(&page, map[string]any{"Subject": l.subject, "Above": l.above, "Report": template.HTML(l.mail.HTML), "Below": l.below})
-	message.SetBodyString(mail.TypeTextPlain, l.around(l.mail.Text))
-	message.AddAlternativeString(mail.TypeTextHTML, page.String())
+	message.SetBodyString(mail.TypeTextPlain, reference.Harmless(l.around(l.mail.Text), bodySpaces))
+	message.AddAlternativeString(mail.TypeTextHTML, reference.Harmless(page.String(), bodySpaces))
 	for _, chart := range l.mail.Charts {
 		err = errors.Join(err, message.EmbedReader(chart.Name, bytes.NewReader(chart.Content), mail.WithFileContentType("image/png")))
 	}

@@ -176,6 +176,11 @@ type status int
 
 func (s status) Error() string { return http.StatusText(int(s)) }
 
+// retryAfter is a refusal with that header.
+type retryAfter string
+
+func (retryAfter) Error() string { return "later" }
+
 func webhookServer(t *testing.T) (box *inbox, address string) {
 	box = &inbox{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -185,7 +190,12 @@ func webhookServer(t *testing.T) (box *inbox, address string) {
 			return
 		}
 		assert.Len(t, body, 1)
-		if refused, ok := errors.AsType[status](box.admit("finance")); ok {
+		refusal := box.admit("finance")
+		if pause, ok := errors.AsType[retryAfter](refusal); ok {
+			w.Header().Set("Retry-After", string(pause))
+			refusal = status(http.StatusTooManyRequests)
+		}
+		if refused, ok := errors.AsType[status](refusal); ok {
 			w.Header().Set("Location", "/elsewhere")
 			w.WriteHeader(int(refused))
 			return

@@ -1,10 +1,12 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -24,11 +26,6 @@ const (
 	lateAfter = time.Minute
 	// catchUpTime is how far back each missed day still gets a run of its own.
 	catchUpTime = 7 * 24 * time.Hour
-
-	// A process claims no more than it can start, so that a crash loses little and other replicas get their share.
-	maxComputing = 2
-	// maxUnderWay also counts the runs that hold a result while they wait to try a delivery again.
-	maxUnderWay = 16
 )
 
 // Runner makes the runs that are due. Any number of processes may have one on the same store.
@@ -37,34 +34,43 @@ type Runner struct {
 	Current func() *Service
 }
 
-// Run works until ctx ends, and then lets the runs under way finish. It leaves those that do not to the next Runner, which reports them.
+// Run works until ctx ends, and then lets the runs under way finish. It leaves those that do not to the next Runner.
 func (r Runner) Run(ctx context.Context) {
 	work, interrupt := context.WithCancel(context.WithoutCancel(ctx))
 	defer interrupt()
 	var errands sync.WaitGroup
-	computing, underWay := make(chan struct{}, maxComputing), make(chan struct{}, maxUnderWay)
+	var followed *Service
+	computing, waiting := &places{freed: make(chan struct{}, 1)}, new(atomic.Int64)
 	began, failing := time.Now(), false
-	for occupy(ctx, underWay) && occupy(ctx, computing) {
+	for ctx.Err() == nil {
+		s := r.Current()
+		if s != followed && s.followZones(ctx) == nil {
+			followed = s
+		}
 		// A claim that shutdown cut short might have been committed all the same.
 		claiming, cancel := context.WithTimeout(work, renewInterval)
-		run, err := r.Current().claim(claiming, began, time.Now())
+		run, err := s.claim(claiming, computing.taken(), began, time.Now())
 		cancel()
 		if err == nil {
+			e := &errand{current: r.Current, run: run, computed: computing.take(run), waiting: waiting, closing: ctx.Done()}
 			errands.Go(func() {
-				computed := sync.OnceFunc(func() { <-computing })
-				defer func() { computed(); <-underWay }()
-				(&errand{current: r.Current, run: run, pauses: retryPauses, computed: computed}).finish(work)
+				defer e.computed()
+				e.finish(work)
 			})
+		}
+		if err == nil || errors.Is(err, errMovedOn) {
 			continue
 		}
-		<-computing
-		<-underWay
 		idle := errors.Is(err, store.ErrNotFound)
 		if !idle && !failing {
-			r.Current().Log.Error("cannot look for schedules that are due", "error", err)
+			s.Log.Error("cannot look for schedules that are due", "error", err)
 		}
 		failing = !idle
-		pause(ctx, pollInterval)
+		select {
+		case <-time.After(pollInterval):
+		case <-computing.freed:
+		case <-ctx.Done():
+		}
 	}
 	defer time.AfterFunc(drainTime, interrupt).Stop()
 	errands.Wait()
@@ -80,19 +86,26 @@ func (s *Service) RunNow(ctx context.Context, id string) (protocol.ScheduleRun, 
 	if err != nil {
 		return protocol.ScheduleRun{}, err
 	}
-	e := &errand{current: func() *Service { return s }, run: run, pauses: attendedPauses, computed: func() {}}
+	e := &errand{current: func() *Service { return s }, run: run, attended: true, computed: func() {}, waiting: new(atomic.Int64)}
 	if !e.finish(ctx) {
 		return e.run.ScheduleRun, errors.New("the run did not end; `reckon schedule list` will show what became of it")
 	}
 	return e.run.ScheduleRun, nil
 }
 
-// claim takes a run that nobody holds, or else the longest due time. With nothing to do, it returns store.ErrNotFound.
-func (s *Service) claim(ctx context.Context, upSince, now time.Time) (store.HeldRun, error) {
-	if run, err := s.Store.TakeRun(ctx, now, now.Add(holdTime)); !errors.Is(err, store.ErrNotFound) {
+// errMovedOn says that a schedule was given another due time, and that there is nothing to run for the one it had.
+var errMovedOn = errors.New("the schedule has moved on")
+
+// claim takes a run that nobody holds, or else the longest due time, if it may have a place beside others.
+// With nothing to do, it returns store.ErrNotFound.
+func (s *Service) claim(ctx context.Context, others occupants, upSince, now time.Time) (store.HeldRun, error) {
+	if others.full() {
+		return store.HeldRun{}, store.ErrNotFound
+	}
+	if run, err := s.Store.TakeRun(ctx, now, now.Add(holdTime), others.admit); !errors.Is(err, store.ErrNotFound) {
 		return run, err
 	}
-	schedule, err := s.Store.LongestDue(ctx, now)
+	schedule, err := s.Store.LongestDue(ctx, now, others.served()...)
 	if err != nil {
 		return store.HeldRun{}, err
 	}
@@ -100,6 +113,12 @@ func (s *Service) claim(ctx context.Context, upSince, now time.Time) (store.Held
 	if err != nil {
 		// Left as it is, it would stay the longest due, and hold up all others.
 		return store.HeldRun{}, errors.Join(err, s.Store.StopSchedule(ctx, schedule, err.Error()))
+	}
+	switch {
+	case schedule.Zone != times.zone.String():
+		return store.HeldRun{}, cmp.Or(s.followZone(ctx, schedule), errMovedOn)
+	case !schedule.Next.After(schedule.RestoredAt):
+		return store.HeldRun{}, cmp.Or(s.passOverRestored(ctx, schedule, times), errMovedOn)
 	}
 	due, passed, lastPassed := times.catchUp(schedule.Next, now)
 	run := newRun(schedule, due)
@@ -120,6 +139,15 @@ func (s *Service) claim(ctx context.Context, upSince, now time.Time) (store.Held
 	return run, err
 }
 
+// passOverRestored records, and does not run, the due times between a backup and its restore.
+func (s *Service) passOverRestored(ctx context.Context, schedule store.Schedule, times timetable) error {
+	passed := newRun(schedule, schedule.Next)
+	passed.Outcome = protocol.RunFailed
+	passed.Reason = fmt.Sprintf("The store was restored from a backup on %s. The due times until then are not run, "+
+		"since they may have been delivered.", spell(schedule.RestoredAt, times.zone))
+	return s.Store.ClaimDue(ctx, schedule, times.next(schedule.RestoredAt), passed)
+}
+
 // catchUp picks the due time to run now, from first on. It passes over one only for a later one that has also come:
 // on the same day, since that would have the same period and so the same figures, or when it is too long ago.
 func (t timetable) catchUp(first, now time.Time) (due time.Time, passed int, lastPassed time.Time) {
@@ -136,17 +164,8 @@ func (t timetable) catchUp(first, now time.Time) (due time.Time, passed int, las
 func newRun(schedule store.Schedule, due time.Time) store.HeldRun {
 	return store.HeldRun{
 		ScheduleRun: protocol.ScheduleRun{ID: store.NewID(), Due: due, Outcome: protocol.RunWaiting},
-		Schedule:    schedule.ID, Holder: store.NewID(),
+		Schedule:    schedule.ID, Owner: schedule.Owner, Holder: store.NewID(),
 	}
-}
-
-// occupy waits for a place, and says whether ctx is still going.
-func occupy(ctx context.Context, places chan<- struct{}) bool {
-	select {
-	case places <- struct{}{}:
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }
 
 // pause waits, and says whether ctx is still going.

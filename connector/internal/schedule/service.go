@@ -102,6 +102,10 @@ func (s *Service) save(ctx context.Context, by string, who access.Identity, id s
 	if schedule, err = s.Store.SaveSchedule(ctx, by, schedule); err != nil {
 		return protocol.Schedule{}, orNotFound(err)
 	}
+	// It may now be of a report in another zone.
+	if err := s.followZone(ctx, schedule); err != nil {
+		return protocol.Schedule{}, err
+	}
 	return s.present(ctx, schedule)
 }
 
@@ -159,8 +163,7 @@ func (s *Service) shows(who access.Identity, schedule store.Schedule) bool {
 
 // barred names an environment or tenant of the schedule's that who may not use, if there is one.
 func (s *Service) barred(who access.Identity, schedule store.Schedule) string {
-	keys := map[string]string{schedule.Environment: schedule.Choices.Key}
-	maps.Copy(keys, schedule.Choices.Keys)
+	keys := keysOf(schedule)
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
 		environment, configured := s.Config.Environments[name]
 		switch key := keys[name]; {
@@ -171,6 +174,13 @@ func (s *Service) barred(who access.Identity, schedule store.Schedule) string {
 		}
 	}
 	return ""
+}
+
+// keysOf has a schedule's tenant keys, by environment.
+func keysOf(schedule store.Schedule) map[string]string {
+	keys := map[string]string{schedule.Environment: schedule.Choices.Key}
+	maps.Copy(keys, schedule.Choices.Keys)
+	return keys
 }
 
 func (s *Service) presentAll(ctx context.Context, schedules []store.Schedule) (_ []protocol.Schedule, err error) {
@@ -188,9 +198,14 @@ func (s *Service) present(ctx context.Context, schedule store.Schedule) (protoco
 	if err != nil {
 		return protocol.Schedule{}, err
 	}
+	runs, err := s.Store.ScheduleRuns(ctx, schedule.ID, shownRuns)
+	if err != nil {
+		return protocol.Schedule{}, err
+	}
+	schedule.Next = times.nextOf(schedule, runs, time.Now())
 	shown := protocol.Schedule{
 		NewSchedule: schedule.NewSchedule, ID: schedule.ID, Owner: schedule.Owner, Title: schedule.Title,
-		Timetable: times.from(schedule.Next), Stopped: schedule.Stopped,
+		Timetable: times.from(schedule.Next), Stopped: schedule.Stopped, Runs: runs,
 	}
 	// A report that is gone stops the schedule at its next run.
 	if schedule.Stopped != "" {
@@ -201,8 +216,7 @@ func (s *Service) present(ctx context.Context, schedule store.Schedule) (protoco
 		}
 		shown.Note = sameDays(schedule, found)
 	}
-	shown.Runs, err = s.Store.ScheduleRuns(ctx, schedule.ID, shownRuns)
-	return shown, err
+	return shown, nil
 }
 
 // zone is an environment's, which may have left the config.

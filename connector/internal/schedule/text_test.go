@@ -28,6 +28,21 @@ func awkward(random *rand.Rand) string {
 	return "x" + text.String() + "x"
 }
 
+func TestNoControlCharacterReachesAnEmailsBody(t *testing.T) {
+	const text = "a\x1b[2J\x07\x00\u009b\u202eb"
+	message, err := compose(&config.Mail{From: &mail.Address{Address: "reckon@example.com"}}, "finance@example.com", "id", letter{
+		subject: text, above: []string{text}, below: []string{text}, mail: headless.Mail{Text: text, HTML: text},
+	})
+	require.NoError(t, err)
+	require.Len(t, message.GetParts(), 2)
+	for _, part := range message.GetParts() {
+		body, err := part.GetContent()
+		require.NoError(t, err)
+		require.False(t, strings.ContainsAny(string(body), "\x1b\x07\x00\u009b\u202e"))
+		require.Contains(t, string(body), `a\x1b[2J\a\x00\u009b\u202eb`)
+	}
+}
+
 func TestATitleStaysTextInAnEmail(t *testing.T) {
 	random := rand.New(rand.NewPCG(16, 3))
 	settings := &config.Mail{From: &mail.Address{Address: "reckon@example.com"}}

@@ -30,6 +30,7 @@ var (
 	}
 	// lateSunday ends a week, as 7 or in SAT-SUN. The parser knows only the Sunday that starts one.
 	lateSunday = regexp.MustCompile(`(?i)^(?:7|([0-6]|mon|tue|wed|thu|fri|sat)-(?:7|sun))$`)
+	notANumber = regexp.MustCompile(`^failed to parse int from (.*): strconv`)
 )
 
 // timetable is a cron expression, read on the clock of a zone.
@@ -62,12 +63,26 @@ func parseTimetable(text string, zone *time.Location) (timetable, error) {
 	fields[4] = strings.Join(days, ",")
 	parsed, err := cron.ParseStandard("CRON_TZ=UTC " + strings.Join(fields, " "))
 	if err != nil {
-		return t, invalid("%q is not a cron expression (%v). %s", t.text, err, example)
+		return t, invalid("%q is not a cron expression (%s). %s", t.text, cronMistake(err), example)
 	}
 	if t.clock = parsed.(*cron.SpecSchedule); t.next(time.Now()).IsZero() {
 		return t, invalid("%q names a time that never comes. Check its day and month.", t.text)
 	}
 	return t, nil
+}
+
+// cronMistake replaces the parser's error where that is Go's own.
+func cronMistake(err error) string {
+	match := notANumber.FindStringSubmatch(err.Error())
+	switch {
+	case match == nil:
+		return err.Error()
+	case match[1] == "":
+		return "a number is missing beside a - or /"
+	case strings.EqualFold(match[1], "L"):
+		return "L, for the last day, is not supported; for a month's end, run on the 1st with the period last_month"
+	}
+	return fmt.Sprintf("%q is no number in range, and no month or weekday that fits there; L, W and # are not supported", match[1])
 }
 
 // next is the first due time after a moment, or zero if there is none.
@@ -80,7 +95,7 @@ func (t timetable) next(after time.Time) time.Time {
 		start, end := at.In(t.zone).ZoneBounds()
 		offset := t.offset(at)
 		earliest := at.Add(offset)
-		if !start.IsZero() && t.clock.Hour&allHours != allHours {
+		if !start.IsZero() && !t.isRhythm() {
 			if leftOff := start.UTC().Add(t.offset(start.Add(-time.Second))); at.Equal(start) || leftOff.After(earliest) {
 				earliest = leftOff
 			}
@@ -103,6 +118,8 @@ func (t timetable) next(after time.Time) time.Time {
 		at = end.UTC()
 	}
 }
+
+func (t timetable) isRhythm() bool { return t.clock.Hour&allHours == allHours }
 
 func (t timetable) offset(at time.Time) time.Duration {
 	_, seconds := at.In(t.zone).Zone()

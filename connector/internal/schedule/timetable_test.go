@@ -129,6 +129,7 @@ func TestAWrongCronIsRefusedWithItsCause(t *testing.T) {
 	for cron, want := range map[string]string{
 		"": "five fields", "every Monday": "five fields", "* * * * * *": "five fields", "@every 1s": "five fields", "TZ=UTC 0 8 * *": "not a cron",
 		"0 24 * * *": "above maximum", "0,99 8 * * *": "above maximum", "0 8 * * 8": "above maximum", "*/0 * * * *": "positive", "0 8 L * *": "not a cron",
+		"0 8 l * *": "run on the 1st", "0 8 * * 5L": `"5L" is no number`, "0 8 * * MON#2": "# are not supported", "0 8 1- * *": "is missing",
 		"0 8 30 2 *": "never comes", ", 8 * * *": "never comes", strings.Repeat("1,", 200) + "1 * * * *": "at most 300",
 	} {
 		_, err := parseTimetable(cron, time.UTC)

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -64,9 +65,19 @@ func postWebhook(ctx context.Context, cfg *config.Config, name, id string, l let
 	case status == http.StatusRequestEntityTooLarge:
 		return &refusal{fmt.Sprintf("The webhook answered %v. Make the report show fewer rows.", answer), sendWord, answer}
 	case status/100 == 5, status == http.StatusTooManyRequests, status == http.StatusRequestTimeout:
-		return &refusal{fmt.Sprintf("The webhook answered %v.", answer), tryAgain, answer}
+		return &refusal{fmt.Sprintf("The webhook answered %v.", answer), tryAgain, askedPause{answer, retryAfter(response.Header)}}
 	}
 	return &refusal{fmt.Sprintf("The webhook answered %v.", answer) + ask, giveUp, answer}
+}
+
+// retryAfter reads seconds, which some services give with a fraction, or a date.
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if date, err := http.ParseTime(value); err == nil {
+		return time.Until(date)
+	}
+	length, _ := time.ParseDuration(value + "s")
+	return length
 }
 
 // chatText is one code block, where no chat service's markup applies and a table's columns line up.

@@ -18,13 +18,13 @@ import (
 	"reckon/connector/internal/config"
 )
 
-func backupOf(t *testing.T, s *Store) []byte {
+func backupOf(t *testing.T, cfg *config.Config) []byte {
 	t.Helper()
 	folder := t.TempDir()
 	path := filepath.Join(folder, "backup")
-	_, err := s.Backup(t.Context(), path)
+	_, err := Backup(t.Context(), cfg, path)
 	require.NoError(t, err)
-	_, err = s.Backup(t.Context(), path)
+	_, err = Backup(t.Context(), cfg, path)
 	require.ErrorContains(t, err, "exists already")
 	left, err := os.ReadDir(folder)
 	require.NoError(t, err)
@@ -63,8 +63,8 @@ func TestABackupOfEitherStoreRestoresWholeIntoEither(t *testing.T) {
 			INSERT INTO people VALUES ('c', NULL, '{"name":"c"}');
 			INSERT INTO reports (id, owner, environment, title, shared, recipe, created_at, updated_at) VALUES ('r', 'a', 'shop', 'Sales', false, '{}', 1, 2)`)
 		original.writer.MustExec(`INSERT INTO sent VALUES ('` + id + `', 1, 'question', '', 'digest', 'model', '{}');
-			INSERT INTO schedules VALUES ('s', 'a', '0 7 * * 1', 1, '', 1, '{}'); INSERT INTO schedule_runs VALUES ('u', 's', 1, 'holder', NULL, '{}')`)
-		backup := backupOf(t, original)
+			INSERT INTO schedules VALUES ('s', 'a', '0 7 * * 1', 9000000000000000, '', 1, '{}'); INSERT INTO schedule_runs VALUES ('u', 's', 1, 'holder', NULL, '{}')`)
+		backup := backupOf(t, cfg)
 
 		onBothStores(t, func(t *testing.T, cfg *config.Config) {
 			s := openAt(t, cfg)
@@ -109,7 +109,7 @@ func TestABackupUnderWritesHasAllThatWasAcknowledged(t *testing.T) {
 		}
 		require.Eventually(t, func() bool { return acknowledged.Load() > 20 }, time.Minute, time.Millisecond)
 		before := acknowledged.Load()
-		backup := backupOf(t, openAt(t, cfg))
+		backup := backupOf(t, cfg)
 		stop()
 		require.NoError(t, writers.Wait())
 
@@ -122,7 +122,7 @@ func TestABackupUnderWritesHasAllThatWasAcknowledged(t *testing.T) {
 
 func TestWhatIsNoBackupRestoresNothing(t *testing.T) {
 	s := openAt(t, &config.Config{DataDir: t.TempDir()})
-	whole := backupOf(t, s)
+	whole := backupOf(t, &config.Config{DataDir: s.dataDir})
 	path := filepath.Join(t.TempDir(), "other.db")
 	other := sqlx.MustOpen("sqlite", path)
 	other.MustExec("CREATE TABLE orders (id)")

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"net"
+	"os"
 	"syscall"
 
 	"github.com/jmoiron/sqlx"
@@ -122,9 +123,16 @@ func asFault(err error) error {
 	return &Fault{Diagnose(err), err}
 }
 
-// ProbeFile reads a SQLite store's schema. Unlike Open, it neither creates nor migrates the store.
+// ProbeFile says whether a file is a SQLite store, in any format. It changes nothing.
 func ProbeFile(ctx context.Context, path string) error {
-	return askFile(ctx, path, new(int), "SELECT count(*) FROM sqlite_schema")
+	if file, err := os.Stat(path); err == nil && file.Size() == 0 {
+		return errHollow
+	}
+	err := askFile(ctx, path, new(int), "SELECT 1 FROM sqlite_schema WHERE name = 'write_check'")
+	if errors.Is(err, ErrNotFound) {
+		return errHollow
+	}
+	return err
 }
 
 func askFile(ctx context.Context, path string, into any, query string) error {

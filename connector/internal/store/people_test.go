@@ -216,7 +216,7 @@ func TestARestoreSignsNobodyInAndNamesWhoMayComeBack(t *testing.T) {
 	_, err := original.RevokeUser(ctx, "revoked before")
 	require.NoError(t, err)
 	require.NoError(t, original.Enrol(ctx, "root", Scope{}))
-	backup := backupOf(t, original)
+	backup := backupOf(t, &config.Config{DataDir: original.dataDir})
 
 	onBothStores(t, func(t *testing.T, cfg *config.Config) {
 		s := openAt(t, cfg)

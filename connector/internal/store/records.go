@@ -113,8 +113,9 @@ type Step struct {
 	AfterEdit bool `json:"after_edit,omitempty"`
 	// Summary waits here from the end of a row stream until the browser confirms the dataset.
 	Summary *gate.Release `json:"summary,omitempty"`
-	// Cause and WithheldKeys are the Release's.
+	// Cause, Passing and WithheldKeys are the Release's.
 	Cause        string   `json:"cause,omitempty"`
+	Passing      bool     `json:"passing,omitempty"`
 	WithheldKeys []string `json:"withheld_keys,omitempty"`
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"reckon/connector/internal/config"
@@ -13,8 +14,13 @@ const reportRunLifetime = 7 * 24 * time.Hour
 // purgeBatch keeps each transaction short, since SQLite has one writer.
 const purgeBatch = 500
 
-// Purge deletes the records that had outlived their retention at the given time.
+// Purge deletes the records that had outlived their retention at the given time, here and in the copies that upgrades made.
 func (s *Store) Purge(ctx context.Context, retention config.Retention, at time.Time) error {
+	return errors.Join(s.purge(ctx, retention, at), s.purgeCopies(ctx, retention, at))
+}
+
+// purge also works on copies in every released format, so its statements may name only what those have.
+func (s *Store) purge(ctx context.Context, retention config.Retention, at time.Time) error {
 	for _, rule := range []struct {
 		statement string
 		lifetime  time.Duration

@@ -22,6 +22,10 @@ type Schedule struct {
 	protocol.NewSchedule
 	Title       string `json:"title"`
 	Environment string `json:"environment"`
+	// Zone is the one on whose clock Next was found.
+	Zone string `json:"zone,omitempty"`
+	// RestoredAt is when it came back from a backup. Its due times until then may have been delivered already.
+	RestoredAt time.Time `json:"restored_at,omitzero"`
 
 	ID      string    `json:"-"`
 	Owner   string    `json:"-"`
@@ -77,10 +81,14 @@ func (s *Store) Schedule(ctx context.Context, id string) (Schedule, error) {
 	return row.schedule(), err
 }
 
-// LongestDue reads the schedule that has been due the longest, or returns ErrNotFound.
-func (s *Store) LongestDue(ctx context.Context, at time.Time) (Schedule, error) {
+// LongestDue reads the schedule that has been due the longest, apart from those of some owners, or returns ErrNotFound.
+func (s *Store) LongestDue(ctx context.Context, at time.Time, except ...string) (Schedule, error) {
+	where, args := `stopped = '' AND next_at <= ?`, []any{at.UnixMicro()}
+	for _, owner := range except {
+		where, args = where+` AND owner <> ?`, append(args, owner)
+	}
 	var row scheduleRow
-	err := s.read(ctx).get(&row, `SELECT * FROM schedules WHERE stopped = '' AND next_at <= ? ORDER BY next_at LIMIT 1`, at.UnixMicro())
+	err := s.read(ctx).get(&row, `SELECT * FROM schedules WHERE `+where+` ORDER BY next_at LIMIT 1`, args...)
 	return row.schedule(), err
 }
 
@@ -89,12 +97,15 @@ func (s *Store) LongestDue(ctx context.Context, at time.Time) (Schedule, error) 
 func (s *Store) SaveSchedule(ctx context.Context, by string, schedule Schedule) (Schedule, error) {
 	var row scheduleRow
 	err := s.write(ctx, func(tx statements) (err error) {
-		cron, next, body := schedule.Cron, schedule.Next.UnixMicro(), asJSON(schedule)
 		if schedule.ID == "" {
-			err = tx.get(&row, `INSERT INTO schedules VALUES (?, ?, ?, ?, '', ?, ?) RETURNING *`, NewID(), schedule.Owner, cron, next, now().UnixMicro(), body)
-		} else {
-			err = tx.get(&row, `UPDATE schedules SET next_at = CASE WHEN cron = ? AND stopped = '' THEN next_at ELSE ? END, cron = ?, stopped = '', body = ?
-				WHERE id = ? RETURNING *`, cron, next, cron, body, schedule.ID)
+			err = tx.get(&row, `INSERT INTO schedules VALUES (?, ?, ?, ?, '', ?, ?) RETURNING *`,
+				NewID(), schedule.Owner, schedule.Cron, schedule.Next.UnixMicro(), now().UnixMicro(), asJSON(schedule))
+		} else if err = tx.get(&row, `SELECT * FROM schedules WHERE id = ? `+s.forUpdate, schedule.ID); err == nil {
+			if old := row.schedule(); old.Cron == schedule.Cron && old.Stopped == "" {
+				schedule.Next, schedule.Zone, schedule.RestoredAt = old.Next, old.Zone, old.RestoredAt
+			}
+			err = tx.get(&row, `UPDATE schedules SET next_at = ?, cron = ?, stopped = '', body = ? WHERE id = ? RETURNING *`,
+				schedule.Next.UnixMicro(), schedule.Cron, asJSON(schedule), schedule.ID)
 		}
 		if err != nil {
 			return err

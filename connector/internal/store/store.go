@@ -32,28 +32,64 @@ type Store struct {
 	writer *sqlx.DB
 	// path is empty for PostgreSQL.
 	path string
+	// file is set where a write-ahead log lies beside it.
 	file fs.FileInfo
+	// dataDir has the copies that upgrades make.
+	dataDir string
 	// forUpdate locks a row. SQLite needs none: its transactions lock the file.
 	forUpdate string
 	refusals  refusalQuota
 }
 
-// Open opens the configured store, and creates or migrates it if need be.
+// Open opens the configured store, and creates it if there is none. It refuses one in an older format,
+// which an older service may still be using.
 func Open(ctx context.Context, cfg *config.Config) (*Store, error) {
-	open, name := openSQLite, filepath.Join(cfg.DataDir, FileName)
-	if cfg.Store != "" {
-		open, name = openPostgres, "in PostgreSQL"
-	}
-	s, err := open(cfg)
+	s, err := attach(cfg, func() error { return createFile(ctx, cfg.DataDir) })
 	if err == nil {
-		if err = s.migrate(ctx, embedded); err != nil {
+		if err = s.migrate(ctx, embedded, false); err != nil {
 			_ = s.Close()
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the store %s: %w", name, err)
+		return nil, cannot("open", cfg, err)
 	}
 	return s, nil
+}
+
+// Upgrade brings the configured store to this Reckon's format, after copying it to data_dir. Only the service may call it.
+func Upgrade(ctx context.Context, cfg *config.Config) error {
+	s, err := attach(cfg, func() error { return createFile(ctx, cfg.DataDir) })
+	if err == nil {
+		defer s.Close()
+		err = s.migrate(ctx, embedded, true)
+	}
+	if err != nil {
+		return cannot("open", cfg, err)
+	}
+	return nil
+}
+
+// attach changes nothing itself. It calls ifAbsent when a SQLite store has no file, and goes on if that succeeds.
+func attach(cfg *config.Config, ifAbsent func() error) (s *Store, err error) {
+	if path := filepath.Join(cfg.DataDir, FileName); cfg.Store != "" {
+		s, err = openPostgres(cfg)
+	} else if s, err = openLogged(path); errors.Is(err, fs.ErrNotExist) {
+		if err = ifAbsent(); err == nil {
+			s, err = openLogged(path)
+		}
+	}
+	if err == nil {
+		s.dataDir = cfg.DataDir
+	}
+	return s, err
+}
+
+func cannot(verb string, cfg *config.Config, err error) error {
+	name := filepath.Join(cfg.DataDir, FileName)
+	if cfg.Store != "" {
+		name = "in PostgreSQL"
+	}
+	return fmt.Errorf("cannot %s the store %s: %w", verb, name, err)
 }
 
 func pooled(db *sqlx.DB, connections int) *sqlx.DB {

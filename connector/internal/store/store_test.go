@@ -29,7 +29,7 @@ func openAt(t *testing.T, cfg *config.Config) *Store {
 
 func onBothStores(t *testing.T, test func(*testing.T, *config.Config)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, &config.Config{DataDir: filepath.Join(t.TempDir(), "odd ?#% name")}) })
-	t.Run("postgres", func(t *testing.T) { test(t, &config.Config{Store: testdb.Postgres(t).URL}) })
+	t.Run("postgres", func(t *testing.T) { test(t, &config.Config{Store: testdb.Postgres(t).URL, DataDir: t.TempDir()}) })
 }
 
 func withMessage(t *testing.T, s *Store, owner, title, text string) string {
@@ -188,7 +188,6 @@ func TestAuditFiltersAndRetention(t *testing.T) {
 		require.Len(t, auditEvents(t, s, AuditFilter{Since: between}), 1)
 		require.Len(t, auditEvents(t, s, AuditFilter{Until: between}), 1)
 
-		const day = 24 * time.Hour
 		retention := config.Retention{Conversations: day, Audit: 3 * day}
 		require.NoError(t, s.Purge(t.Context(), config.Retention{}, between.Add(9000*day)))
 		require.NoError(t, s.Purge(t.Context(), retention, between.Add(day)))
@@ -219,12 +218,9 @@ func TestAnUpgradeBacksUpAndAnOlderBinaryRefuses(t *testing.T) {
 		s := openAt(t, cfg)
 		id := withMessage(t, s, "u", "", "kept")
 
-		require.NoError(t, s.migrate(t.Context(), withMigration(t, "CREATE TABLE next (n INTEGER);")))
+		require.NoError(t, s.migrate(t.Context(), withMigration(t, "CREATE TABLE next (n INTEGER);"), true))
 		_, err := Open(t.Context(), cfg)
 		require.ErrorContains(t, err, "a newer Reckon wrote it (format 9000")
-		if cfg.Store != "" {
-			return
-		}
 
 		backups, err := fs.Glob(os.DirFS(cfg.DataDir), "*.bak")
 		require.NoError(t, err)
@@ -235,6 +231,9 @@ func TestAnUpgradeBacksUpAndAnOlderBinaryRefuses(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, "kept", entries[0].Text)
 		for _, dir := range []string{cfg.DataDir, restored.DataDir} {
+			if cfg.Store != "" && dir == cfg.DataDir {
+				continue
+			}
 			info, err := os.Stat(filepath.Join(dir, FileName))
 			require.NoError(t, err)
 			require.Equal(t, fs.FileMode(0o600), info.Mode().Perm())
@@ -261,10 +260,10 @@ func TestProcessesThatStartTogetherShareOneNewStore(t *testing.T) {
 func TestProcessesThatUpgradeTogetherMigrateOnce(t *testing.T) {
 	onBothStores(t, func(t *testing.T, cfg *config.Config) {
 		stores := []*Store{openAt(t, cfg), openAt(t, cfg), openAt(t, cfg)}
-		require.ErrorContains(t, stores[0].migrate(t.Context(), withMigration(t, "DROP TABLE absent;")), "absent")
+		require.ErrorContains(t, stores[0].migrate(t.Context(), withMigration(t, "DROP TABLE absent;"), true), "absent")
 		newer, failures := withMigration(t, "UPDATE write_check SET checked_at = checked_at + 1;"), make(chan error)
 		for _, s := range stores {
-			go func() { failures <- s.migrate(t.Context(), newer) }()
+			go func() { failures <- s.migrate(t.Context(), newer, true) }()
 		}
 		require.NoError(t, errors.Join(<-failures, <-failures, <-failures))
 		var times int

@@ -70,15 +70,25 @@ func (t table) insert(to statements, columns []string, cells []any) error {
 
 // Contents counts what a store holds.
 type Contents struct {
-	Investigations int64 `json:"investigations" db:"investigations"`
-	Reports        int64 `json:"reports" db:"reports"`
-	Definitions    int64 `json:"definitions" db:"definitions"`
-	Pairings       int64 `json:"pairings" db:"pairings"`
-	AuditEntries   int64 `json:"audit_entries" db:"audit_entries"`
+	Investigations int64 `json:"investigations"`
+	Reports        int64 `json:"reports"`
+	Definitions    int64 `json:"definitions"`
+	Pairings       int64 `json:"pairings"`
+	AuditEntries   int64 `json:"audit_entries"`
 }
 
-func (s statements) contents() (held Contents, _ error) {
-	err := s.get(&held, `SELECT (SELECT count(*) FROM investigations) AS investigations, (SELECT count(*) FROM reports) AS reports,
-		(SELECT count(*) FROM definitions) AS definitions, (SELECT count(*) FROM browsers) AS pairings, (SELECT count(*) FROM audit) AS audit_entries`)
-	return held, err
+// contents counts nothing for a table that is not among those given.
+func (s statements) contents(tables []table) (held Contents, _ error) {
+	counts := map[string]*int64{
+		"investigations": &held.Investigations, "reports": &held.Reports, "definitions": &held.Definitions,
+		"browsers": &held.Pairings, "audit": &held.AuditEntries,
+	}
+	for _, table := range tables {
+		if count := counts[table.name]; count != nil {
+			if err := s.get(count, "SELECT count(*) FROM "+table.name); err != nil {
+				return held, err
+			}
+		}
+	}
+	return held, nil
 }

@@ -880,7 +880,7 @@ export interface ScheduleRun {
   /** Missed counts the earlier due times that it stands for. */
   missed?: number;
   outcome: RunOutcome;
-  /** Reason says why it failed. */
+  /** Reason says why it failed, or what it is waiting for. */
   reason?: string;
   deliveries?: RunDelivery[];
 }
@@ -897,13 +897,15 @@ export interface RunDelivery {
   attempts?: number;
   /** Error is why the last attempt failed. */
   error?: string;
+  /** Retry is the earliest time for the next attempt. */
+  retry?: string;
 }
 
 /** Channel is a way to deliver. */
 export type Channel = "email" | "webhook";
 
 /** DeliveryState is how far a delivery has come. */
-export type DeliveryState = "pending" | "sending" | "sent" | "failed";
+export type DeliveryState = "pending" | "sending" | "sent" | "failed" | "removed";
 
 /** SentKind says what a SentPart is. */
 export type SentKind = "question" | "typed" | "receipt" | "schema" | "notes" | "setting" | "notice";

@@ -29,7 +29,7 @@ func addMail(p *plan, cfg *config.Config) {
 	}})
 }
 
-// addSchedules needs proof that this version's service has this store open, since opening one migrates it.
+// addSchedules needs proof that this version's service has this store open, since opening one may create it.
 func (c *connector) addSchedules(p *plan, needs ...*check) {
 	if c.cfg.Mail == nil && len(c.cfg.Webhooks) == 0 {
 		return

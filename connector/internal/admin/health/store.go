@@ -21,7 +21,7 @@ import (
 const slowStore = "Look for a backup or database client that holds a lock on the store, and check its disk or server."
 
 // addStore asks whether a service could open the store. It does not call store.Open,
-// which would create it, or migrate it from under an older service.
+// which would create it.
 func addStore(p *plan, cfg *config.Config, port *check, running func() bool) *check {
 	if cfg.Store == "" {
 		return p.add(check{code: "store.files", needs: []*check{port}, probe: func(ctx context.Context) finding {
