@@ -79,7 +79,7 @@ const RECIPES = [
   ["With two environments", "Sales came to €30.75. Large bills: 2."],
 ];
 
-/** A stopped connector with all that b3fd1b8 stored, from either kind of store or from its backup. */
+/** A stopped connector that has upgraded all that b3fd1b8 stored, from either kind of store or from its backup. */
 async function upgraded(source: string, { databases, configure, folder, defer }) {
   const shop = await databases.create("postgres");
   await shop.sql(read("b3fd1b8.shop.sql"));
@@ -109,6 +109,9 @@ async function upgraded(source: string, { databases, configure, folder, defer })
   await store.sql(`UPDATE schedules SET next_at = ${Date.UTC(2100, 0) * 1000}`);
   // Their owner's pairing would otherwise have ended for want of use.
   await store.sql(`UPDATE browsers SET last_seen_at = ${Date.now() * 1000}`);
+  // Only the service upgrades a store.
+  await connector.start();
+  await connector.stop();
   return { shop, hook, connector };
 }
 

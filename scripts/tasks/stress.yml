@@ -11,7 +11,7 @@ tasks:
       - npx playwright test --config bench {{.CLI_ARGS}}
 
   faults:
-    desc: Inject seeded faults into turns in the real panel, and one in five into scheduled runs (RUNS=500)
+    desc: Inject seeded faults into turns in the real panel, and into scheduled runs and upgrades (RUNS=500)
     deps: [build:extension]
     dir: extension
     vars:
@@ -20,7 +20,7 @@ tasks:
     cmds:
       - sh ../scripts/setup/packages.sh chromium postgres mariadb
       - go test -v -count 1 -timeout 0 -run TestFaults ../connector/internal/schedule -args -faults {{.UNATTENDED}}
-      - RECKON_FAULT_RUNS={{sub .RUNS .UNATTENDED}} npx playwright test faults {{.CLI_ARGS}}
+      - RECKON_UPGRADE_RUNS={{div .RUNS 10}} RECKON_FAULT_RUNS={{sub .RUNS .UNATTENDED}} npx playwright test faults {{.CLI_ARGS}}
 
   replays:
     desc: Check that random investigations give the same figures when replayed (SEEDS=1000)

@@ -1,4 +1,4 @@
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm, statfs, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Connector, expect } from "../support";
 import { output, run } from "../support/child";
@@ -21,6 +21,14 @@ export async function smallDisk(folder: string, defer) {
       mounted
         ? expect(writeFile(filler, Buffer.alloc(9e6))).rejects.toThrow("ENOSPC")
         : limitWrites(connector, "0"),
+    /** Leaves so many bytes for a command that is yet to start, and returns the arguments of prlimit that go before it. */
+    async leave(bytes: number) {
+      if (!mounted) return [`--fsize=${bytes}`];
+      const { bavail, bsize } = await statfs(path);
+      await writeFile(filler, Buffer.alloc(bavail * bsize - bytes));
+      return ["--fsize=unlimited"];
+    },
+    clear: () => rm(filler, { force: true }),
     free: (connector: Connector) => (mounted ? rm(filler) : limitWrites(connector, "unlimited")),
   };
 }
