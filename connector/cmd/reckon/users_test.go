@@ -142,6 +142,8 @@ func TestAReleasedStoreWithTwoSpellingsOfAName(t *testing.T) {
 	released.MustExec(string(dump) + `; DELETE FROM browsers; UPDATE reports SET owner = 'User0';
 		INSERT INTO browsers VALUES ('a', 'a', 'User0', '{}', '', 1, 1), ('b', 'b', 'user0', '{}', '', 1, 1)`)
 	require.NoError(t, released.Close())
+	m.requireFails("users list", "run `reckon serve` once")
+	require.NoError(t, store.Upgrade(t.Context(), &config.Config{DataDir: folder}))
 
 	_, notes := m.run("users list")
 	require.Contains(t, notes, `reckon users transfer "User0" "user0"`)
