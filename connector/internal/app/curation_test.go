@@ -240,6 +240,10 @@ func TestTheAgentListsAndRunsASavedReport(t *testing.T) {
 		require.Contains(t, told, "Prose-marker: {{s3.rows[0].order_count}} orders, and {{s4.rows[0].who}}.")
 		require.Contains(t, told, `\"order_count\":3`)
 		require.Contains(t, told, "marker-b")
+		f.turn("Who bought most?", modeltest.Say("{{s4.rows[0].who}}"))
+		var draft protocol.Draft
+		require.NoError(t, f.browser.Do(t.Context(), http.MethodPost, "/v1/reports/drafts", protocol.NewDraft{Investigation: f.thread().Investigation.ID}, &draft))
+		require.Equal(t, []protocol.Parameter{{Name: "least", Type: protocol.ParameterNumber, Value: "70500"}}, draft.Recipe.Parameters)
 
 		for browser, environment := range map[*apitest.Client]string{f.browser: "other", f.pair(access.Grant{User: "second"}): "shop"} {
 			var err error

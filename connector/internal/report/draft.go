@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -47,10 +48,33 @@ func draft(thread protocol.Thread) (protocol.Draft, error) {
 	if days := d.periodStep.Args.Period; days != nil {
 		recipe.Period, recipe.WrittenFor = new(period.Bare(*days)), &protocol.Period{Name: protocol.PeriodCustom, From: days.From, To: days.To, AsOf: days.AsOf}
 	}
+	var err error
+	if recipe.Parameters, err = takeParameters(stepsOf(blocks)); err != nil {
+		return d.made, err
+	}
 	recipe.LastStep = lastStepOf(recipe)
 	d.made.Recipe = withSources(recipe, thread.Investigation.Sources())
 	d.made.Notes = append(d.made.Notes, markQuoted(&d.made.Recipe, thread.Steps)...)
 	return d.made, nil
+}
+
+// takeParameters moves to the recipe the values that steps have from another report, which the agent ran.
+func takeParameters(steps []*protocol.RecipeStep) (parameters []protocol.Parameter, _ error) {
+	for _, step := range steps {
+		for _, name := range slices.Sorted(maps.Keys(step.Args.Params)) {
+			taken := protocol.Parameter{Name: name, Type: protocol.ParameterText, Value: step.Args.Params[name]}
+			if slices.Contains(step.Args.Numbers, name) {
+				taken.Type = protocol.ParameterNumber
+			}
+			if at := slices.IndexFunc(parameters, func(p protocol.Parameter) bool { return p.Name == name }); at < 0 {
+				parameters = append(parameters, taken)
+			} else if parameters[at] != taken {
+				return nil, invalid("These steps ran with different values of %s, and a report has one. Ask for just one in a new investigation.", name)
+			}
+		}
+		step.Args.Params, step.Args.Numbers = nil, nil
+	}
+	return parameters, nil
 }
 
 // answer is a reply as the report would have it.
