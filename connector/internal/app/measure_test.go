@@ -142,7 +142,7 @@ func TestOnlyWhatComesStraightFromAMeasureIsMarked(t *testing.T) {
 			marked = append(marked, step.ID+" from "+step.Measured.Step)
 		}
 	}
-	require.Equal(t, []string{"s1 from s1", "s2 from s1", "s5 from s5", "s8 from s8"}, marked)
+	require.Equal(t, []string{"s1 from s1", "s2 from s1", "s5 from s5", "s8 from s8", "s9 from s8"}, marked)
 
 	_, err := f.browser.Send(t.Context(), f.path, "/measure ordercount")
 	require.ErrorContains(t, err, `There is no approved metric "ordercount"; choose from order_count`)

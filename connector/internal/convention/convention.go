@@ -18,15 +18,14 @@ type Fetched struct {
 	Instants   []string `json:"instants,omitempty"`
 	// Untouched are the datasets that no snippet can have changed.
 	Untouched map[string]protocol.StepConventions `json:"untouched,omitempty"`
-	// Measured are the datasets that a measure gave. Once a snippet has run there are none, since it can change how any is read.
+	// Measured are those of them that a measure gave.
 	Measured map[string]*protocol.Measured `json:"measured,omitempty"`
-	RanCode  bool                          `json:"ran_code,omitempty"`
 }
 
 // Note takes in a step that has ended.
 func (f *Fetched) Note(step protocol.Step) {
 	if step.Tool == protocol.ToolRunJS {
-		f.Untouched, f.Measured, f.RanCode = nil, nil, true
+		f.Untouched, f.Measured = nil, nil
 	}
 	if step.Header == nil || step.Args.Dataset == "" {
 		return
@@ -34,7 +33,7 @@ func (f *Fetched) Note(step protocol.Step) {
 	if f.Untouched == nil {
 		f.Untouched = map[string]protocol.StepConventions{}
 	}
-	if delete(f.Measured, step.Args.Dataset); step.Measured != nil && !f.RanCode {
+	if delete(f.Measured, step.Args.Dataset); step.Measured != nil {
 		if f.Measured == nil {
 			f.Measured = map[string]*protocol.Measured{}
 		}
