@@ -121,14 +121,14 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
           {whole.zone && ` · times in ${whole.zone}`}
         </span>
         {canExport && (
-          <>
+          <div class="row">
             <Button look="small" icon={icon} onClick={saveWorkbook}>
               Download Excel
             </Button>
             <Button look="small" icon={icon} onClick={saveCSV}>
               Download CSV
             </Button>
-          </>
+          </div>
         )}
       </div>
       <ColumnSum looks={looks} selection={selection} sum={(column) => link.sum(source, column, selection)} />
