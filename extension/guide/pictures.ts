@@ -8,7 +8,7 @@ import { button, download, finished, openEditor, proof, runAgain, save } from ".
 
 const guide = readFileSync(join(repository, "docs/guide.md"), "utf8");
 const blocks = Array.from(guide.matchAll(/^ *```\w*\n(.*?)\n *```$/gms), ([, text]) => text.trim());
-const [, fetchRows, calculate, draw, title, sentence] = blocks;
+const [, measure, fetchRows, calculate, draw, title, sentence, value, measureOwn] = blocks;
 
 async function picture(page, name: string, width: number, height: number) {
   await page.setViewportSize({ width, height });
@@ -16,10 +16,14 @@ async function picture(page, name: string, width: number, height: number) {
   await page.screenshot({ path: join(repository, "docs/guide", `${name}.png`), animations: "disabled" });
 }
 
-/** The guide's sentence for orders placed in the months before a date, by SQL alone. */
+/** The orders that count, of the months before a date. */
+const ordersBefore = (until: string, months: number) => `orders o JOIN customers c ON c.id = o.customer_id
+  WHERE deleted_at IS NULL AND NOT is_test AND placed_at >= date(${until}, '-${months} months') AND placed_at < ${until}`;
+const thisMonth = "date('now', 'start of month')";
+
+/** The guide's sentence for those orders, by SQL alone. */
 async function sentenceFor(shop: Database, months: number, until: string) {
-  const orders = `orders o JOIN shippers s ON s.id = o.shipper_id
-    WHERE placed_at >= date(${until}, '-${months} months') AND placed_at < ${until}`;
+  const orders = ordersBefore(until, months);
   const shipped = await shop.number(`SELECT count(shipped_at) FROM ${orders}`);
   const late = await shop.number(`SELECT count(*) FROM ${orders} AND shipped_at > ship_by`);
   return `${late} of ${shipped} orders shipped late`;
@@ -38,6 +42,15 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
   const enter = (text: string) =>
     panel.turn(() => panel.message.fill(text).then(() => panel.message.press("Enter")));
 
+  await enter(measure);
+  const revenue = await shop.number(`SELECT round(sum(total), 2) FROM ${ordersBefore(thisMonth, 1)}`);
+  await expect(panel.log).toContainText(
+    revenue.toLocaleString("en-US", { style: "currency", currency: "USD" }),
+  );
+  await expect(panel.button(/^Approved/).first()).toBeVisible();
+  await picture(panel.page, "metric", 360, 740);
+
+  await panel.newInvestigation();
   await enter(fetchRows);
   await picture(panel.page, "rows", 360, 740);
   await panel.button("Show rows").click();
@@ -63,7 +76,7 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
   await picture(page, "editor", 900, 770);
   await save(page);
   const main = page.getByRole("main");
-  await expect(main).toContainText(await sentenceFor(shop, 1, "date('now', 'start of month')"));
+  await expect(main).toContainText(await sentenceFor(shop, 1, thisMonth));
 
   await page.getByLabel("Period").selectOption({ label: "Last quarter" });
   await runAgain(page);
@@ -82,4 +95,22 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
   await (await download(sales, "Download HTML")).saveAs(saved);
   await sales.goto(pathToFileURL(saved).href);
   await picture(sales, "../handed-over", 800, 1060);
+
+  await panel.button("Definitions").click();
+  await panel.button("New metric").click();
+  await panel.field("Name").fill("late_shipments");
+  await panel.field("About").fill("Orders that left after the promised day");
+  await panel.field("Table").selectOption("sales");
+  await panel.field("Value").fill(value);
+  await panel.button("Try it").click();
+  await expect(panel.page.locator(".definition-figure")).toBeVisible();
+  await picture(panel.page, "definition", 360, 940);
+  await panel.button("Approve").click();
+  await expect(panel.page.getByText("late_shipments is approved.")).toBeVisible();
+  await panel.newInvestigation();
+  await enter(measureOwn);
+  const [[most]] = await shop.sql(
+    `SELECT count(*) FROM ${ordersBefore(thisMonth, 1)} AND shipped_at > ship_by GROUP BY shipper_id ORDER BY 1 DESC`,
+  );
+  await expect(panel.log.getByRole("cell").nth(1)).toHaveText(String(most));
 });
