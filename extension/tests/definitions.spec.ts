@@ -1,5 +1,7 @@
-import { expect, test } from "./support";
+import { call, expect, markersIn, test } from "./support";
 import { expectAccessible } from "./support/axe";
+import { euros, psql } from "./support/psql";
+import { openEditor, proof, runFor, save } from "./support/report";
 
 const listed = (panel, section: string) =>
   panel.page.getByRole("list", { name: section }).getByRole("listitem");
@@ -18,6 +20,102 @@ async function become(panel, connector, ...flags: string[]) {
 async function fill(panel, fields: Record<string, string>) {
   for (const [label, value] of Object.entries(fields)) await panel.field(label).fill(value);
 }
+
+test("a curator approves the model's drafts, and a colleague's question takes one request", async ({
+  start,
+  model,
+  chrome,
+}) => {
+  const environment = { privacy: "sealed", currency: "EUR", timezone: "UTC" };
+  const { panel, connector, database } = await start({ engine: "postgres", orders: 900, environment });
+  const settled = "FROM orders WHERE settled_at IS NOT NULL";
+  const [[rows, allTime]] = await psql(database, "UTC", `SELECT count(*), ${euros("sum(total)")} ${settled}`);
+  const revenueIn = async (month: string) =>
+    (
+      await psql(
+        database,
+        "UTC",
+        `SELECT ${euros("sum(total)")} ${settled} AND to_char(placed_at, 'YYYY-MM') = '${month}'`,
+      )
+    )[0];
+
+  await become(panel, connector, "--user", "curator", "--curator");
+  await panel.page.setViewportSize({ width: 360, height: 800 });
+  await panel.button("Definitions").click();
+  await expect(panel.button("Draft definitions")).toBeVisible();
+  await expectAccessible(panel.page, "definitions-none");
+  const table = {
+    sql: `SELECT id, note, total, placed_at ${settled}`,
+    key: ["id"],
+    time: "placed_at",
+    replaces: ["orders"],
+  };
+  const metric = { table: "sales", value: "sum(total)", format: "money" };
+  model.script(
+    [
+      call("propose_definition", { name: "sales", about: "Orders that were paid", ...table }),
+      call("propose_definition", { name: "revenue", about: "What paid orders come to", ...metric }),
+    ],
+    "I drafted a table and a metric.",
+  );
+  await panel.turn(() => panel.button("Draft definitions").click());
+
+  await panel.button("Definitions").click();
+  await expect(listed(panel, "Waiting for approval")).toHaveText([
+    /^sales .*Draft table, written by the model$/,
+    /^revenue .*Draft metric, written by the model$/,
+  ]);
+  await expect(listed(panel, "Metrics")).toHaveCount(0);
+  await panel.button(/^revenue/).click();
+  await expect(panel.button("Approve")).toHaveCount(0);
+  await panel.button("Review sales").click();
+  await expect(panel.page.getByRole("cell", { name: "marker-1-end" })).toBeVisible();
+  await expectAccessible(panel.page, "definitions-draft");
+  await panel.button("Approve").click();
+  await expect(outcome(panel)).toContainText(
+    `Its key (id) was proved unique over ${rows} rows. It leaves out ${900 - Number(rows)} of the 900 rows of orders.`,
+  );
+  await expect(listed(panel, "Waiting for approval")).toHaveCount(1);
+  await expectAccessible(panel.page, "definitions-approved");
+  await panel.button("Review the next draft").click();
+  await expect(figure(panel)).toHaveText([allTime]);
+  await panel.button("Approve").click();
+  await expect(listed(panel, "Metrics")).toHaveText([/^revenue/]);
+
+  await become(panel, connector, "--user", "colleague");
+  const before = model.requests.length;
+  model.script([
+    call("measure", {
+      metrics: ["revenue"],
+      period: { name: "custom", from: "2025-03-01", to: "2025-03-31" },
+    }),
+    call("answer", { text: "Revenue in {{period}} was {{s1.rows[0].revenue}}." }),
+  ]);
+  await panel.send("What was revenue in March 2025?");
+  const [march] = await revenueIn("2025-03");
+  await expect(panel.log.locator(".answer")).toContainText(`Revenue in March 2025 was ${march}`);
+  await expect(panel.log.locator(".answer [data-mark=approved]")).toHaveCount(1);
+  expect(model.requests).toHaveLength(before + 1);
+  expect(model.last.raw).toContain("What paid orders come to");
+
+  const page = await openEditor(panel, chrome);
+  await expect(proof(page)).toContainText("1 of 1 figure");
+  await save(page);
+  await runFor(page, "2025-04-01", "2025-04-30");
+  const [april] = await revenueIn("2025-04");
+  expect(april).not.toBe(march);
+  await expect(page.getByRole("main")).toContainText(`Revenue in April 2025 was ${april}`);
+  await expect(page.locator("[data-mark=approved]")).toHaveCount(1);
+
+  // A later request carries the receipts of a measure whose every group is a marker.
+  model.script(
+    call("measure", { metrics: ["revenue"], by: ["note"], where: [{ column: "id", op: "<=", value: 20 }] }),
+    (request) => `The largest is {{${request.receipt().step}.rows[0].note}}.`,
+  );
+  await panel.send("Which of the first twenty orders was the largest?");
+  await expect(panel.log).toContainText(/The largest is marker-\d+-end/);
+  expect(markersIn(model.received)).toEqual([]);
+});
 
 test("a query becomes a table, a colleague proposes, and a curator edits, withdraws and restores", async ({
   start,
