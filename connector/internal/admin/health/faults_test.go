@@ -53,6 +53,7 @@ var faults = map[string]func(*site){
 	},
 	"fail store.files: locked / holds the lock": func(s *site) {
 		s.stop()
+		require.NoError(s, store.Upgrade(s.Context(), s.cfg))
 		s.tamperWithStore("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; CREATE TABLE held (n)")
 	},
 	"fail store.write: not ready / Free space": func(s *site) {
