@@ -90,7 +90,7 @@ func columnOf(table protocol.Definition, name string) (string, protocol.ColumnKi
 		at = slices.IndexFunc(header.Columns, func(column string) bool { return strings.EqualFold(column, name) })
 	}
 	if at < 0 {
-		return "", protocol.ColumnKind{}, fmt.Errorf("%s has no column %.60q; it has %s", table.Name, name, nearest(name, header.Columns))
+		return "", protocol.ColumnKind{}, fmt.Errorf("the table %s has no column %.60q; it has %s", table.Name, name, nearest(name, header.Columns))
 	}
 	return header.Columns[at], header.Kinds[at], nil
 }

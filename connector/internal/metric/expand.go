@@ -50,7 +50,7 @@ func (e *expansion) include(names, path []string) error {
 		case definition.Table == nil, slices.ContainsFunc(e.uses, func(use protocol.DefinitionUse) bool { return use.Name == name }):
 			continue
 		case slices.Contains(path, name):
-			return fmt.Errorf("%s reads itself (%s); take one of those steps out", name, strings.Join(append(path, name), " → "))
+			return fmt.Errorf("the table %s reads itself (%s); take one of those steps out", name, strings.Join(append(path, name), " → "))
 		case len(path)+len(e.uses) >= MaxTablesInAQuery:
 			return fmt.Errorf("a query can read at most %d approved tables, counting those that they read; split it", MaxTablesInAQuery)
 		}

@@ -93,14 +93,14 @@ func (m *measure) find(c Catalog) (err error) {
 		for _, name := range partsOf(metric) {
 			part, err := c.metric(name)
 			if err != nil {
-				return fmt.Errorf("%s is a ratio of %s, and %w", metric.Name, name, err)
+				return fmt.Errorf("the metric %s is a ratio of %s, and %w", metric.Name, name, err)
 			}
 			table := c[part.Metric.Table]
 			switch {
 			case part.Metric.Ratio != nil:
-				return fmt.Errorf("%s divides %s, which is itself a ratio; divide two metrics that have a value", metric.Name, name)
+				return fmt.Errorf("the metric %s divides %s, which is itself a ratio; divide two metrics that have a value", metric.Name, name)
 			case table.Table == nil || table.Table.Header == nil:
-				return fmt.Errorf("%s is over %.60q, which is not an approved table; approve that first", name, part.Metric.Table)
+				return fmt.Errorf("the metric %s is over %.60q, which is not an approved table; approve that first", name, part.Metric.Table)
 			}
 			m.values, m.tables, m.per = append(m.values, part), append(m.tables, table), append(m.per, part.Metric.Per...)
 		}
@@ -151,7 +151,7 @@ func (m *measure) checkTimes() error {
 	}
 	for _, table := range m.tables {
 		if table.Table.Time == "" && (m.Period != nil || m.Every != "") {
-			return fmt.Errorf("%s has no time column, so its metrics are the same for any period; measure them with none", table.Name)
+			return fmt.Errorf("the table %s has no time column, so its metrics are the same for any period; measure them with none", table.Name)
 		}
 	}
 	return nil
@@ -171,7 +171,7 @@ func (m *measure) checkFilters() error {
 			_, kind, _ := columnOf(table, filter.Column)
 			isTime := kind.Type == protocol.ColumnTimestamp || kind.Type == protocol.ColumnInstant
 			if operator := condition.Operator(filter); isTime && plainDate.Match(filter.Value) && operator != ">=" && operator != "<" {
-				return fmt.Errorf("%s has a time of day, so a date would match only its midnight; give a period, or use >= and <", filter.Column)
+				return fmt.Errorf("the column %s has a time of day, so a date would match only its midnight; give a period, or use >= and <", filter.Column)
 			}
 		}
 	}

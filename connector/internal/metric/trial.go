@@ -139,7 +139,7 @@ func (t trial) proveTime(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	unfit := fmt.Errorf("%s does not hold only dates or times, so it cannot place a row in a period; convert it in the SQL", column)
+	unfit := fmt.Errorf("the column %s does not hold only dates or times, so it cannot place a row in a period; convert it in the SQL", column)
 	writing := engines.Named(t.DB.Engine()).Writing
 	if writing.NoTime == "" {
 		if !slices.Contains([]protocol.ColumnType{protocol.ColumnDate, protocol.ColumnTimestamp, protocol.ColumnInstant}, kind.Type) {
