@@ -81,7 +81,10 @@ for (const privacy of ["summaries", "sealed"]) {
     await test.step("on the clipboard", async () => {
       const text = await copied(panel.button("Copy answer"));
       expectLines(text);
-      expect(text).toMatch(/^Month-end pack\n\nThe shop took \$.*\n\nFigures as of .+ · Database: shop$/s);
+      // On most days of a month, the pack starts by saying that the month is not over.
+      expect(text.replace(/placed_at runs from [^\n]*\n\n/, "")).toMatch(
+        /^Month-end pack\n\nThe shop took \$.*\n\nFigures as of .+ · Database: shop$/s,
+      );
       await elsewhere.setContent(await copied(panel.button("Copied"), "text/html"));
       await expectPack(elsewhere.locator("body"));
       await expect(elsewhere.locator("td").nth(2)).toHaveCSS("text-align", "right");

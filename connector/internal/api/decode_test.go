@@ -22,9 +22,9 @@ func TestANumberParameterMayBeWrittenAsANumber(t *testing.T) {
 
 func TestAMistakeIsToldInPlainWordsWithItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		`[]`:                                     "The request must be an object in { }, and is a list.",
-		`{"reckon_report": "1"}`:                 `The value at "reckon_report" must be a whole number, and is text.`,
-		`{"title": "a", "period": "last_month"}`: `The value at "period" must be an object in { }, and is text.`,
+		`[]`:                                 "The request must be an object in { }, and is a list.",
+		`{"reckon_report": "1"}`:             `The value at "reckon_report" must be a whole number, and is text.`,
+		`{"blocks": [{"step": "SELECT 1"}]}`: `The value at "blocks" › item 1 › "step" must be an object in { }, and is text.`,
 		`{"blocks": [{"text": "a"}, {"step": {"args": {"y": "total"}}}]}`: `The value at "blocks" › item 2 › "step" › "args" › "y" must be a list in [ ], and is text.`,
 		`{"blocks": [{"step": {"show": 1}}]}`:                             `"step" › "show" must be true or false, and is a number.`,
 		`{"blocks": [{"text": ["a"]}]}`:                                   `item 1 › "text" must be text in quotes, and is a list.`,

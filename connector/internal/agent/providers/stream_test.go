@@ -36,7 +36,7 @@ func TestCallsAndResultsCrossTheWireUnchanged(t *testing.T) {
 		sent := server.Last()
 		require.Equal(t, results, sent.Results())
 		require.Contains(t, sent.Messages[1].Calls[0].Arguments, `"n":9007199254740993`)
-		require.Equal(t, []string{"find_tables", "describe_table", "query", "run_js", "render_chart"}, sent.Tools)
+		require.Equal(t, []string{"describe_table", "find_tables", "query", "run_js", "render_chart"}, sent.Tools)
 		require.Contains(t, sent.System, "Today is 2025-03-01")
 		require.Contains(t, string(sent.Body), `"required":["dataset","type","x"]`)
 		require.Contains(t, string(sent.Body), `"stream":true`)
