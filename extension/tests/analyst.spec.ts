@@ -54,7 +54,7 @@ async function expectAnalysis(page, { late, shippers, months, worst }) {
   await expectRows(cited("s2.shippers"), shippers);
   await expectRows(cited("s2.months"), months);
   await expectRows(cited("s4.worst"), worst);
-  const drawn = await page.locator("figure img").getAttribute("alt");
+  const drawn = await page.locator("figure img:not(.on-paper)").getAttribute("alt");
   expect(drawn.match(/(?<=: )\d+/g)).toEqual(months.map(([, count]) => count));
 }
 

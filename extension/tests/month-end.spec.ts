@@ -11,7 +11,7 @@ import { workbook } from "./support/workbook";
 
 const tablesIn = (place) =>
   place
-    .locator("table")
+    .locator("table:visible")
     .evaluateAll((all) =>
       all.map(({ rows }) => [...rows].map(({ cells }) => [...cells].map((cell) => cell.textContent))),
     );
@@ -36,7 +36,7 @@ for (const privacy of ["summaries", "sealed"]) {
     async function expectPack(place) {
       await expect(place).toContainText(expected.sentence);
       await expect.poll(() => tablesIn(place)).toEqual(expected.tables);
-      const pictures = place.locator("figure img");
+      const pictures = place.locator("figure img:not(.on-paper)");
       await expect(pictures).toHaveCount(2);
       for (const picture of await pictures.all()) await picture.evaluate((image) => image.decode());
       for (const [at, figures] of expected.charts.entries())
@@ -63,7 +63,7 @@ for (const privacy of ["summaries", "sealed"]) {
 
     if (privacy === "sealed") {
       const reopened = await chrome.reopen(panel);
-      await expect(reopened.log.locator("table")).toHaveCount(0);
+      await expect(reopened.log.locator("table:visible")).toHaveCount(0);
       await reopened.button("Download Excel").click();
       await expect(reopened.page.getByRole("alert")).toContainText("Press Recompute first");
       await reopened.recompute();

@@ -82,6 +82,7 @@ function fromText(text: string) {
 async function fromMarkup(chrome, html: string) {
   const { text, rows } = await chrome.control.evaluate((html) => {
     const { body } = new DOMParser().parseFromString(html, "text/html");
+    for (const forPaper of body.querySelectorAll(".table-part")) forPaper.remove();
     const charts = new Set([...body.querySelectorAll("img")].map(({ alt }) => alt));
     return {
       text: [body.textContent, ...charts].join("\n"),

@@ -28,6 +28,8 @@ export interface Medium {
   controls?: Controls;
   /** The address of a chart's one picture, where there can be no choice among them. */
   pictureOf?: (chart: DrawnChart) => string;
+  /** Whether it is a page with no script, which must be ready for paper. */
+  printable?: boolean;
 }
 
 interface Props {
@@ -106,7 +108,7 @@ function view({ figure, medium, titled }: Props) {
       {title && <p class="table-title">{title}</p>}
       {remark && <p class="muted">{remark}</p>}
       {figure.kind === "chart" && chartView(figure.chart, figure.step, medium)}
-      {figure.kind === "table" && tableView(figure, controls)}
+      {figure.kind === "table" && tableView(figure, medium)}
       <Marks figure={figure} link={controls?.link} onStep={controls?.onStep} />
     </div>
   );
@@ -133,13 +135,13 @@ function chartView(chart: DrawnChart, step: string, { controls, pictureOf }: Med
   );
 }
 
-function tableView(figure: TableFigure, controls?: Controls) {
+function tableView(figure: TableFigure, { controls, printable }: Medium) {
   const { table, source, step } = figure;
   if (!controls) {
     const footnote = footnoteOf(table);
     return (
       <div class="table-preview">
-        <Table table={table} />
+        <Table table={table} printable={printable} />
         {footnote && <p class="caption">{footnote}</p>}
       </div>
     );

@@ -1,6 +1,7 @@
 import type { Presented } from "../document/present";
 import type { TotalRow } from "../document/totals";
 import { isNumbers, recordOf, totalAt } from "../document/wording";
+import { onPaper } from "../handover/print/parts";
 import { Icon } from "../ui/icons";
 import { Scroller } from "../ui/Scroller";
 import { cellText, type Look, totalLook } from "../values/looks";
@@ -8,15 +9,31 @@ import type { Sort } from "../values/selection";
 import { Cell } from "./Cell";
 import "./table.css";
 
-/** A table that scrolls sideways in its place. One record reads better as a card, down the page. */
-export function Table({ table }: { table: Presented }) {
+/**
+ * A table that scrolls sideways in its place. One record reads better as a card, down the page.
+ * Paper cannot scroll, so a `printable` table that is too wide also has parts, which only print shows.
+ */
+export function Table({ table, printable }: { table: Presented; printable?: boolean }) {
   const { looks } = table;
   const record = recordOf(table);
   if (!record) {
+    const { tight, parts = [] } = printable ? onPaper(table) : {};
     return (
-      <Scroller look="table">
-        <Rows table={table} />
-      </Scroller>
+      <>
+        <Scroller look={tight ? "table tight" : "table"}>
+          <Rows table={table} />
+        </Scroller>
+        {parts.map((part, at) => (
+          <div class="table-part">
+            <p class="caption">
+              Part {at + 1} of {parts.length}
+            </p>
+            <div class="table tight">
+              <Rows table={part} />
+            </div>
+          </div>
+        ))}
+      </>
     );
   }
   return (
@@ -58,7 +75,7 @@ export function Rows({ table: { rows, looks, totals }, sort, onSort }: Props) {
   const direction = sort?.descending ? "descending" : "ascending";
 
   return (
-    <table data-fit={fitOf(looks, texts)}>
+    <table>
       <thead>
         <tr>
           {looks.map((look) => (
@@ -127,13 +144,4 @@ function fractionLength(text: string): number {
 /** What a number lacks of its column's longest fraction. Unseen, it lines the points up and adds no digit. */
 function padding(text: string, longest: number): string | undefined {
   return (text && ".".padEnd(longest, "0").slice(fractionLength(text), longest)) || undefined;
-}
-
-/** In tenths, about how far print must shrink it to the width of the paper. A saved page has no script to measure that. */
-function fitOf(looks: Look[], texts: string[][]): number {
-  const lengths = looks.map(({ label }, at) =>
-    Math.max(label.length, ...(texts[at] ?? []).map(({ length }) => length)),
-  );
-  const pixels = lengths.reduce((sum, length) => sum + Math.min(length, 40) * 7.6 + 20, 0);
-  return Math.max(3, Math.min(10, Math.floor(6900 / pixels)));
 }

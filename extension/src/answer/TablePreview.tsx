@@ -1,5 +1,6 @@
 import type { RenderableProps } from "preact";
 import { extentOf, type Presented, wholeRows } from "../document/present";
+import { usePrinting } from "../handover/print/printing";
 import { type GridProps, ShowRows } from "./grid/Grid";
 import { Table } from "./Table";
 
@@ -12,9 +13,10 @@ export function TablePreview({
   ...grid
 }: RenderableProps<GridProps & { table: Presented }>) {
   const table = whole.total > wholeRows ? { ...whole, rows: whole.rows.slice(0, firstRows) } : whole;
+  const printing = usePrinting();
   return (
     <div class="table-preview">
-      <Table table={table} />
+      <Table table={table} printable={printing} />
       <div class="table-footer">
         <span class="caption">
           {extentOf(table)}

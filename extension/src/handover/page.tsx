@@ -25,7 +25,7 @@ export async function pageOf(doc: RunDocument, withCode: boolean): Promise<Blob>
     <main class="sheet report handout">
       <h1>{doc.title}</h1>
       <p class="byline caption">{bylineOf(doc)}</p>
-      <DocumentView doc={doc} medium={{}} />
+      <DocumentView doc={doc} medium={{ printable: true }} />
       {withCode && <Method open investigation={doc.investigation} steps={doc.steps} />}
     </main>,
   );

@@ -32,6 +32,8 @@ export function Chart({ model }: { model: ChartModel }) {
     const draw = () => chart.draw(shown.peek(), dark.matches ? "dark" : "light");
     dark.onchange = draw;
     window.onresize = draw;
+    window.onbeforeprint = () => chart.draw(shown.peek(), "light");
+    window.onafterprint = draw;
     const unsubscribe = shown.subscribe(draw);
     return () => {
       unsubscribe();

@@ -100,7 +100,7 @@ export class Panel {
 
   /** A chart step's picture. Its alt text names the points. */
   chart(id: string) {
-    return this.step(id).locator("figure img");
+    return this.step(id).locator("figure img:not(.on-paper)");
   }
 
   async newInvestigation() {
