@@ -14,7 +14,7 @@ import (
 )
 
 // maxEffort bounds the work on one statement, whose common tables could each be followed twice by the next.
-const maxEffort = 500_000
+const maxEffort = 200_000
 
 // Suspicion is a check that follows from names and keys alone.
 type Suspicion struct {

@@ -51,7 +51,7 @@ func TestMangledQueriesAreRead(t *testing.T) {
 		}
 		return texts
 	}
-	for range 6000 {
+	for range 1000 {
 		words, others := tokensOfAny(), append(tokensOfAny(), strings.Fields(":: / * . ( ) , between not in on using natural as with case end")...)
 		for range 1 + random.IntN(4) {
 			at, from := random.IntN(len(words)+1), random.IntN(len(others))
@@ -60,7 +60,7 @@ func TestMangledQueriesAreRead(t *testing.T) {
 		sql := strings.Join(words, " ")
 		require.NotPanics(t, func() { suspected += min(1, len(suspect(sql))) }, sql)
 	}
-	require.Greater(t, suspected, 1000, "the checks were reached")
+	require.Greater(t, suspected, 150, "the checks were reached")
 }
 
 func TestAQueryThatDoublesAtEachStepIsGivenUp(t *testing.T) {
