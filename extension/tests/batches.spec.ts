@@ -233,6 +233,6 @@ test("batches arrive on a socket, once four turns hold the browser's connections
   await panel.send("What is the total?");
   release("Done.");
   expect(model.last.receipt().value).toBe(await database.number("SELECT sum(total) FROM orders"));
-  expect(fetched.join()).toContain("/session");
+  expect(fetched.join()).toContain("/v1/investigations/");
   expect(fetched.join()).not.toContain("/rows");
 });
