@@ -93,7 +93,7 @@ func (t tally) leftIn() {
 		for _, name := range k.names {
 			if meaning, isSet := markOf(k.columns[name]); meaning != "" && (k.steps < 2 || meaning == "test") && !t.mentions(name) {
 				t.suspect(protocol.CheckLeftIn, t.probe([]string{k.read(name) + isSet}, nil, ""),
-					"This counts rows that %s marks as %s. Leave them out, or say that they are counted.", k.label(name), meaning)
+					"This counts rows that %s marks as %s. Leave them out, or group by that column.", k.label(name), meaning)
 			}
 		}
 	}
