@@ -174,7 +174,8 @@ for (const [turn, { zone, locale }] of HOSTS.entries()) {
         expect(host).toMatchObject({ timeZone: zone, locale });
 
         model.script(...report.script);
-        await panel.send("What did we sell?");
+        // The figures' labels are the user's numbers, or they would be marked as the model's own.
+        await panel.send(`What did we sell? Label the figures ${[...report.figures.keys()].join(", ")}.`);
         const page = await openEditor(panel, chrome);
         await save(page);
         const id = new URL(page.url()).searchParams.get("id");

@@ -15,7 +15,7 @@ test("with no model, a question stays in the box and typed steps work from the k
   await expect(panel.message).toHaveValue("How many?");
 
   await panel.message.fill("/");
-  for (const key of ["ArrowDown", "Enter", "6", "Shift+Enter", "*", "7"])
+  for (const key of ["ArrowDown", "ArrowDown", "Enter", "6", "Shift+Enter", "*", "7"])
     await panel.page.keyboard.press(key);
   await expect(panel.message).toHaveValue("/js 6\n*7");
   await panel.turn(() => panel.page.keyboard.press("Enter"));
