@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import type { Recipe } from "../../connector/protocol.gen";
+import type { Recipe, Step } from "../../connector/protocol.gen";
 import { originOf, replaysOf } from "../../document/editions";
 import { withURL } from "../../offscreen/files";
 import type { Link } from "../../offscreen/link";
@@ -38,7 +38,9 @@ export async function openAnswer(
         runs = [steps.get(id) ?? [], changes.has(id) ? [] : runs].flat();
       runs = runs.filter(({ outcome }) => outcome === "ok");
       const best =
-        runs.find((run) => thread.results[run.id]) ?? runs.find((run) => !run.withheld) ?? runs.at(-1);
+        runs.find((run) => thread.results[run.id]) ??
+        runs.find((run) => !run.withheld) ??
+        runs.toSorted((a, b) => storedParts(b) - storedParts(a))[0];
       return best ? [[id, best.id]] : [];
     });
     return Object.fromEntries(standIns);
@@ -75,6 +77,11 @@ export async function openTrial(
     unwatch();
   }
   return { link, recipe, steps: () => Object.fromEntries(idsOf(recipe).map((id) => [id, id])) };
+}
+
+/** A replay stores less of a value than its first run did, unless that was sealed too. */
+function storedParts({ value }: Step): number {
+  return Object.keys(value ?? {}).length;
 }
 
 function idsOf({ blocks }: Recipe): string[] {
