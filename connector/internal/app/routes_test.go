@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -150,6 +151,12 @@ func (f *fixture) belongings() belongings {
 	require.NoError(f, f.pair(access.Grant{User: b.owner}).Do(f.Context(), http.MethodGet, "/v1/definitions?environment=shop", nil, &kept))
 	busy := b.investigation()
 	_, err := b.browser.Send(f.Context(), busy, "/sql orders = SELECT '"+private+"'")
+	require.NoError(f, err)
+	// On a slow machine its lease would end before the table does, which would pass for a change.
+	_, err = f.app.Store.Change(f.Context(), path.Base(busy), func(c *store.Change) error {
+		c.Lease.Expires = time.Now().Add(time.Hour)
+		return nil
+	})
 	require.NoError(f, err)
 	report := create("/v1/reports", strings.Replace(recipe, "$TITLE", private, 1))
 	outside := b.dial(overHTTP(f.address+"/mcp?env=shop", bearer(b.browser.Token)), "").call("query", "sql", "SELECT '"+private+"'")

@@ -93,10 +93,15 @@ var periods = []struct{ from, to, asOf, previous, yearBefore string }{
 }
 
 func startOf(day time.Time, every protocol.Grain) time.Time {
-	for !map[protocol.Grain]bool{
-		"day": true, "week": day.Weekday() == time.Monday, "month": day.Day() == 1, "quarter": day.Day() == 1 && day.Month()%3 == 1, "year": day.YearDay() == 1,
-	}[every] {
-		day = day.AddDate(0, 0, -1)
+	switch every {
+	case "week":
+		return day.AddDate(0, 0, -(int(day.Weekday())+6)%7)
+	case "month":
+		return time.Date(day.Year(), day.Month(), 1, 0, 0, 0, 0, time.UTC)
+	case "quarter":
+		return time.Date(day.Year(), (day.Month()-1)/3*3+1, 1, 0, 0, 0, 0, time.UTC)
+	case "year":
+		return time.Date(day.Year(), 1, 1, 0, 0, 0, 0, time.UTC)
 	}
 	return day
 }
