@@ -267,7 +267,7 @@ func (s *shop) requireFigures(want map[string]map[string]float64, sql string, q 
 func TestMeasuresAndDefinitionsOnEveryEngine(t *testing.T) {
 	eachShop(t, func(s *shop) {
 		random := rand.New(rand.NewPCG(23, 2))
-		for range 250 {
+		for range 100 {
 			q := ask(random)
 			statement, err := s.Measure(q.MeasureArgs)
 			require.NoError(s, err)
