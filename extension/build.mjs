@@ -25,7 +25,7 @@ const ownZip = {
   name: "own zip",
   setup: (build) =>
     build.onResolve({ filter: /^fflate$/ }, ({ importer }) =>
-      importer.includes("write-excel-file") ? { path: join(root, "src/handover/excel/zip.ts") } : undefined,
+      importer.includes("write-excel-file") ? { path: join(root, "src/excel/zip.ts") } : undefined,
     ),
 };
 
@@ -41,7 +41,7 @@ async function buildPages() {
   await build({ ...shared, entryPoints: { files: "src/files/worker.ts" }, outdir: out });
   await build({
     ...shared,
-    entryPoints: { excel: "src/handover/excel/worker.ts" },
+    entryPoints: { excel: "src/excel/worker.ts" },
     outdir: out,
     plugins: [ownZip],
   });

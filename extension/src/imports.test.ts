@@ -10,7 +10,7 @@ const layers = [
   ["sandbox"],
   ["offscreen"],
   ["document"],
-  ["ui"],
+  ["ui", "excel"],
   ["answer", "files"],
   ["handover"],
   ["report", "viewer", "background"],

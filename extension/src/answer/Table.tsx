@@ -1,12 +1,12 @@
 import type { Presented } from "../document/present";
 import type { TotalRow } from "../document/totals";
 import { isNumbers, recordOf, totalAt } from "../document/wording";
-import { onPaper } from "../handover/print/parts";
 import { Icon } from "../ui/icons";
 import { Scroller } from "../ui/Scroller";
 import { cellText, type Look, totalLook } from "../values/looks";
 import type { Sort } from "../values/selection";
 import { Cell } from "./Cell";
+import { onPaper } from "./paper";
 import "./table.css";
 
 /**

@@ -1,6 +1,6 @@
 import type { RenderableProps } from "preact";
 import { extentOf, type Presented, wholeRows } from "../document/present";
-import { usePrinting } from "../handover/print/printing";
+import { usePrinting } from "../ui/printing";
 import { type GridProps, ShowRows } from "./grid/Grid";
 import { Table } from "./Table";
 

@@ -1,10 +1,10 @@
 import type { Connector } from "../connector/client";
-import { MaxTitleLength } from "../connector/protocol.gen";
+import { auditExport } from "../document/audit";
 import { fileNameOf } from "../document/byline";
 import { withRows } from "../document/complete";
 import { figuresOf, type RunDocument, tablesIn } from "../document/document";
 import type { Filler } from "../document/filler";
-import { checkFits, workbookOf } from "./excel/workbook";
+import { workbookFile } from "../excel/file";
 import { pageOf } from "./page";
 
 /** A table in a page, in print, in text or on the clipboard stops here, and says so. */
@@ -26,7 +26,8 @@ export class Outlet {
   /** A document that stands alone, with each table's rows. */
   async completed(format: string): Promise<RunDocument> {
     const doc = await withRows(await this.#gathered(format), this.filler.link, maxShownRows);
-    await this.#audit(
+    await auditExport(
+      this.connector,
       doc,
       format,
       tablesIn(doc).reduce((sum, { table }) => sum + table.rows.length, 0),
@@ -35,14 +36,7 @@ export class Outlet {
   }
 
   async workbook(withCode: boolean): Promise<NamedFile> {
-    const doc = await this.#gathered("xlsx");
-    checkFits(doc);
-    await this.#audit(
-      doc,
-      "xlsx",
-      tablesIn(doc).reduce((sum, { table }) => sum + table.total, 0),
-    );
-    return { name: fileNameOf(doc, "xlsx"), content: await workbookOf(doc, this.filler.link, withCode) };
+    return workbookFile(await this.#gathered("xlsx"), this.filler.link, this.connector, withCode);
   }
 
   /** One HTML page, which is to be kept as it is or printed. */
@@ -57,10 +51,5 @@ export class Outlet {
     if (format !== "clipboard" && figuresOf(doc).some(({ kind }) => kind === "gone"))
       throw new Error("Some of this answer was not stored. Press Recompute first.");
     return doc;
-  }
-
-  #audit({ investigation, title }: RunDocument, format: string, rows: number): Promise<void> {
-    const source = [...title.replace(/\p{Cc}/gu, " ")].slice(0, MaxTitleLength).join("");
-    return this.connector.export(investigation.id, { source, format, rows });
   }
 }

@@ -4,7 +4,7 @@ import { Filler } from "../../document/filler";
 import { gridDocument } from "../../document/grid";
 import { type Presented, present } from "../../document/present";
 import { cautionAbout } from "../../document/rows";
-import { Outlet } from "../../handover/outlet";
+import { workbookFile } from "../../excel/file";
 import type { Link, TableSource } from "../../offscreen/link";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -97,7 +97,12 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
     saving.run(async () => {
       const found = await link.page(source, 0, blockRows, selection);
       const build = ({ thread }: Filler) => gridDocument({ source, whole, selection, found }, thread);
-      const file = await new Outlet(build, new Filler(link), new Connector(link.connection)).workbook(false);
+      const file = await workbookFile(
+        await new Filler(link).whole(build),
+        link,
+        new Connector(link.connection),
+        false,
+      );
       download(file.name, file.content);
     });
   const icon = saving.busy ? "spinner" : "download";

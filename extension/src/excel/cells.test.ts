@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lookOf } from "../../values/looks";
+import { lookOf } from "../values/looks";
 import { cellOf } from "./cells";
 
 function written(value, type, column = "c") {

@@ -1,12 +1,12 @@
 import { createBirpc } from "birpc";
-import { creditOf } from "../../connector/sources";
-import { asOf } from "../../document/byline";
-import { rowsOf } from "../../document/complete";
-import { type Fact, type RunDocument, tablesIn } from "../../document/document";
-import { markLine } from "../../document/marks";
-import { bodyText } from "../../document/text";
-import type { Link } from "../../offscreen/link";
-import { counted, formatCount } from "../../values/words";
+import { creditOf } from "../connector/sources";
+import { asOf } from "../document/byline";
+import { rowsOf } from "../document/complete";
+import { type Fact, type RunDocument, tablesIn } from "../document/document";
+import { markLine } from "../document/marks";
+import { bodyText } from "../document/text";
+import type { Link } from "../offscreen/link";
+import { counted, formatCount } from "../values/words";
 import type { Writer } from "./worker";
 
 /** Excel's limit, less a heading and a total. */

@@ -1,9 +1,9 @@
 import type { CellObject } from "write-excel-file/universal";
-import { currencyPlaces, currencyPrefix } from "../../values/formats";
-import { type Look, timeOf } from "../../values/looks";
-import { magnitudeOf } from "../../values/magnitude";
-import { decode, type Tagged } from "../../values/tagged";
-import { plainText } from "../../values/text";
+import { currencyPlaces, currencyPrefix } from "../values/formats";
+import { type Look, timeOf } from "../values/looks";
+import { magnitudeOf } from "../values/magnitude";
+import { decode, type Tagged } from "../values/tagged";
+import { plainText } from "../values/text";
 
 /** What Excel keeps of a number, and of a cell's text. */
 const maxDigits = 15;

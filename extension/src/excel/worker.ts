@@ -1,8 +1,8 @@
 import { createBirpc } from "birpc";
 import writeExcelFile from "write-excel-file/universal";
-import type { Fact } from "../../document/document";
-import type { Presented } from "../../document/present";
-import type { Tagged } from "../../values/tagged";
+import type { Fact } from "../document/document";
+import type { Presented } from "../document/present";
+import type { Tagged } from "../values/tagged";
 import { Book } from "./book";
 
 const book = new Book();

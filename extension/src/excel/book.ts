@@ -1,11 +1,11 @@
 import type { Row, Sheet } from "write-excel-file/universal";
-import type { Fact } from "../../document/document";
-import type { Presented } from "../../document/present";
-import type { TotalRow } from "../../document/totals";
-import { totalAt } from "../../document/wording";
-import { cellText, totalLook, totalsName } from "../../values/looks";
-import type { Tagged } from "../../values/tagged";
-import { counted } from "../../values/words";
+import type { Fact } from "../document/document";
+import type { Presented } from "../document/present";
+import type { TotalRow } from "../document/totals";
+import { totalAt } from "../document/wording";
+import { cellText, totalLook, totalsName } from "../values/looks";
+import type { Tagged } from "../values/tagged";
+import { counted } from "../values/words";
 import { type Change, cellOf, textCell } from "./cells";
 
 const aboutName = "About";

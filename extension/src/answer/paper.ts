@@ -1,6 +1,6 @@
-import type { Presented } from "../../document/present";
-import { isNumbers, totalAt } from "../../document/wording";
-import { cellText, totalLook } from "../../values/looks";
+import type { Presented } from "../document/present";
+import { isNumbers, totalAt } from "../document/wording";
+import { cellText, totalLook } from "../values/looks";
 
 /** In CSS pixels, what the margins leave of A4, which is narrower than Letter. */
 const PAPER = 686;
