@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"reckon/connector/internal/database"
 	"reckon/protocol"
 )
 
@@ -52,7 +53,7 @@ func (t tally) meantByCount(finest []*source) []*source {
 
 func (s *source) title() string {
 	if t := s.table(); t != nil {
-		return unquoted(t.Name)
+		return database.Unquoted(t.Name)
 	}
 	if s.written.at(0).IsName() {
 		return s.written[0].Value

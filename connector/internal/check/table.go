@@ -47,7 +47,7 @@ func (s Schema) Parents(described database.Table) (names []string) {
 func (s Schema) readTable(described *database.Table) *table {
 	t := &table{Table: described, columns: map[string]database.TableColumn{}}
 	for _, c := range described.Columns {
-		name := strings.ToLower(unquoted(c.Name))
+		name := strings.ToLower(database.Unquoted(c.Name))
 		t.names, t.columns[name] = append(t.names, name), c
 	}
 	for _, key := range slices.Concat(described.Keys, described.Indexes) {
@@ -76,11 +76,9 @@ func namesIn(list guard.Term) (names []string) {
 	return names
 }
 
-func unquoted(name string) string { return strings.Trim(name, "\"`") }
-
 // label is how a check's text names one of its columns.
 func (t *table) label(name string) string {
-	return unquoted(t.Name) + "." + unquoted(t.columns[name].Name)
+	return database.Unquoted(t.Name) + "." + database.Unquoted(t.columns[name].Name)
 }
 
 // isOf says whether a column's declared type starts with one of these.

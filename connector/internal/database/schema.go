@@ -1,6 +1,12 @@
 package database
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Unquoted is a name as a catalog lists it, without the quotes that SQL may need around it.
+func Unquoted(name string) string { return strings.Trim(name, "\"`") }
 
 // Tables is a bounded listing of tables and views.
 type Tables struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reckon/connector/internal/config"
+	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/guard"
 )
 
@@ -38,7 +39,7 @@ func (p Private) Trace(sql []guard.Token) Lineage {
 		return Lineage{}
 	}
 	open := slices.DeleteFunc(slices.Clone(p.Open), func(entry string) bool {
-		table := strings.Trim(config.ColumnOf(entry[:strings.LastIndexByte(entry, '.')]), "\"`")
+		table := database.Unquoted(config.ColumnOf(entry[:strings.LastIndexByte(entry, '.')]))
 		return !slices.ContainsFunc(sql, func(token guard.Token) bool { return token.IsName() && strings.EqualFold(token.Value, table) })
 	})
 	t := &tracer{covers: p.Patterns.Matcher(open...), aliases: map[string]bool{}, names: map[string]bool{}}

@@ -37,7 +37,7 @@ func (r *stepRun) check(ctx context.Context, params map[string]any) (checks []ga
 	for _, definition := range approved {
 		if definition.Table != nil {
 			for _, name := range definition.Table.Replaces {
-				schema.Replaced[strings.ToLower(strings.Trim(name[strings.LastIndexByte(name, '.')+1:], "\"`"))] = definition.Name
+				schema.Replaced[strings.ToLower(database.Unquoted(name[strings.LastIndexByte(name, '.')+1:]))] = definition.Name
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (c Catalog) Broken(ctx context.Context, db database.Database) (map[string]e
 		}
 	}
 	for _, table := range outline.Tables {
-		if name := strings.ToLower(strings.Trim(table.Name, "\"`")); c[name].Table != nil {
+		if name := strings.ToLower(database.Unquoted(table.Name)); c[name].Table != nil {
 			faults[name] = errHides(name)
 		}
 	}

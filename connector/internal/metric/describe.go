@@ -130,7 +130,7 @@ func (c Catalog) line(definition protocol.Definition) string {
 // Described gives the approved tables among names as the schema would, and the names that are left.
 func (c Catalog) Described(names []string) (tables []database.Table, others []string) {
 	for _, name := range names {
-		if definition := c[strings.ToLower(strings.Trim(name, "\"`"))]; definition.Table != nil {
+		if definition := c[strings.ToLower(database.Unquoted(name))]; definition.Table != nil {
 			tables = append(tables, asTable(definition))
 		} else {
 			others = append(others, name)

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"reckon/connector/internal/config"
+	"reckon/connector/internal/database"
 	"reckon/protocol"
 )
 
@@ -34,7 +35,7 @@ func judgePrivateColumns(env config.Environment, outline *protocol.Outline) find
 	distinct := map[string]bool{}
 	for _, table := range outline.Tables {
 		for _, column := range table.Columns {
-			distinct[strings.Trim(column.Name, "\"`")] = true
+			distinct[database.Unquoted(column.Name)] = true
 		}
 	}
 	names := slices.Sorted(maps.Keys(distinct))

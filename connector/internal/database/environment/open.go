@@ -40,11 +40,11 @@ func FindColumn(ctx context.Context, db database.Database, name string) (table, 
 		return "", "", fmt.Errorf("the table's name is %s", described.Name)
 	}
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		if at := slices.IndexFunc(described.Columns, func(c database.TableColumn) bool { return same(bare(c.Name), bare(name[dot+1:])) }); at >= 0 {
+		if at := slices.IndexFunc(described.Columns, func(c database.TableColumn) bool {
+			return same(database.Unquoted(c.Name), database.Unquoted(name[dot+1:]))
+		}); at >= 0 {
 			return described.Name, described.Columns[at].Name, nil
 		}
 	}
 	return "", "", fmt.Errorf("%s has no column %s that this account may read", described.Name, name[dot+1:])
 }
-
-func bare(name string) string { return strings.Trim(name, "\"`") }

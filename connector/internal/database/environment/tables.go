@@ -30,7 +30,7 @@ func (r *Registry) Table(ctx context.Context, name, key, table string) *database
 	kept := tableKey{overviewKey{name, target}, table}
 	if schema, age := r.overviews.of(kept.overviewKey).schema.latest(); schema != nil && age < tableLife {
 		for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-			if at := slices.IndexFunc(schema.Tables, func(t database.Table) bool { return same(bare(t.Name), bare(table)) }); at >= 0 {
+			if at := slices.IndexFunc(schema.Tables, func(t database.Table) bool { return same(database.Unquoted(t.Name), database.Unquoted(table)) }); at >= 0 {
 				return &schema.Tables[at]
 			}
 		}
