@@ -5,8 +5,10 @@ package protocol
 // Args are a step's checked arguments. Each tool uses its own few.
 type Args struct {
 	// Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers.
+	// Nulls names those that are All.
 	Params      map[string]string  `json:"params,omitempty"`
 	Numbers     []string           `json:"numbers,omitempty"`
+	Nulls       []string           `json:"nulls,omitempty"`
 	Text        string             `json:"text,omitempty"`
 	Table       string             `json:"table,omitempty"`
 	Tables      []string           `json:"tables,omitempty"`
@@ -38,12 +40,12 @@ type Args struct {
 	Readings    map[string]Reading `json:"readings,omitempty"`
 	Choices     *FileChoices       `json:"choices,omitempty"`
 	Code        string             `json:"code,omitempty"`
+	Columns     []TableColumn      `json:"columns,omitempty"`
 	Type        ChartType          `json:"type,omitempty"`
 	X           string             `json:"x,omitempty"`
 	Y           []string           `json:"y,omitempty"`
 	Series      string             `json:"series,omitempty"`
 	Y2          []string           `json:"y2,omitempty"`
 	Y2Format    Format             `json:"y2_format,omitempty"`
-	Columns     []TableColumn      `json:"columns,omitempty"`
 	Pivot       *Pivot             `json:"pivot,omitempty"`
 }

@@ -8,7 +8,7 @@ import "time"
 //	2: resets, and steps that are expected to fail.
 //	3: charts with formats or a second axis, and funnels.
 //	4: several environments.
-//	5: steps with IDs in any order or a period of their own, {{previous_period}} and {{key}}.
+//	5: steps with IDs in any order or a period of their own, {{previous_period}} and {{key}}; cards, blocks side by side, and choices.
 const RecipeVersion = 5
 
 // Limits on a recipe.
@@ -21,6 +21,8 @@ const (
 	// MaxParameters bounds its parameters, and MaxParameterBytes the value of each.
 	MaxParameters     = 20
 	MaxParameterBytes = 1000
+	// MaxBlocksInRow bounds the blocks that stand side by side. One more starts the next row.
+	MaxBlocksInRow = 4
 )
 
 // Recipe says how to compute a report. It holds no rows, values or pictures.
@@ -54,6 +56,8 @@ type Block struct {
 	Text  string      `json:"text,omitempty"`
 	Step  *RecipeStep `json:"step,omitempty"`
 	Reset bool        `json:"reset,omitempty"`
+	// Beside stands it beside the visible block before it, where there is room.
+	Beside bool `json:"beside,omitempty"`
 	// Keep is the Text of each Flag on the block that the owner has said should stay.
 	Keep []string `json:"keep,omitempty"`
 }
@@ -74,25 +78,6 @@ type RecipeStep struct {
 	// what it changed first. A query that failed is not run, and unbinds its dataset.
 	Expected *Ending `json:"expected,omitempty"`
 }
-
-// Parameter is a value that SQL reads as :name, a snippet as params.name
-// and text as {{params.name}}. It is bound, never spliced into SQL.
-type Parameter struct {
-	Name string        `json:"name"`
-	Type ParameterType `json:"type"`
-	// Value is the one that a run starts with.
-	Value string `json:"value"`
-}
-
-// ParameterType says what a parameter's value must look like.
-type ParameterType string
-
-// A date is written as 2025-03-01.
-const (
-	ParameterText   ParameterType = "text"
-	ParameterNumber ParameterType = "number"
-	ParameterDate   ParameterType = "date"
-)
 
 // ReportSummary is a report's line in a list.
 type ReportSummary struct {
@@ -170,4 +155,6 @@ type ReportRun struct {
 	Recipe Recipe `json:"recipe"`
 	// Notes tell of each query that does not follow the period.
 	Notes []string `json:"notes,omitempty"`
+	// Filters are the Recipe's parameters, with their labels and today's choices.
+	Filters []RunFilter `json:"filters,omitempty"`
 }

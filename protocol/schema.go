@@ -100,6 +100,12 @@ func (d *Declaration) Schema(setting Setting) *jsonschema.Schema {
 		if several, ok := reflect.Zero(argument.field.Type).Interface().(interface{ offeredAs() []*jsonschema.Schema }); ok {
 			property = jsonschema.Schema{Description: property.Description, AnyOf: several.offeredAs()}
 		}
+		if without := argument.field.Tag.Get("without"); without != "" {
+			property.Items = property.Items.CloneSchemas()
+			for name := range strings.SplitSeq(without, ",") {
+				delete(property.Items.Properties, name)
+			}
+		}
 		whole.Properties[argument.name] = &property
 		if argument.required {
 			whole.Required = append(whole.Required, argument.name)

@@ -67,7 +67,8 @@ type Command struct {
 
 // Arguments is a struct whose fields are a tool's arguments. A field is required
 // unless it is omitempty, its jsonschema tag describes it to the agent, and a
-// source tag raises its limit from a name's to MaxSourceBytes.
+// source tag raises its limit from a name's to MaxSourceBytes. A without tag
+// names the members of a list's items that the agent is not told of.
 type Arguments interface {
 	// Title is for a step that was given none.
 	Title() string

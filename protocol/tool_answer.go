@@ -12,7 +12,7 @@ type AnswerArgs struct {
 var Answer = declare[AnswerArgs](Declaration{
 	Name: ToolAnswer, Noun: "Answer", Runs: OnConnector, Yields: YieldsSchema, OwnAgentOnly: true,
 	Describe: func(Setting) string {
-		return "End a reply whose other calls are measure, render_chart and render_table. If they all succeed with no warning, " +
+		return "End a reply whose other calls are measure and the render tools. If they all succeed with no warning, " +
 			"the text is your answer and you are not asked again. Otherwise it is skipped, and you read the results."
 	},
 	Suits: func(setting Setting) bool { return setting.HasMetrics },

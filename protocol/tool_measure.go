@@ -26,10 +26,10 @@ type MeasureArgs struct {
 	By          []string   `json:"by,omitempty" jsonschema:"Columns of their tables to break them down by. The largest group comes first."`
 	Every       Grain      `json:"every,omitempty" jsonschema:"Gives a row for each, with its first day in the column period."`
 	Period      *Period    `json:"period,omitempty" jsonschema:"The days to cover. Left out, it is all time."`
-	Where       []Filter   `json:"where,omitempty" jsonschema:"Conditions on their tables' columns, which must all hold."`
+	Where       []Filter   `json:"where,omitempty" without:"param" jsonschema:"Conditions on their tables' columns, which must all hold."`
 	Compare     Comparison `json:"compare,omitempty" jsonschema:"Adds the columns NAME_previous and NAME_change, a fraction. With every, previous is the row before."`
 	Total       bool       `json:"total,omitempty" jsonschema:"Also compute the metrics over all groups, to cite as totals[0].NAME."`
-	Dataset     string     `json:"dataset,omitempty" jsonschema:"A JavaScript name for the rows, for render_chart, render_table and run_js."`
+	Dataset     string     `json:"dataset,omitempty" jsonschema:"A JavaScript name for the rows, for the render tools and run_js."`
 	Environment string     `json:"environment,omitempty" jsonschema:"Which environment's database. Left out, it is the first."`
 }
 
@@ -65,6 +65,8 @@ type Filter struct {
 	Column string          `json:"column"`
 	Op     string          `json:"op,omitempty" jsonschema:"One of = (the default), !=, <, <=, >, >=, like, not like, ilike, in, not in, is null or is not null."`
 	Value  json.RawMessage `json:"value,omitempty" jsonschema:"Text, a number, true or false; for in, a list."`
+	// Param names the report's parameter that gives the value. When that is All, there is no condition.
+	Param string `json:"param,omitempty"`
 }
 
 // Measured marks a step whose figures come straight from measure.
@@ -198,6 +200,8 @@ func parseFilters(words []string) (filters []Filter, used int) {
 		switch {
 		case isList && len(values) > 0:
 			filter.Value = must(json.Marshal(values))
+		case len(values) > 0 && words[used-1][0] == ':':
+			filter.Param = words[used-1][1:]
 		case len(values) > 0:
 			filter.Value = values[0]
 		case !strings.HasSuffix(filter.Op, "null"):

@@ -14,16 +14,19 @@ const ToolRenderTable Tool = "render_table"
 // RenderTableArgs are its arguments.
 type RenderTableArgs struct {
 	Dataset string        `json:"dataset" jsonschema:"A dataset's name, or a top-level variable from run_js."`
-	Columns []TableColumn `json:"columns,omitempty" jsonschema:"The columns to show, in order; all of them if left out. With a pivot, how its three are shown."`
+	Columns []TableColumn `json:"columns,omitempty" without:"previous,better" jsonschema:"The columns to show, in order; all of them if left out. With a pivot, how its three are shown."`
 	Pivot   *Pivot        `json:"pivot,omitempty"`
 }
 
-// TableColumn says how one column is shown.
+// TableColumn says how one column is shown, in a table or as a card.
 type TableColumn struct {
 	Column string `json:"column"`
 	Label  string `json:"label,omitempty"`
 	Format Format `json:"format,omitempty" jsonschema:"As in a reference: money, percent, number:2, month."`
 	Total  Total  `json:"total,omitempty" jsonschema:"sum or mean, over every row. Give none to a rate or a price."`
+	// Previous and Better are a card's.
+	Previous string `json:"previous,omitempty" jsonschema:"The column with the figure to compare with. Left out, it is NAME_previous."`
+	Better   Better `json:"better,omitempty" jsonschema:"higher or lower. It colours the change."`
 }
 
 // Pivot spreads one column's values across the table.
@@ -52,6 +55,8 @@ const (
 	TableFaultWrongValue TableFault = "wrong_value"
 	TableFaultSharedCell TableFault = "shared_cell"
 	TableFaultTooWide    TableFault = "too_wide"
+	// TableFaultSeveralRows is a dataset that is too long for cards.
+	TableFaultSeveralRows TableFault = "several_rows"
 	// TableFaultMeasureTotal is a total that the table's measure did not compute.
 	TableFaultMeasureTotal TableFault = "measure_total"
 	// TableFaultMixedCurrencies is a total of amounts beside a column of several currencies.
@@ -100,6 +105,8 @@ func (a RenderTableArgs) Check() error {
 			return fmt.Errorf("the column %.80q is listed twice", c.Column)
 		case pivoted != nil && !slices.Contains(pivoted, c.Column):
 			return fmt.Errorf("the pivot does not use the column %.80q; leave it out", c.Column)
+		case c.Previous != "" || c.Better != "":
+			return errors.New("only a card takes previous and better; leave them out")
 		case c.Total != "" && c.Total != TotalSum && c.Total != TotalMean:
 			return fmt.Errorf("%.80q is not a total; use sum or mean", c.Total)
 		case c.Total != "" && pivoted != nil && c.Column != a.Pivot.Value:

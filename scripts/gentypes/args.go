@@ -17,8 +17,10 @@ package protocol
 // Args are a step's checked arguments. Each tool uses its own few.
 type Args struct {
 	// Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers.
+	// Nulls names those that are All.
 	Params map[string]string ` + "`json:\"params,omitempty\"`" + `
-	Numbers []string ` + "`json:\"numbers,omitempty\"`\n"
+	Numbers []string ` + "`json:\"numbers,omitempty\"`" + `
+	Nulls []string ` + "`json:\"nulls,omitempty\"`\n"
 
 // goArgs joins every tool's arguments in the one struct that steps and recipes carry.
 func goArgs() []byte {

@@ -68,7 +68,7 @@ func takeParameters(steps []*protocol.RecipeStep) (parameters []protocol.Paramet
 			}
 			if at := slices.IndexFunc(parameters, func(p protocol.Parameter) bool { return p.Name == name }); at < 0 {
 				parameters = append(parameters, taken)
-			} else if parameters[at] != taken {
+			} else if parameters[at].Value != taken.Value {
 				return nil, invalid("These steps ran with different values of %s, and a report has one. Ask for just one in a new investigation.", name)
 			}
 		}

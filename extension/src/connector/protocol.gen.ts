@@ -7,9 +7,11 @@ export type Ability = "choices" | "waiting" | "batches";
 
 /** Args are a step's checked arguments. Each tool uses its own few. */
 export interface Args {
-  /** Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers. */
+  /** Params are a report's values: the :names in SQL, or a snippet's params. Numbers names those that are numbers.
+   * Nulls names those that are All. */
   params?: Record<string, string>;
   numbers?: string[];
+  nulls?: string[];
   text?: string;
   table?: string;
   tables?: string[];
@@ -41,13 +43,13 @@ export interface Args {
   readings?: Record<string, Reading>;
   choices?: FileChoices;
   code?: string;
+  columns?: TableColumn[];
   type?: ChartType;
   x?: string;
   y?: string[];
   series?: string;
   y2?: string[];
   y2_format?: Format;
-  columns?: TableColumn[];
   pivot?: Pivot;
 }
 
@@ -448,6 +450,55 @@ export interface OutlineColumn {
   type: string;
 }
 
+export const MaxChoices = 1000;
+
+/** Parameter is a value that SQL reads as :name, a measure's condition as its param, a snippet
+ * as params.name and text as {{params.name}}. It is bound, never spliced into SQL. */
+export interface Parameter {
+  name: string;
+  type: ParameterType;
+  /** Value is the one that a run starts with. */
+  value: string;
+  /** Label is what its field is called, if not by its name. */
+  label?: string;
+  /** Optional lets the value be empty, which means All: null in SQL and snippets, and no condition in a measure. */
+  optional?: boolean;
+  /** Choices make it a drop-down. Any other value is refused. */
+  choices?: ParameterChoices;
+}
+
+/** ParameterType says what a parameter's value must look like. */
+export type ParameterType = "text" | "number" | "date";
+
+/** ParameterChoices have Values, or SQL, or a Table and a Column. They may be written as the list alone, or as the SQL alone. */
+export interface ParameterChoices {
+  values?: string[];
+  /** SQL is a query of one column. It is run for each reader, and its values are never stored. */
+  sql?: string;
+  /** Table is an approved table, and the choices are the values of its Column, in order. */
+  table?: string;
+  column?: string;
+  /** Environment is where they are read, if not in the report's first. */
+  environment?: string;
+}
+
+/** RunFilter is a parameter as one run has it: all that it takes to draw its field. */
+export interface RunFilter {
+  name: string;
+  label: string;
+  type: ParameterType;
+  /** Value is empty for All, if it is Optional. */
+  value: string;
+  optional?: boolean;
+  /** Choices are absent if any value may be typed. They may come from rows, so they are never stored or sent to a model. */
+  choices?: string[];
+}
+
+/** RunFilters answers POST /v1/reports/{id}/filters, which takes a NewRun and starts none. Its values need not be among the choices. */
+export interface RunFilters {
+  filters: RunFilter[];
+}
+
 /** Period is a run of whole days. It may be written as its name alone, or as its first and last day alone. */
 export interface Period {
   name: PeriodName;
@@ -505,6 +556,9 @@ export const MaxParameters = 20;
 
 export const MaxParameterBytes = 1000;
 
+/** MaxBlocksInRow bounds the blocks that stand side by side. One more starts the next row. */
+export const MaxBlocksInRow = 4;
+
 /** Recipe says how to compute a report. It holds no rows, values or pictures.
  * It is the body of POST /v1/reports, and what an exported file holds. */
 export interface Recipe {
@@ -536,6 +590,8 @@ export interface Block {
   text?: string;
   step?: RecipeStep;
   reset?: boolean;
+  /** Beside stands it beside the visible block before it, where there is room. */
+  beside?: boolean;
   /** Keep is the Text of each Flag on the block that the owner has said should stay. */
   keep?: string[];
 }
@@ -556,18 +612,6 @@ export interface RecipeStep {
    * what it changed first. A query that failed is not run, and unbinds its dataset. */
   expected?: Ending;
 }
-
-/** Parameter is a value that SQL reads as :name, a snippet as params.name
- * and text as {{params.name}}. It is bound, never spliced into SQL. */
-export interface Parameter {
-  name: string;
-  type: ParameterType;
-  /** Value is the one that a run starts with. */
-  value: string;
-}
-
-/** ParameterType says what a parameter's value must look like. */
-export type ParameterType = "text" | "number" | "date";
 
 /** ReportSummary is a report's line in a list. */
 export interface ReportSummary {
@@ -645,6 +689,8 @@ export interface ReportRun {
   recipe: Recipe;
   /** Notes tell of each query that does not follow the period. */
   notes?: string[];
+  /** Filters are the Recipe's parameters, with their labels and today's choices. */
+  filters?: RunFilter[];
 }
 
 /** StepResult is the body of POST /v1/investigations/{id}/steps/{step}/result.
@@ -1285,6 +1331,8 @@ export interface Filter {
   column: string;
   op?: string;
   value?: Tagged;
+  /** Param names the report's parameter that gives the value. When that is All, there is no condition. */
+  param?: string;
 }
 
 /** Measured marks a step whose figures come straight from measure. */
@@ -1402,6 +1450,17 @@ export interface FileColumn {
   emptied?: number;
 }
 
+export const MaxCards = 24;
+
+/** RenderCardsArgs are its arguments. */
+export interface RenderCardsArgs {
+  dataset: string;
+  columns?: TableColumn[];
+}
+
+/** Better says which way a card's figure should move. */
+export type Better = "higher" | "lower";
+
 /** RenderChartArgs are its arguments. */
 export interface RenderChartArgs {
   dataset: string;
@@ -1424,12 +1483,15 @@ export interface RenderTableArgs {
   pivot?: Pivot;
 }
 
-/** TableColumn says how one column is shown. */
+/** TableColumn says how one column is shown, in a table or as a card. */
 export interface TableColumn {
   column: string;
   label?: string;
   format?: Format;
   total?: Total;
+  /** Previous and Better are a card's. */
+  previous?: string;
+  better?: Better;
 }
 
 /** Pivot spreads one column's values across the table. */
@@ -1443,7 +1505,7 @@ export interface Pivot {
 export type Total = "sum" | "mean";
 
 /** TableFault is why a table was not made. */
-export type TableFault = "no_dataset" | "no_column" | "wrong_value" | "shared_cell" | "too_wide" | "measure_total" | "mixed_currencies";
+export type TableFault = "no_dataset" | "no_column" | "wrong_value" | "shared_cell" | "too_wide" | "several_rows" | "measure_total" | "mixed_currencies";
 
 /** TableResult says how long a table is, or why there is none. */
 export interface TableResult {
@@ -1569,13 +1631,14 @@ export interface ToolArgs {
   query: QueryArgs;
   read_file: ReadFileArgs;
   run_js: RunJSArgs;
+  render_cards: RenderCardsArgs;
   render_chart: RenderChartArgs;
   render_table: RenderTableArgs;
 }
 
 export type Tool = keyof ToolArgs;
 
-export type BrowserTool = | "read_file" | "run_js" | "render_chart" | "render_table";
+export type BrowserTool = | "read_file" | "run_js" | "render_cards" | "render_chart" | "render_table";
 
 /** A step may name a tool that is not here: one that a model made up, or a later release's. */
 export const tools: Partial<Record<string, Declaration>> = {
@@ -1590,6 +1653,7 @@ export const tools: Partial<Record<string, Declaration>> = {
   query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [in period] [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until."},"queries":true},
   read_file: {"noun":"File","runs":"browser","yields":"value"},
   run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
+  render_cards: {"noun":"Cards","runs":"browser","yields":"display","command":{"name":"/cards","purpose":"Show one row as cards","syntax":"/cards dataset [column [format] [vs column] [higher|lower] [as label], …]","example":"Such as /cards totals revenue higher, refunds money vs refunds_before lower"}},
   render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration."}},
   render_table: {"noun":"Table","runs":"browser","yields":"display","command":{"name":"/table","purpose":"Show a table","syntax":"/table dataset [column [format] [sum|mean] [as label], …]","example":"End with pivot ROWS by COLUMNS of VALUE for a pivot."}},
 };

@@ -1,6 +1,6 @@
 /** What one run of an answer or a report comes to. It is plain data, and every page and file only shows it. */
 import type { DrawnChart } from "../charts/chart";
-import type { Investigation, Outcome, Step } from "../connector/protocol.gen";
+import type { Investigation, Outcome, RunFilter, Step } from "../connector/protocol.gen";
 import type { TableSource } from "../offscreen/link";
 import type { Selection } from "../values/selection";
 import type { Tagged } from "../values/tagged";
@@ -15,6 +15,8 @@ export interface RunDocument {
   at: string;
   /** What it read, and what it was run for. */
   facts: Fact[];
+  /** A report's parameters, from which a page draws its form. The facts say which values were chosen. */
+  filters?: RunFilter[];
   warnings: Warning[];
   blocks: Block[];
   /** The steps that its figures come from. */
@@ -43,7 +45,8 @@ export interface Fault {
   reason: string;
 }
 
-export type Block = Prose | Result;
+/** One that is `beside` stands in a row with the block before it: see `inRows`. */
+export type Block = (Prose | Result) & { beside?: boolean };
 
 export interface Prose {
   kind: "prose";

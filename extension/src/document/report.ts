@@ -11,7 +11,7 @@ import { notesOf } from "./notes";
 import { resultOf } from "./result";
 import { hasFailed, verdictOf } from "./verdict";
 
-export interface Reported extends Pick<ReportRun, "notes"> {
+export interface Reported extends Pick<ReportRun, "notes" | "filters"> {
   recipe: Pick<Recipe, "title" | "blocks" | "period" | "parameters">;
   /** A run is not judged until it is over. */
   running?: boolean;
@@ -56,6 +56,7 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
     investigation,
     at: investigation.created_at,
     facts: [...sourceFacts(investigation, steps), ...choicesOf(recipe, investigation.conventions?.timezone)],
+    filters: run.filters,
     warnings: warnings.filter(({ text }) => text),
     blocks,
     steps,

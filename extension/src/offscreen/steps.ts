@@ -17,6 +17,7 @@ const runners: { [Name in BrowserTool | "query" | "measure"]: Runner<ToolArgs[Na
   run_js: runJS,
   render_chart: renderChart,
   render_table: renderTable,
+  render_cards: renderTable,
 };
 
 /** Runs a step that the connector has handed over. Whatever goes wrong becomes its outcome, unless it was not let in to start. */
