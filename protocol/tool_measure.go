@@ -77,6 +77,8 @@ type Measured struct {
 	Metrics map[string]string `json:"metrics"`
 	// Per are the columns that the rows were split by, whether or not that was asked for.
 	Per []string `json:"per,omitempty"`
+	// Adds are the columns whose groups add up to their whole: sums and counts, but no ratio or distinct count.
+	Adds []string `json:"adds,omitempty"`
 }
 
 // Measure declares the tool.

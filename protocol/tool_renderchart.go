@@ -38,11 +38,13 @@ const (
 	ChartHistogram  ChartType = "histogram"
 	ChartHeatmap    ChartType = "heatmap"
 	ChartFunnel     ChartType = "funnel"
+	ChartWaterfall  ChartType = "waterfall"
 )
 
 // Values lists the chart types.
 func (ChartType) Values() []any {
-	return enumOf(ChartBar, ChartStackedBar, ChartLine, ChartArea, ChartScatter, ChartPie, ChartHistogram, ChartHeatmap, ChartFunnel)
+	return enumOf(ChartBar, ChartStackedBar, ChartLine, ChartArea, ChartScatter, ChartPie, ChartHistogram, ChartHeatmap, ChartFunnel,
+		ChartWaterfall)
 }
 
 // RenderChart declares the tool.
@@ -50,13 +52,14 @@ var RenderChart = declare[RenderChartArgs](Declaration{
 	Name: ToolRenderChart, Noun: "Chart", Runs: InBrowser, Yields: YieldsDisplay,
 	Command: &Command{
 		Name: "/chart", Purpose: "Draw a chart", Syntax: "/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]",
-		Example: "Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration.",
+		Example: "Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel, waterfall. Formats: money, percent, change, number:2, duration.",
 		Parse:   parseChart,
 	},
 	Describe: func(Setting) string {
 		return "Show the user a chart of an array of objects in the sandbox. It does not aggregate: first make one row for each x (and series), " +
 			"in order. Nulls are gaps. Column names become its labels. Give a format to money, rates and durations, " +
 			"and put a rate beside an amount in y2. A funnel takes its stages as x, first to last, and one y; it works out the shares. " +
+			"A waterfall takes the groups as x and y: [before, after]; it works out each change and both totals, so give it no total row. " +
 			"A heatmap writes each value in its cell: for a cohort table, x is the periods since the start and series is the cohort."
 	},
 })

@@ -80,6 +80,14 @@ func (c Catalog) Measure(args protocol.MeasureArgs) (statement Statement, err er
 	}
 	statement.Measured.Per, statement.Notes = m.per, m.notes()
 	statement.Measured.Metrics, statement.Kinds = m.columns()
+	for _, metric := range m.asked {
+		if !formulaOf(metric, m.Dialect).adds() {
+			continue
+		}
+		if statement.Measured.Adds = append(statement.Measured.Adds, metric.Name); m.Compare != "" {
+			statement.Measured.Adds = append(statement.Measured.Adds, metric.Name+previousSuffix)
+		}
+	}
 	return statement, nil
 }
 

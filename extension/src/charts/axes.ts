@@ -1,6 +1,6 @@
 import type { XAXisComponentOption, YAXisComponentOption } from "echarts";
 import { spoken } from "../values/words";
-import type { ChartModel, Grain, Series } from "./chart";
+import { type ChartModel, type Grain, isListed, type Series } from "./chart";
 import { xText } from "./describe";
 import type { Option } from "./echarts";
 import { tickText } from "./figures";
@@ -10,6 +10,7 @@ import { tickNumber, xNumber } from "./numbers";
 import type { Palette } from "./palette";
 import { drawnPoints, placesOf, range, sidesOf, withValues } from "./thin";
 import { DAY, timeTick, yearOf } from "./time";
+import { baseOf } from "./waterfall";
 
 type Axis = XAXisComponentOption & YAXisComponentOption;
 type Text = { color: string; fontSize: number; hideOverlap: boolean };
@@ -43,10 +44,11 @@ export function axes(model: ChartModel, layout: Layout, palette: Palette): Pick<
     const columns = named({ ...across, rotate: -across.rotate });
     return { xAxis: { ...columns, ...bare, ...heading, position: "top" }, yAxis: { ...rows, ...bare } };
   }
-  if (model.type === "funnel" && rows && figures) {
+  if (isListed(model.type) && rows && figures) {
     const texts = model.series[0]?.points.map(figures.write) ?? [];
     const values = { ...named({ ...down, texts }, palette.text), ...bare, inverse: true };
-    const xAxis = { type: "value", show: false, min: 0, max: range(model.series)[1] } as const;
+    const ends = [baseOf(model.levels), ...(model.levels?.map(({ to }) => to) ?? range(model.series))];
+    const xAxis = { type: "value", show: false, min: Math.min(...ends), max: Math.max(...ends) } as const;
     return { xAxis, yAxis: [{ ...rows, ...bare }, values] };
   }
   const values = sidesOf(model.series).map((side) => valueAxis(model, side, layout, text, palette));

@@ -41,12 +41,19 @@ export interface ChartModel {
   points: number;
   /** What the reader must know, printed on the chart. */
   notes: string[];
+  /** A waterfall's running sum before and after each bar. A total starts from nothing. */
+  levels?: { from: number | null; to: number }[];
   /** The series or slices that the reader has switched off, by index. */
   hidden?: number[];
 }
 
 export function isBar(type: ChartType): boolean {
   return type === "bar" || type === "stacked_bar";
+}
+
+/** Whether it has a row for each x, with the name on the left and the value on the right. */
+export function isListed(type: ChartType): boolean {
+  return type === "funnel" || type === "waterfall";
 }
 
 export type Theme = "light" | "dark";
@@ -85,7 +92,7 @@ export class Fault extends Error {
     fix: string,
     typedFix = fix,
   ) {
-    super(`${problem} ${fix}`);
-    this.typed = `${problem} ${typedFix}`;
+    super(`${problem} ${fix}`.trim());
+    this.typed = `${problem} ${typedFix}`.trim();
   }
 }

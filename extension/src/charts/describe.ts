@@ -16,6 +16,7 @@ const KINDS: Record<ChartType, string> = {
   histogram: "Histogram",
   heatmap: "Heatmap",
   funnel: "Funnel",
+  waterfall: "Waterfall",
 };
 
 /** Up to this many values are read out one by one. */
@@ -41,11 +42,12 @@ export function xText(scale: Scale, x: number): string {
   }
 }
 
-/** A funnel's stage, with its share of the first. */
-export function stageText({ series }: ChartModel, point: Point): string {
-  const { points = [], format } = series[0] ?? {};
-  const [y, start] = [point[1], points[0]?.[1]];
-  return y !== null && start ? `${yText(point, format)} (${percent(y / start)})` : yText(point, format);
+/** A value as its chart says it: a funnel's stage with its share of the first, and a waterfall's change with its sign. */
+export function valueText({ type, series, levels }: ChartModel, point: Point, format?: string): string {
+  const [[x, y], text, start] = [point, yText(point, format), series[0]?.points[0]?.[1]];
+  if (y === null) return text;
+  if (type === "funnel" && start) return `${text} (${percent(y / start)})`;
+  return typeof levels?.[x]?.from === "number" && y > 0 && !text.startsWith("+") ? `+${text}` : text;
 }
 
 /** What a screen reader says in place of the picture. */
@@ -54,7 +56,7 @@ export function altText(model: ChartModel): string {
   const valuesOf = (all: Series[]) =>
     all.flatMap((one) => one.points.filter(([, y]) => y !== null).map((point) => ({ one, point })));
   const say = ({ one, point }: { one: Series; point: Point }): string => {
-    const value = type === "funnel" ? stageText(model, point) : yText(point, one.format);
+    const value = valueText(model, point, one.format);
     return `${series.length > 1 ? `${one.name}, ` : ""}${xText(scale, point[0])}: ${value}`;
   };
   // Each axis has its own unit, and so its own extremes.
@@ -64,7 +66,7 @@ export function altText(model: ChartModel): string {
     return lowest && highest ? [`Highest is ${say(highest)}.`, `Lowest is ${say(lowest)}.`] : [];
   };
   const figures =
-    model.points > MAX_LISTED_VALUES
+    model.points > MAX_LISTED_VALUES && type !== "waterfall"
       ? [
           `${counted(model.points, type === "histogram" ? "bin" : "value")}.`,
           ...sidesOf(series).flatMap(extremes),

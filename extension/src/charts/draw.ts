@@ -36,10 +36,13 @@ interface Asked {
 export async function drawChart(
   { args, title, conventions, typed, xName }: Asked,
   read: (names: string[]) => Promise<Columns | undefined>,
+  /** Throws the Fault that says why the rows must not be added up. */
+  checkAddsUp?: () => Promise<void>,
 ): Promise<{ result: ChartResult; chart?: DrawnChart }> {
   try {
     const { x, ...request } = readRequest(args, await read(columnNames(args)));
     const whole = buildModel({ ...request, x: { ...x, name: xName ?? x.name } }, title, conventions);
+    if (whole.type === "waterfall") await checkAddsUp?.();
     const model = thin(whole, MAX_POINTS);
     const pictured = thin(model, MAX_PICTURE_POINTS);
     const narrow = await picture(pictured, NARROW);

@@ -1,6 +1,6 @@
 import { counted, spoken } from "../values/words";
-import { type ChartModel, isBar, type Point } from "./chart";
-import { stageText } from "./describe";
+import { type ChartModel, isBar, isListed, type Point } from "./chart";
+import { valueText } from "./describe";
 import { tickText, type Wording, wordings } from "./figures";
 import { type Legend, layOutLegend } from "./legend";
 import { type Names, namesAcross, namesDown, textWidth, widest } from "./names";
@@ -85,7 +85,7 @@ export function layOut(model: ChartModel, width: number, choices: Choices = {}):
 }
 
 function liesSideways(model: ChartModel, frame: Frame): boolean {
-  if (model.type === "funnel") return true;
+  if (isListed(model.type)) return true;
   if (model.scale.kind !== "category") return false;
   const { across } = arrange(model, frame, false);
   if (!across || across.rotate === 0) return false;
@@ -121,18 +121,20 @@ function fitFigures(model: ChartModel, plot: Plot, largest: number): Layout["fig
   const { type, series } = model;
   const { sideways, plotWidth, across } = plot;
   // Figures on bars would be crossed by a second axis's lines.
-  if (type !== "heatmap" && !((isBar(type) || type === "funnel") && series.length === 1)) return undefined;
+  if (type !== "heatmap" && !((isBar(type) || isListed(type)) && series.length === 1)) return undefined;
   const points = series.flatMap(({ points }) => points).filter(([, y]) => y !== null);
   const columns = across?.texts.length ?? series[0]?.points.length ?? 1;
   const room = sideways && !across ? plotWidth / 2 : plotWidth / columns - 2;
   const format = series[0]?.format;
-  const ways = type === "funnel" ? [{ write: (point: Point) => stageText(model, point) }] : wordings(format);
+  const ways = isListed(type)
+    ? [{ write: (point: Point) => valueText(model, point, format) }]
+    : wordings(format);
   const sizes = type === "heatmap" ? [largest, 10, 9, SMALLEST_FIGURE] : [largest];
   for (const fontSize of sizes) {
     for (const way of ways) {
       const { write } = way;
       const fits = (point: Point) => textWidth(write(point), fontSize) <= room;
-      if (type === "funnel" || points.every(fits))
+      if (isListed(type) || points.every(fits))
         return { ...way, fontSize, width: widest(points.map(write), fontSize) };
     }
   }
@@ -153,7 +155,7 @@ function omissions({ type, scale }: ChartModel, { across }: Plot, hasFigures: bo
 function plotHeight({ type, series }: ChartModel, { sideways, across, down }: Plot, width: number): number {
   const rows = down?.texts.length ?? 0;
   if (type === "heatmap") return (across?.depth ?? 0) + LINE_HEIGHT + Math.max(60, rows * ROW_HEIGHT);
-  if (type === "funnel") return rows * 32;
+  if (isListed(type)) return rows * (type === "funnel" ? 32 : 26);
   const bars = series.filter(({ second }) => !second).length;
   if (sideways)
     return (bars < series.length ? 50 : 30) + rows * (type === "bar" ? 14 + 8 * bars : ROW_HEIGHT);

@@ -10,7 +10,11 @@ export const MAX_CATEGORIES: Record<Exclude<ChartType, "histogram">, number> = {
   pie: 12,
   funnel: 20,
   heatmap: 100,
+  waterfall: 100_000,
 };
+
+/** Past this many bars between its totals, a waterfall's smallest become one. */
+export const MAX_CONTRIBUTIONS = 12;
 
 /** The most places for bars along a time or number axis. */
 export const MAX_BARS = 500;

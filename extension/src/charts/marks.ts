@@ -3,6 +3,7 @@ import { color, type SeriesOption } from "./echarts";
 import { type Layout, MARGIN } from "./layout";
 import type { Palette } from "./palette";
 import { range } from "./thin";
+import { baseOf } from "./waterfall";
 
 /** Up to this many points, a line marks each one. */
 const MAX_MARKED_POINTS = 40;
@@ -22,10 +23,21 @@ export function marks(model: ChartModel, layout: Layout, palette: Palette): Seri
     progressive: 0,
     ...mark(model, series, index, layout, palette, extent),
   }));
+  if (model.levels) return [...underWaterfall(model.levels, palette), ...all];
   if (model.type !== "funnel") return all;
   // A funnel is bars, whose lengths are true to the values. Unseen ones push them to the middle.
   const indents = model.series[0]?.points.map(([x, y]) => [(extent[1] - (y ?? 0)) / 2, x]);
   return [{ type: "bar", data: indents, stack: "total", itemStyle: { color: "transparent" } }, ...all];
+}
+
+/** Unseen bars that carry each change to where the last one ended, and a line from each end to the next bar. */
+function underWaterfall(levels: NonNullable<ChartModel["levels"]>, palette: Palette): SeriesOption[] {
+  const starts = levels.map(({ from }, x) => [from ?? baseOf(levels), x]);
+  const joints = levels.slice(0, -1).flatMap(({ to }, x) => [x, x + 1].map((row) => [to, row]));
+  return [
+    { type: "bar", data: starts, stack: "total", itemStyle: { color: "transparent" } },
+    { type: "line", data: joints, symbol: "none", z: 1, lineStyle: { width: 1, color: palette.axis } },
+  ];
 }
 
 function mark(
@@ -74,6 +86,19 @@ function mark(
         barCategoryGap: "14%",
         barMinHeight: 1,
         itemStyle: { ...fill(0), borderRadius: 2 },
+      };
+    case "waterfall":
+      return {
+        type: "bar",
+        data: points.map(([x, y]) => {
+          if (model.levels?.[x]?.from === null)
+            return { value: [(y ?? 0) - baseOf(model.levels), x], itemStyle: fill(7) };
+          return { value: [y, x], itemStyle: (y ?? 0) < 0 ? { ...fill(5), decal: STRIPES } : fill(0) };
+        }),
+        stack: "total",
+        stackStrategy: "all",
+        barCategoryGap: "28%",
+        barMinHeight: 1,
       };
     case "histogram":
       return { type: "bar", data, stack: "total", barCategoryGap: "6%", itemStyle: fill(index) };

@@ -603,3 +603,52 @@ test.each([
   const asked = { args: argsOf(type), title: "A title", conventions: {}, typed: false };
   expect(await drawChart(asked, async () => columnsOf(rowsOf(cells)))).toEqual({ result: { points: 0 } });
 });
+
+describe("a waterfall", () => {
+  const between = (cells) => modelOf("waterfall", cells, { y: ["y", "s"] });
+
+  test("ranks each change between totals that it works out, and counts null as zero", () => {
+    const model = between([
+      ["North", 0.1, 0.3],
+      [null, 5, null],
+      ["New", null, { $decimal: "9007199254740993.01" }],
+    ]);
+    expect(altText(model)).toBe(
+      "Waterfall of change in s by x. Y: 5.1; New: +9,007,199,254,740,993.01; (none): -5; North: +0.2; S: 9,007,199,254,740,993.31.",
+    );
+    expect(svgOf(model)).toContain("+0.2");
+  });
+
+  test("with one column, it keeps the rows' order and starts from zero", () => {
+    const model = modelOf("waterfall", [
+      ["Sales", 10],
+      ["Costs", -25],
+    ]);
+    expect(said(model).Amount).toEqual(["Sales: 10", "Costs: -25", "Total: -15"]);
+    expect(model.levels).toEqual([
+      { from: 0, to: 10 },
+      { from: 10, to: -15 },
+      { from: null, to: -15 },
+    ]);
+  });
+
+  test("however many rows fold into Other, the bars lead exactly from one total to the other", () => {
+    const cents = fc.integer({ min: -1e9, max: 1e9 });
+    const check = fc.property(
+      fc.array(fc.tuple(cents, cents), { minLength: 1, maxLength: 40, size: "max" }),
+      (pairs) => {
+        const { series } = between(pairs.map(([a, b], at) => [`g${at}`, a / 100, b / 100]));
+        const bars = series[0].points.map(([, , exact]) => {
+          const [whole, fraction = ""] = exact.split(".");
+          return Number(whole + fraction.padEnd(2, "0")) + 0;
+        });
+        const sum = (values) => values.reduce((a, b) => a + b, 0);
+        expect(bars).toHaveLength(Math.min(12, pairs.length) + 2);
+        expect(bars[0]).toBe(sum(pairs.map(([a]) => a)));
+        expect(bars.at(-1)).toBe(sum(pairs.map(([, b]) => b)));
+        expect(sum(bars.slice(0, -1))).toBe(bars.at(-1));
+      },
+    );
+    fc.assert(check, SEEDED);
+  });
+});

@@ -11,6 +11,7 @@ import { isoOfKey } from "./periods";
 import type { Column, Request } from "./request";
 import {
   allNumbers,
+  type Categories,
   inAgreedOrder,
   type Placed,
   placeCategories,
@@ -19,6 +20,7 @@ import {
   withEveryPeriod,
 } from "./scale";
 import { drawnPoints } from "./thin";
+import { barsOf, waterfall } from "./waterfall";
 
 /** The rows of one series, in order of x. */
 interface Group {
@@ -37,10 +39,13 @@ export function buildModel(asked: Request, title: string, conventions: Conventio
   const { timezone = "UTC" } = conventions;
   const placed = placeX(request, timezone);
   const groups = groupRows(request, placed, timezone);
+  if (type !== "scatter" && type !== "histogram") for (const group of groups) refuseRepeats(request, group);
   const plotted =
     type === "histogram"
       ? histogram(groups, settled(request.format, conventions))
-      : plot(request, placed, groups, conventions);
+      : type === "waterfall"
+        ? waterfall(barsOf(request, placed as Categories), settled(request.format, conventions))
+        : plot(request, placed, groups, conventions);
   const points = drawnPoints(plotted.series);
   if (points === 0) throw new NothingToDraw();
   if (type === "pie" || type === "funnel") checkShares(type, plotted.series);
@@ -53,7 +58,8 @@ export function buildModel(asked: Request, title: string, conventions: Conventio
   if (type === "funnel") notes.push("Shares are of the first stage.");
   const [xName, split] = [label(x.name), series && label(series.name)];
   const yName = label([...y, ...y2].map(({ name }) => name).join(", ") || "count");
-  const subject = `${yName} by ${xName}${split ? ` and ${split}` : ""}`;
+  const what = type === "waterfall" && y.length === 2 ? `change in ${label(y[1]?.name ?? "")}` : yName;
+  const subject = `${what} by ${xName}${split ? ` and ${split}` : ""}`;
   return { type, title, subject, xName, split, ...plotted, points, notes };
 }
 
@@ -92,7 +98,7 @@ function namedX({ type, x, y2, series }: Request, limit: number, timezone: strin
 }
 
 function continuousX({ type, x }: Request, timezone: string): Placed | undefined {
-  if (["pie", "heatmap", "funnel"].includes(type)) return undefined;
+  if (["pie", "heatmap", "funnel", "waterfall"].includes(type)) return undefined;
   if (!allNumbers(x.cells)) return placeTimes(x.cells, timezone);
   const placed = placeNumbers(x.name, x.cells);
   // A few numbers under bars are usually names: years, ratings or ids. And 202501 comes right after 202412.
@@ -150,7 +156,6 @@ function plot(
   conventions: Conventions,
 ): Plotted {
   const { type, y, y2 } = request;
-  if (type !== "scatter") for (const group of groups) refuseRepeats(request, group);
   const places =
     scale.kind === "category"
       ? [...scale.labels.keys()]
@@ -198,7 +203,7 @@ function refuseRepeats({ type, x, series }: Request, { name, rows }: Group): voi
   if (!repeat) return;
   const value = JSON.stringify(label(cellText(x.cells[repeat.row] ?? null)));
   const fix = (how: string) =>
-    `Aggregate to one row for each${series || type === "pie" || type === "funnel" ? "" : `, or ${how}`}.`;
+    `Aggregate to one row for each${series || ["pie", "funnel", "waterfall"].includes(type) ? "" : `, or ${how}`}.`;
   throw new Fault(
     "repeated_x",
     `Several rows have ${value} for "${x.name}"${series ? ` in the series "${name}"` : ""}.`,

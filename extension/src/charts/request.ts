@@ -53,10 +53,12 @@ export function readRequest(args: Args, columns: Columns | undefined): Request {
     if (cells) return { name, cells };
     throw new Fault("no_column", `"${dataset}" has no column "${name}".`, ...alternatives(columns.available));
   };
+  // A measure lists the later period first.
+  const backwards = type === "waterfall" && y[1] === `${y[0]}_previous`;
   return {
     type,
     x: column(x),
-    y: [...new Set(y)].map(column),
+    y: [...new Set(backwards ? y.toReversed() : y)].map(column),
     y2: [...new Set(y2)].map(column),
     series: series ? column(series) : undefined,
     format: args.format,
@@ -89,6 +91,13 @@ function misuseOf(type: ChartType, ys: number, series: boolean): [problem: strin
       `A ${type} shows one column of values.`,
       "Give one y and no series, or use stacked_bar.",
       `Write /chart DATASET ${type} NAMES VALUES with no "by", or use stacked_bar.`,
+    ];
+  }
+  if (type === "waterfall" && (ys > 2 || series)) {
+    return [
+      "A waterfall shows the change between two columns, or the parts of one.",
+      "Give y as [before, after], and no series.",
+      'Write /chart DATASET waterfall NAMES BEFORE,AFTER with no "by".',
     ];
   }
   if (type === "heatmap" && (ys !== 1 || !series)) {

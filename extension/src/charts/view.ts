@@ -27,9 +27,9 @@ export class Places {
     return { first: 0, last: this.xs.length - 1, hidden: [] };
   }
 
-  /** A pie's and a funnel's shares are of the whole. */
+  /** Shares and running sums are of the whole. */
   get canZoom(): boolean {
-    return !["pie", "funnel"].includes(this.model.type) && this.xs.length > FEWEST_PLACES;
+    return !["pie", "funnel", "waterfall"].includes(this.model.type) && this.xs.length > FEWEST_PLACES;
   }
 
   name(index: number): string {

@@ -13,6 +13,12 @@ export function metricOf({ measured }: Step, column: string): string | undefined
   return measured && Object.hasOwn(measured.metrics, column) ? measured.metrics[column] : undefined;
 }
 
+/** Why the groups in a column of a measure must not be added up, if they must not. */
+export function whyNotAdded(step: Step, column: string): string | undefined {
+  if (!metricOf(step, column) || step.measured?.adds?.includes(column)) return undefined;
+  return `${column} is no plain sum or count, so its groups do not add up.`;
+}
+
 export function kindOf(column: string, query?: Step): ColumnKind | undefined {
   return query?.header?.kinds?.[query.header.columns.indexOf(column)];
 }

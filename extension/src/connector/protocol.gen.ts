@@ -1343,6 +1343,8 @@ export interface Measured {
   metrics: Record<string, string>;
   /** Per are the columns that the rows were split by, whether or not that was asked for. */
   per?: string[];
+  /** Adds are the columns whose groups add up to their whole: sums and counts, but no ratio or distinct count. */
+  adds?: string[];
 }
 
 /** ProposeDefinitionArgs are its arguments. */
@@ -1474,7 +1476,7 @@ export interface RenderChartArgs {
 }
 
 /** ChartType is a kind of chart that render_chart draws. */
-export type ChartType = "bar" | "stacked_bar" | "line" | "area" | "scatter" | "pie" | "histogram" | "heatmap" | "funnel";
+export type ChartType = "bar" | "stacked_bar" | "line" | "area" | "scatter" | "pie" | "histogram" | "heatmap" | "funnel" | "waterfall";
 
 /** RenderTableArgs are its arguments. */
 export interface RenderTableArgs {
@@ -1654,6 +1656,6 @@ export const tools: Partial<Record<string, Declaration>> = {
   read_file: {"noun":"File","runs":"browser","yields":"value"},
   run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
   render_cards: {"noun":"Cards","runs":"browser","yields":"display","command":{"name":"/cards","purpose":"Show one row as cards","syntax":"/cards dataset [column [format] [vs column] [higher|lower] [as label], …]","example":"Such as /cards totals revenue higher, refunds money vs refunds_before lower"}},
-  render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel. Formats: money, percent, change, number:2, duration."}},
+  render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel, waterfall. Formats: money, percent, change, number:2, duration."}},
   render_table: {"noun":"Table","runs":"browser","yields":"display","command":{"name":"/table","purpose":"Show a table","syntax":"/table dataset [column [format] [sum|mean] [as label], …]","example":"End with pivot ROWS by COLUMNS of VALUE for a pivot."}},
 };

@@ -11,6 +11,7 @@ const TYPES: Record<ChartType, string> = {
   histogram: "Histogram",
   heatmap: "Heatmap",
   funnel: "Funnel",
+  waterfall: "Waterfall",
 };
 
 const FORMATS = ["money", "percent", "percent:0", "change", "number", "number:2", "duration"];
