@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"definition"},
 	{"investigation"},
 	{"report", "headless", "outside"},
+	{"kept"},
 	{"mcp", "schedule", "admin/service"},
 	{"api", "admin/health", "admin/setup"},
 	{"app"},

@@ -152,7 +152,7 @@ func TestAReleasedStoreWithTwoSpellingsOfAName(t *testing.T) {
 	out, _ := m.run("users revoke user0")
 	require.Contains(t, out, "Browsers: 2", "a revocation misses no spelling")
 	out, _ = m.run("users transfer User0 user0")
-	require.Contains(t, out, "are now one user, user0. Definitions: 0. Investigations: 0. Reports: 1.")
+	require.Contains(t, out, "are now one user, user0. Definitions: 0. Investigations: 0. Kept runs: 0. Reports: 1.")
 	require.Contains(t, m.pair("--user User0"), "as user0.")
 }
 

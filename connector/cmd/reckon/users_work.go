@@ -101,7 +101,7 @@ func (u *users) confirmErasure(cmd *cobra.Command, user string) error {
 func describeWork(work store.Work) string {
 	var counts []string
 	for _, kind := range slices.Sorted(maps.Keys(work)) {
-		counts = append(counts, fmt.Sprintf("%s%s: %d.", strings.ToUpper(kind[:1]), kind[1:], work[kind]))
+		counts = append(counts, fmt.Sprintf("%s%s: %d.", strings.ToUpper(kind[:1]), strings.ReplaceAll(kind[1:], "_", " "), work[kind]))
 	}
 	return strings.Join(counts, " ")
 }

@@ -15,6 +15,7 @@ import (
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/definition"
 	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/kept"
 	"reckon/connector/internal/mcp"
 	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/report"
@@ -32,6 +33,7 @@ type Server struct {
 	Reports        *report.Service
 	MCP            *mcp.Service
 	Schedules      *schedule.Service
+	Kept           *kept.Service
 	Definitions    definition.Service
 	// Ready says why the connector cannot take work, or returns nil.
 	Ready func(context.Context) error
@@ -98,6 +100,7 @@ func (s *Server) router() (*mux.Router, http.Handler) {
 	s.signInRoutes(handle)
 	s.reportRoutes(handle)
 	s.scheduleRoutes(handle)
+	s.keptRoutes(handle, one)
 	s.definitionRoutes(handle)
 	s.mcpRoutes(handle)
 

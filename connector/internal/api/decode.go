@@ -15,13 +15,17 @@ import (
 	"reckon/protocol"
 )
 
+var errLargeBody = protocol.Problemf(protocol.ProblemTooLarge, "A request can have at most %d bytes. Send less.", protocol.MaxBodyBytes)
+
 // decode reads the body as JSON, within the limits of size and nesting.
-func (c *call) decode(into any) error {
-	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, protocol.MaxBodyBytes))
+func (c *call) decode(into any) error { return c.decodeUpTo(into, protocol.MaxBodyBytes, errLargeBody) }
+
+func (c *call) decodeUpTo(into any, limit int64, refusal error) error {
+	body, err := io.ReadAll(http.MaxBytesReader(c.w, c.r.Body, limit))
 	var tooLarge *http.MaxBytesError
 	switch {
 	case errors.As(err, &tooLarge):
-		return protocol.Problemf(protocol.ProblemTooLarge, "A request can have at most %d bytes. Send less.", protocol.MaxBodyBytes)
+		return refusal
 	case err != nil:
 		return protocol.Problemf(protocol.ProblemInvalid, "The request was cut short. Send it again.")
 	}

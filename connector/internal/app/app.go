@@ -18,6 +18,7 @@ import (
 	"reckon/connector/internal/definition"
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/investigation"
+	"reckon/connector/internal/kept"
 	"reckon/connector/internal/mcp"
 	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/outside"
@@ -39,6 +40,7 @@ type App struct {
 	Reports        *report.Service
 	MCP            *mcp.Service
 	Schedules      *schedule.Service
+	Kept           *kept.Service
 
 	// certificate is nil until Serve, and without TLS.
 	certificate *tls.Certificate
@@ -106,6 +108,7 @@ func (p *process) assemble(cfg *config.Config, environments *environment.Registr
 	a.Investigations.Reports = a.Reports
 	a.MCP = &mcp.Service{Store: a.Store, Investigations: outside.Service{Service: a.Investigations}, Reports: a.Reports, Headless: a.Headless, Log: a.log}
 	a.Schedules = &schedule.Service{Config: cfg, Store: a.Store, Auth: a.Auth, Reports: a.Reports, Browser: a.Headless, Metrics: a.metrics, Log: a.log}
+	a.Kept = &kept.Service{Config: cfg, Store: a.Store, Investigations: a.Investigations, Reports: a.Reports}
 	a.routes = sync.OnceValue(func() http.Handler { return a.server().Handler() })
 	return a
 }
@@ -113,7 +116,7 @@ func (p *process) assemble(cfg *config.Config, environments *environment.Registr
 func (a *App) server() *api.Server {
 	server := &api.Server{
 		Config: a.Config, Auth: a.Auth, Investigations: a.Investigations, Definitions: a.Definitions,
-		Reports: a.Reports, MCP: a.MCP, Schedules: a.Schedules, Example: a.Example,
+		Reports: a.Reports, MCP: a.MCP, Schedules: a.Schedules, Kept: a.Kept, Example: a.Example,
 		Ready: a.Store.Check, Health: a.sharedHealth(), Metrics: a.metrics, Log: a.log, Sockets: &a.sockets,
 	}
 	if a.certificate != nil {

@@ -102,6 +102,13 @@ var routeTable = []struct {
 	{"DELETE /v1/schedules/$SCHEDULE", "", ownerOnly(204)},
 	{"POST /v1/schedules/$SCHEDULE/runs", "", ownerOnly(200)},
 
+	{"POST /v1/investigations/$DONE/kept", `{"title":"Kept","page":"<p>"}`, ownerOnly(200)},
+	{"GET /v1/kept", "", paired(200)},
+	{"GET /v1/kept?report=$REPORT", "", ownerOnly(200)},
+	{"GET /v1/kept?investigation=$DONE", "", ownerOnly(200)},
+	{"GET /v1/kept/$KEPT", "", ownerOnly(200)},
+	{"DELETE /v1/kept/$KEPT", "", ownerOnly(204)},
+
 	{"GET /v1/definitions?environment=shop", "", inShop(200)},
 	{"POST /v1/definitions", table, inShop(200)},
 	{"POST /v1/definitions", `{"id":"$DEFINITION",` + table[1:], answers{400, 404, 403, 401, 401}},
@@ -164,6 +171,7 @@ func (f *fixture) belongings() belongings {
 	b.names = strings.NewReplacer(
 		"$DONE", path.Base(b.path), "$BUSY", path.Base(busy), "$OUTSIDE", outside.Investigation, "$REPORT", report, "$TITLE", "Another",
 		"$SCHEDULE", create("/v1/schedules", strings.Replace(weekly, "$REPORT", report, 1)), "$DEFINITION", kept.Definitions[0].ID,
+		"$KEPT", create(b.path+"/kept", `{"title":"`+private+`","page":"`+private+`"}`),
 		"$DRIVER", b.browser.Driver.ID, "$SANDBOX", b.browser.Driver.Sandbox,
 	)
 	return b
@@ -188,7 +196,7 @@ func (b belongings) try(token, route, body string) (int, string) {
 
 // holdings are all that the owner can read, to show that nobody else changed any of it.
 func (b belongings) holdings(token string) (all []string) {
-	for _, route := range []string{"investigations/$DONE", "investigations/$DONE/shares", "investigations/$BUSY", "investigations/$OUTSIDE", "reports/$REPORT", "schedules", "definitions?environment=shop"} {
+	for _, route := range []string{"investigations/$DONE", "investigations/$DONE/shares", "investigations/$BUSY", "investigations/$OUTSIDE", "reports/$REPORT", "schedules", "kept", "definitions?environment=shop"} {
 		status, text := b.try(token, "GET /v1/"+route, "")
 		require.Equal(b, http.StatusOK, status, text)
 		all = append(all, text)

@@ -100,7 +100,12 @@ func (s *Service) chooseAll(ctx context.Context, who access.Identity, sources pr
 // Covers says whether a grant includes each of an investigation's environments and tenant keys.
 // It is asked of the owner too, since one user's browsers may have different ones.
 func (s *Service) Covers(grant access.Grant, investigation store.Investigation) bool {
-	return !slices.ContainsFunc(investigation.Sources(), func(source protocol.Source) bool {
+	return s.CoversAll(grant, investigation.Sources())
+}
+
+// CoversAll is Covers for any sources.
+func (s *Service) CoversAll(grant access.Grant, sources protocol.Sources) bool {
+	return !slices.ContainsFunc(sources, func(source protocol.Source) bool {
 		// It may have left the config.
 		catalog := config.Environment{Name: source.Environment, ResolveKey: s.Config.Environments[source.Environment].ResolveKey}
 		return !grant.MayUse(source.Environment) || source.Key != "" && !grant.MayUseKey(catalog, source.Key)

@@ -67,6 +67,11 @@ func (s *Service) Thread(ctx context.Context, who access.Identity, id string) (p
 	return threadOf(investigation, entries, steps), err
 }
 
+// Reach is reach, for the services that build on this one.
+func (s *Service) Reach(ctx context.Context, who access.Identity, id string) (store.Investigation, error) {
+	return s.reach(ctx, who, id)
+}
+
 // reach reads an investigation that is who's own, or is shared with them.
 func (s *Service) reach(ctx context.Context, who access.Identity, id string) (store.Investigation, error) {
 	investigation, err := s.Store.Investigation(ctx, id)

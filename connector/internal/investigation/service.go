@@ -111,15 +111,30 @@ func (s *Service) Export(ctx context.Context, who access.Identity, id string, ex
 	if err := protocol.CheckName("An export's source", export.Source); err != nil {
 		return err
 	}
-	_, err := s.visit(ctx, who, id, func(c *store.Change) error {
-		for _, name := range c.Sources().Names() {
-			if !s.Config.Environments[name].Export {
-				return protocol.Problemf(protocol.ProblemForbidden, "Downloads are turned off for %s. Whoever runs the connector can allow them.", name)
-			}
-		}
+	return s.Exporting(ctx, who, id, func(c *store.Change) error {
 		return c.Audit(store.AuditRecord{Event: store.AuditExport, User: who.User, Subject: export.Source, Format: export.Format, Rows: &export.Rows})
 	})
+}
+
+// Exporting is a transaction on an investigation that who may read, and whose results may leave.
+func (s *Service) Exporting(ctx context.Context, who access.Identity, id string, apply func(*store.Change) error) error {
+	_, err := s.visit(ctx, who, id, func(c *store.Change) error {
+		if err := s.CheckExport(c.Sources()); err != nil {
+			return err
+		}
+		return apply(c)
+	})
 	return err
+}
+
+// CheckExport refuses if what was read from any of these may not leave.
+func (s *Service) CheckExport(sources protocol.Sources) error {
+	for _, name := range sources.Names() {
+		if !s.Config.Environments[name].Export {
+			return protocol.Problemf(protocol.ProblemForbidden, "Downloads are turned off for %s. Whoever runs the connector can allow them.", name)
+		}
+	}
+	return nil
 }
 
 // Change is a transaction on an investigation of who's own.

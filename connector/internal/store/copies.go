@@ -66,9 +66,6 @@ func purgeCopy(ctx context.Context, path string, retention config.Retention, at 
 		return err
 	}
 	defer copied.Close()
-	if _, err := copied.format(ctx); err != nil {
-		return err
-	}
 	return copied.purge(ctx, retention, at)
 }
 

@@ -12,5 +12,6 @@ var AuditEvents = []AuditEvent{
 	AuditCode, AuditPaired, AuditRevoked,
 	AuditSignedIn, AuditEnrolled, AuditScopeSet, AuditAdmitted, AuditErased, AuditTransferred,
 	AuditScheduleSaved, AuditScheduleRemoved, AuditScheduleStopped, AuditScheduleDelivery,
+	AuditKeptOpened, AuditKeptDeleted,
 	AuditReloaded, AuditRestored, AuditRefused, AuditDropped,
 }

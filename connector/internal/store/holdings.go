@@ -17,6 +17,7 @@ var holdings = []holding{
 	{table: "reports", column: "owner", work: true},
 	{table: "definitions", column: "owner", work: true},
 	{table: "schedules", column: "owner", work: true},
+	{table: "kept_runs", column: "owner", work: true},
 
 	// Ways in, which are nobody's to hand on.
 	{table: "browsers", column: "user_name"},

@@ -112,9 +112,12 @@ func (s *Store) Transfer(ctx context.Context, from, to string) (work Work, _ err
 			return err
 		}
 		if SameUser(from, to) {
-			if err := s.join(tx, from, to); err != nil {
-				return err
-			}
+			err = s.join(tx, from, to)
+		} else {
+			_, err = tx.exec(`UPDATE kept_runs SET handed_on = true WHERE owner = ?`, from)
+		}
+		if err != nil {
+			return err
 		}
 		for _, held := range holdings {
 			if !held.work {

@@ -57,8 +57,9 @@ func withEverything(t *testing.T, s *Store, user, colleague string) (own, shared
 			run.Hidden, run.Shared = true, &protocol.Shared{Owner: user, Original: own}
 			return nil
 		})
+		_, unstored := c.Keep(KeptRun{Owner: user, Investigation: own}, "<p>", 0)
 		_, unkept := c.Revision().AddWord(protocol.Definition{Environment: "shop", Owner: c.Owner, Text: "Active"})
-		return errors.Join(err, unkept)
+		return errors.Join(err, unstored, unkept)
 	})
 	require.NoError(t, err)
 	_, err = s.AddReport(ctx, user, protocol.Recipe{})
@@ -95,7 +96,7 @@ func TestErasingLeavesOnlyTheAuditAndTheBar(t *testing.T) {
 		_, shared := withEverything(t, s, "leaver", "second")
 		work, err := s.Erase(ctx, "leaver")
 		require.NoError(t, err)
-		require.Subset(t, work, Work{"investigations": 1, "reports": 1, "definitions": 1})
+		require.Subset(t, work, Work{"investigations": 1, "reports": 1, "definitions": 1, "kept_runs": 1})
 		for _, held := range holdings {
 			require.Equal(t, held.table == "audit" || held.table == "people", mentions(t, s, held.table, "leaver"), held.table)
 		}

@@ -19,18 +19,24 @@ func (s *Store) Purge(ctx context.Context, retention config.Retention, at time.T
 	return errors.Join(s.purge(ctx, retention, at), s.purgeCopies(ctx, retention, at))
 }
 
-// purge also works on copies in every released format, so its statements may name only what those have.
+// purge also works on copies in every released format, so a rule for a later table says which format brought that.
 func (s *Store) purge(ctx context.Context, retention config.Retention, at time.Time) error {
+	format, err := s.format(ctx)
+	if err != nil {
+		return err
+	}
 	for _, rule := range []struct {
 		statement string
 		lifetime  time.Duration
+		since     int64
 	}{
-		{`DELETE FROM pairing_codes WHERE hash IN (SELECT hash FROM pairing_codes WHERE expires_at < ? LIMIT ?)`, time.Minute},
-		{`DELETE FROM investigations WHERE id IN (SELECT id FROM investigations WHERE hidden AND updated_at < ? LIMIT ?)`, reportRunLifetime},
-		{`DELETE FROM investigations WHERE id IN (SELECT id FROM investigations WHERE updated_at < ? LIMIT ?)`, retention.Conversations},
-		{`DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < ? LIMIT ?)`, retention.Audit},
+		{`DELETE FROM pairing_codes WHERE hash IN (SELECT hash FROM pairing_codes WHERE expires_at < ? LIMIT ?)`, time.Minute, 0},
+		{`DELETE FROM investigations WHERE id IN (SELECT id FROM investigations WHERE hidden AND updated_at < ? LIMIT ?)`, reportRunLifetime, 0},
+		{`DELETE FROM investigations WHERE id IN (SELECT id FROM investigations WHERE updated_at < ? LIMIT ?)`, retention.Conversations, 0},
+		{`DELETE FROM kept_runs WHERE id IN (SELECT id FROM kept_runs WHERE kept_at < ? LIMIT ?)`, retention.Conversations, keptFormat},
+		{`DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < ? LIMIT ?)`, retention.Audit, 0},
 	} {
-		for more := rule.lifetime > 0; more; {
+		for more := rule.lifetime > 0 && format >= rule.since; more; {
 			err := s.write(ctx, func(tx statements) error {
 				deleted, err := tx.exec(rule.statement, at.Add(-rule.lifetime).UnixMicro(), purgeBatch)
 				more = deleted == purgeBatch

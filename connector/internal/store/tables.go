@@ -16,7 +16,7 @@ type table struct {
 // recordTables come after those that they refer to. A test fails when a migration adds one that is not here.
 var recordTables = []table{
 	{name: "people"}, {name: "browsers"}, {name: "investigations"}, {name: "entries"}, {name: "steps"}, {name: "sent"}, {name: "shares"},
-	{name: "reports"}, {name: "definitions"}, {name: "schedules"}, {name: "schedule_runs"},
+	{name: "reports"}, {name: "definitions"}, {name: "schedules"}, {name: "schedule_runs"}, {name: "kept_runs"},
 	// Its ids only keep the order, and the store that takes it gives its own.
 	{name: "audit", selection: "SELECT at, user_name, investigation_id, body FROM audit ORDER BY id"},
 }

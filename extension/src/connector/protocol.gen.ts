@@ -389,6 +389,62 @@ export interface Export {
   rows: number;
 }
 
+/** MaxKeptBytes bounds the page of one. */
+export const MaxKeptBytes = 10000000;
+
+/** MaxKeptRuns and MaxKeptTotalBytes bound those of one user. */
+export const MaxKeptRuns = 2000;
+
+export const MaxKeptTotalBytes = 500000000;
+
+/** MaxKeptForLength bounds what a run says that it was for, in characters. */
+export const MaxKeptForLength = 1000;
+
+/** NewKeptRun is the body of POST /v1/investigations/{id}/kept. A run of a report, or of a colleague's investigation, is kept with that. */
+export interface NewKeptRun {
+  title: string;
+  /** For is its period and filters, in words. */
+  for?: string;
+  /** Answer is the Seq of the reply that it shows, if it shows one. */
+  answer?: number;
+  /** Rows counts those of its tables, for the audit log. */
+  rows: number;
+  /** Page is one HTML file that needs nothing else, so that it opens in any later release. */
+  page: string;
+}
+
+/** KeptRun is a document as it was once shown. It is open to all who may open its report or investigation and use its tenants. */
+export interface KeptRun {
+  id: string;
+  title: string;
+  for?: string;
+  answer?: number;
+  /** Either Report or Investigation is set. */
+  report?: string;
+  investigation?: string;
+  owner: string;
+  at: string;
+  /** Byline says who kept it and when. It is the connector's own word, while Title, For and the page are that user's. */
+  byline: string;
+  bytes: number;
+  /** Deletable is set for its owner, and for the owner of its report or investigation. */
+  deletable?: boolean;
+  /** Closed is set on one of the user's own that they may no longer open. It then says nothing of what it holds. */
+  closed?: boolean;
+}
+
+/** KeptRuns answers GET /v1/kept?report=ID or ?investigation=ID, newest first. With neither, it has all that the user has kept. */
+export interface KeptRuns {
+  runs: KeptRun[];
+}
+
+/** KeptPage answers GET /v1/kept/{id}. */
+export interface KeptPage {
+  run: KeptRun;
+  /** Page came from a user's browser. Show it only as the srcdoc of an <iframe sandbox>, with the Byline outside that. */
+  page: string;
+}
+
 /** MaxBodyBytes bounds any request to the connector. */
 export const MaxBodyBytes = 1000000;
 
