@@ -45,7 +45,7 @@ type Recipe struct {
 	Blocks     []Block     `json:"blocks"`
 	// LastStep is the highest number that any of its steps has had, so that none is given twice.
 	LastStep int `json:"last_step,omitempty"`
-	// Quoted are the values from the data that the text or titles spell out.
+	// Quoted are the values from the data that it spells out. The model is not sent them.
 	Quoted []string `json:"quoted,omitempty"`
 	// Keep is the Text of each Flag on the title that the owner has said should stay.
 	Keep []string `json:"keep,omitempty"`
@@ -135,6 +135,13 @@ type Offer struct {
 	Before int      `json:"before"`
 	Text   string   `json:"text"`
 	Typed  []string `json:"typed"`
+}
+
+// NewRewrite is the body of POST /v1/reports/rewrites, which answers with the model's version of the recipe.
+type NewRewrite struct {
+	Recipe Recipe `json:"recipe"`
+	// Request is the change, in the user's words. With none, the recipe is made to run for any period.
+	Request string `json:"request,omitempty"`
 }
 
 // NewRun is the body of POST /v1/reports/{id}/runs. What is absent comes from the recipe.

@@ -54,11 +54,11 @@ func (s *Server) reviewRecipe(c *call) error {
 }
 
 func (s *Server) rewriteRecipe(c *call) error {
-	var recipe protocol.Recipe
-	if err := c.decode(&recipe); err != nil {
+	var request protocol.NewRewrite
+	if err := c.decode(&request); err != nil {
 		return err
 	}
-	return c.reply(s.Reports.Rewrite(c.ctx, c.who, recipe))
+	return c.reply(s.Reports.Rewrite(c.ctx, c.who, request))
 }
 
 func (s *Server) tryRecipe(c *call) error {
@@ -66,7 +66,7 @@ func (s *Server) tryRecipe(c *call) error {
 	if err := c.decode(&recipe); err != nil {
 		return err
 	}
-	return c.reply(s.Reports.Try(c.ctx, c.who, recipe))
+	return c.reply(s.Reports.Try(c.ctx, c.who, recipe, c.r.URL.Query().Has("dry")))
 }
 
 func (s *Server) getReport(c *call) error {

@@ -131,7 +131,7 @@ func TestTheAgentRewritesARecipeAndNothingElse(t *testing.T) {
 		f.model.Script(modeltest.Say("```json\n" + `{"title": "Visits in {{period}}", "period": {"from": "2025-03-01", "to": "2025-03-31"}, "blocks": [
 			{"step": {"id": "` + id + `", "tool": "query", "title": "Count", "args": {"environment": "other", "sql": "` + sql + `"}}},
 			{"text": "{{period}} had {{s4.rows[0].n}}."}]}` + "\n```"))
-		return got, f.browser.Do(t.Context(), http.MethodPost, "/v1/reports/rewrites", recipe, &got)
+		return got, f.browser.Do(t.Context(), http.MethodPost, "/v1/reports/rewrites", protocol.NewRewrite{Recipe: recipe}, &got)
 	}
 	_, err := rewrite("s1", countDays)
 	require.ErrorContains(t, err, "does not have the same steps")

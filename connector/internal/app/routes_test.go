@@ -88,7 +88,7 @@ var routeTable = []struct {
 	{"POST /v1/reports", recipe, inShop(200)},
 	{"POST /v1/reports/drafts", `{"investigation":"$DONE"}`, ownerOnly(200)},
 	{"POST /v1/reports/reviews", recipe, paired(200)},
-	{"POST /v1/reports/rewrites", recipe, inShop(409)}, // There is no model: see periods_test.go.
+	{"POST /v1/reports/rewrites", `{"recipe":` + recipe + `}`, inShop(409)}, // There is no model: see periods_test.go.
 	{"POST /v1/reports/trials", recipe, inShop(200)},
 	{"GET /v1/reports/$REPORT", "", ownerOnly(200)},
 	{"PATCH /v1/reports/$REPORT", `{"shared":true}`, ownerOnly(200)},

@@ -8,14 +8,16 @@ import (
 	"reckon/protocol"
 )
 
-// Consult puts one question to the agent for who, and returns its reply as it is. It is an ordinary turn with
-// no browser, in a hidden investigation, so all that is sent passes the gate and is in the audit log.
-func (s *Service) Consult(ctx context.Context, who access.Identity, request protocol.NewInvestigation, question string) (string, error) {
+// Consult puts one question to the agent for who, and returns its reply as it is, with the steps that it took. It is an ordinary
+// turn with no browser, in a hidden investigation, so all that is sent passes the gate and is in the audit log.
+func (s *Service) Consult(
+	ctx context.Context, who access.Identity, request protocol.NewInvestigation, question string,
+) (reply string, steps []protocol.Step, _ error) {
 	switch {
 	case s.Agent == nil:
-		return "", errNoModel
+		return "", nil, errNoModel
 	case len(question) > protocol.MaxMessageBytes:
-		return "", protocol.Problemf(protocol.ProblemTooLarge,
+		return "", nil, protocol.Problemf(protocol.ProblemTooLarge,
 			"The model can be sent at most %d bytes at once, and this needs %d. Split it.", protocol.MaxMessageBytes, len(question))
 	}
 	created, err := s.CreateWith(ctx, who, request, func(c *store.Change) error {
@@ -23,12 +25,15 @@ func (s *Service) Consult(ctx context.Context, who access.Identity, request prot
 		return nil
 	})
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	var last protocol.Entry
 	t := &turn{Service: s, who: who, id: created.ID, driver: protocol.Driver{ID: store.NewID()}, emit: func(event protocol.Event) {
 		if event.Entry != nil {
 			last = *event.Entry
+		}
+		if event.Step != nil {
+			steps = append(steps, *event.Step)
 		}
 	}}
 	err = t.drive(ctx, func(c *store.Change) error {
@@ -38,11 +43,11 @@ func (s *Service) Consult(ctx context.Context, who access.Identity, request prot
 	})
 	switch {
 	case err != nil:
-		return "", err
+		return "", nil, err
 	case last.Kind == protocol.EntryFailure:
-		return "", protocol.Problemf(last.Code, "%s", last.Text)
+		return "", nil, protocol.Problemf(last.Code, "%s", last.Text)
 	case t.state.Status != protocol.StatusIdle:
-		return "", protocol.Problemf(protocol.ProblemForbidden, "The agent used up the release budget without answering. Try again.")
+		return "", nil, protocol.Problemf(protocol.ProblemForbidden, "The agent used up the release budget without answering. Try again.")
 	}
-	return last.Text, nil
+	return last.Text, steps, nil
 }

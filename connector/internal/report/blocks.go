@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -42,18 +43,26 @@ func lastStepOf(recipe protocol.Recipe) int {
 
 // renumbered gives a recipe's steps the IDs that they get in an investigation, after a number of others.
 func renumbered(recipe protocol.Recipe, after int) protocol.Recipe {
-	recipe.Blocks = cloneBlocks(recipe.Blocks)
 	ids := map[string]string{}
 	for i, step := range stepsOf(recipe.Blocks) {
 		ids[step.ID] = fmt.Sprintf("s%d", after+i+1)
-		step.ID = ids[step.ID]
 	}
-	for i, block := range recipe.Blocks {
-		recipe.Blocks[i].Text = replaceReferences(block.Text, func(cited reference.Reference) string {
-			return strings.Replace(cited.Text, cited.Step, ids[cited.Step], 1)
+	recipe.Blocks = withIDs(recipe.Blocks, ids)
+	return recipe
+}
+
+// withIDs gives every step its new ID, in references too.
+func withIDs(blocks []protocol.Block, ids map[string]string) []protocol.Block {
+	blocks = cloneBlocks(blocks)
+	for i, block := range blocks {
+		if block.Step != nil {
+			block.Step.ID = ids[block.Step.ID]
+		}
+		blocks[i].Text = replaceReferences(block.Text, func(cited reference.Reference) string {
+			return strings.Replace(cited.Text, cited.Step, cmp.Or(ids[cited.Step], cited.Step), 1)
 		})
 	}
-	return recipe
+	return blocks
 }
 
 func replaceReferences(text string, replace func(reference.Reference) string) string {

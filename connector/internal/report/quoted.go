@@ -98,16 +98,14 @@ func givenTo(steps []protocol.Step) phrases {
 	return given
 }
 
-// markQuoted lists in a recipe the values that the agent was given and its prose
+// markQuoted lists in a recipe the values that the agent was given and it
 // spells out. It returns a note for each step whose source has one.
 func markQuoted(recipe *protocol.Recipe, steps []protocol.Step) (notes []string) {
 	given, noted := givenTo(steps), map[int]bool{}
 	for _, f := range fieldsOf(*recipe) {
 		for _, at := range given.find(f.text) {
-			switch value := f.text[at[0]:at[1]]; {
-			case f.isProse():
-				recipe.Quoted = append(recipe.Quoted, value)
-			case f.name != protocol.FieldChart && !noted[f.block]:
+			value := f.text[at[0]:at[1]]
+			if recipe.Quoted = append(recipe.Quoted, value); !f.isProse() && f.name != protocol.FieldChart && !noted[f.block] {
 				noted[f.block] = true
 				notes = append(notes, fmt.Sprintf("Step %s has %.60q written into it, which is also a value in the data. It is saved as written.",
 					recipe.Blocks[f.block-1].Step.ID, value))
@@ -119,12 +117,12 @@ func markQuoted(recipe *protocol.Recipe, steps []protocol.Step) (notes []string)
 	return notes
 }
 
-// stillQuoted forgets the values that an edit has taken out of the prose.
+// stillQuoted forgets the values that an edit has taken out.
 func stillQuoted(recipe protocol.Recipe) (kept []string) {
 	quoted, present := phrasesOf(recipe.Quoted), map[string]bool{}
 	for _, f := range fieldsOf(recipe) {
 		for _, at := range quoted.find(f.text) {
-			present[f.text[at[0]:at[1]]] = present[f.text[at[0]:at[1]]] || f.isProse()
+			present[f.text[at[0]:at[1]]] = true
 		}
 	}
 	for _, value := range recipe.Quoted {

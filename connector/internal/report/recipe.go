@@ -76,7 +76,7 @@ func checkOutline(recipe protocol.Recipe) error {
 		return invalid("This connector reads reports up to version %d, and this one says %d. Update Reckon, or export the report again.",
 			protocol.RecipeVersion, recipe.Version)
 	case steps == 0:
-		return invalid("A report needs at least one step. Add a query.")
+		return invalid("A report needs at least one step. Add a metric, a card or a query.")
 	case steps > protocol.MaxRecipeSteps, len(recipe.Blocks) > protocol.MaxRecipeBlocks, len(encoded) > protocol.MaxRecipeBytes:
 		return protocol.Problemf(protocol.ProblemTooLarge, "A report can have at most %d steps, %d blocks and %d bytes. Split this one.",
 			protocol.MaxRecipeSteps, protocol.MaxRecipeBlocks, protocol.MaxRecipeBytes)

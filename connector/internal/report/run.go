@@ -36,8 +36,8 @@ func (s *Service) RunRecipe(ctx context.Context, who access.Identity, recipe pro
 	return s.RunAsOf(ctx, who, protocol.Report{Recipe: recipe, Review: new(s.Review(recipe))}, request, time.Now())
 }
 
-// Try prepares a run of a recipe for the days that it was written for, and saves nothing.
-func (s *Service) Try(ctx context.Context, who access.Identity, recipe protocol.Recipe) (protocol.ReportRun, error) {
+// Try prepares a run of a recipe for the days that it was written for, and saves nothing. A dry one only fills in the recipe.
+func (s *Service) Try(ctx context.Context, who access.Identity, recipe protocol.Recipe, dry bool) (protocol.ReportRun, error) {
 	recipe, err := s.accept(who, recipe)
 	if err != nil {
 		return protocol.ReportRun{}, err
@@ -50,8 +50,8 @@ func (s *Service) Try(ctx context.Context, who access.Identity, recipe protocol.
 	plan, err := s.planFor(recipe, protocol.NewRun{}, func(own protocol.Period) (protocol.Period, error) {
 		return asWritten(own, s.dayIn(recipe.Environment, time.Now()))
 	})
-	if err != nil {
-		return protocol.ReportRun{}, err
+	if err != nil || dry {
+		return protocol.ReportRun{Recipe: plan.Recipe}, err
 	}
 	return s.prepare(ctx, who, store.RunOf{}, plan)
 }

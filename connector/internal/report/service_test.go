@@ -144,7 +144,7 @@ func TestARunIsInNoHistoryAndGoesWithTheSharing(t *testing.T) {
 		require.NoError(t, err)
 		run, err := s.Run(ctx, ben, saved.Summary.ID, protocol.NewRun{})
 		require.NoError(t, err)
-		trial, err := s.Try(ctx, ben, saved.Recipe)
+		trial, err := s.Try(ctx, ben, saved.Recipe, false)
 		require.NoError(t, err)
 		history, err := s.Investigations.History(ctx, ben, "", "", false)
 		require.NoError(t, err)

@@ -635,7 +635,7 @@ export interface Recipe {
   blocks: Block[];
   /** LastStep is the highest number that any of its steps has had, so that none is given twice. */
   last_step?: number;
-  /** Quoted are the values from the data that the text or titles spell out. */
+  /** Quoted are the values from the data that it spells out. The model is not sent them. */
   quoted?: string[];
   /** Keep is the Text of each Flag on the title that the owner has said should stay. */
   keep?: string[];
@@ -725,6 +725,13 @@ export interface Offer {
   before: number;
   text: string;
   typed: string[];
+}
+
+/** NewRewrite is the body of POST /v1/reports/rewrites, which answers with the model's version of the recipe. */
+export interface NewRewrite {
+  recipe: Recipe;
+  /** Request is the change, in the user's words. With none, the recipe is made to run for any period. */
+  request?: string;
 }
 
 /** NewRun is the body of POST /v1/reports/{id}/runs. What is absent comes from the recipe. */

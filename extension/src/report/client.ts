@@ -1,6 +1,7 @@
 import type { Connector } from "../connector/client";
 import type {
   Draft,
+  NewRewrite,
   NewRun,
   Recipe,
   Report,
@@ -38,13 +39,18 @@ export class ReportClient {
     return this.connector.request("POST", `/v1/reports/reviews?${new URLSearchParams({ report })}`, recipe);
   }
 
-  /** Has the model rewrite a recipe for any period. That can take minutes, so only the signal gives up on it. */
-  rewrite(recipe: Recipe, signal: AbortSignal): Promise<Recipe> {
-    return this.connector.request("POST", "/v1/reports/rewrites", recipe, signal);
+  /** Has the model change a recipe. That can take minutes, so only the signal gives up on it. */
+  rewrite(asked: NewRewrite, signal: AbortSignal): Promise<Recipe> {
+    return this.connector.request("POST", "/v1/reports/rewrites", asked, signal);
   }
 
   try(recipe: Recipe): Promise<ReportRun> {
     return this.connector.request("POST", "/v1/reports/trials", recipe);
+  }
+
+  /** Checks a recipe and fills in its text as a trial would, and runs nothing. */
+  async fill(recipe: Recipe): Promise<Recipe> {
+    return (await this.connector.request<ReportRun>("POST", "/v1/reports/trials?dry", recipe)).recipe;
   }
 
   create(recipe: Recipe): Promise<Report> {

@@ -205,7 +205,7 @@ export function Editor({
           title="Make it run for any period"
           recipe={recipe}
           against={against}
-          propose={(signal) => client.rewrite(recipe, signal)}
+          propose={(signal) => client.rewrite({ recipe }, signal)}
           compare={prover.compare}
           onAccept={(proposed) => update(withRecipe(editing, proposed), true)}
           onClose={open()}
