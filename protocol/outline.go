@@ -8,6 +8,8 @@ const (
 
 // Outline answers GET /v1/tables?environment=&key= with the names in a database. It is for the user, not the agent.
 type Outline struct {
+	// Engine names the dialect, for an editor.
+	Engine string         `json:"engine"`
 	Tables []OutlineTable `json:"tables"`
 	// Partial says that some tables, or some tables' columns, were past the limits.
 	Partial bool `json:"partial,omitempty"`

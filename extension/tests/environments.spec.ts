@@ -57,7 +57,7 @@ test("two databases are joined in the sandbox, and each step keeps its source", 
   await expect(panel.step("s2")).toContainText("Done · billing, tenant acme · 2 rows");
 
   await (await panel.details("s2")).getByRole("button", { name: "Edit and run again" }).click();
-  await expect(panel.message).toHaveValue("/sql@billing payments = SELECT * FROM payments");
+  await expect(panel.message).toHaveText("/sql@billing payments = SELECT * FROM payments");
   await panel.send("/sql@billing payments = SELECT * FROM payments WHERE order_id = 1");
   await expect(panel.references.filter({ hasText: /^2$/ }).first()).toBeVisible();
   await expectAccessible(panel.page, "several-environments-answer");

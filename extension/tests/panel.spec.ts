@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { call, expect, query, runJS, test, USAGE } from "./support";
+import { expectAccessible } from "./support/axe";
 import { copied } from "./support/clipboard";
 
 /** A promise for the model to wait on, which the test releases. */
@@ -50,7 +51,19 @@ test("a step shows what ran, what came of it and what the model read", async ({ 
 
   await panel.message.fill("half a thought");
   await panel.button("Edit and run again").click();
-  await expect(panel.message).toHaveValue(`/js ${code}`);
+  await expect(panel.message).toHaveText(`/js ${code}`, { useInnerText: true });
+  await test.step("the editor colours and completes, and Tab then leaves it", async () => {
+    await expect(panel.message).toBeFocused();
+    await panel.message.fill("/js const n = ");
+    await expect(panel.message.locator(".keyword")).toHaveText("const");
+    await panel.page.keyboard.type("ord");
+    await expect(panel.page.getByRole("option")).toHaveText(["ordersdataset"]);
+    await expectAccessible(panel.page, "code-editor");
+    await panel.page.keyboard.press("Tab");
+    await expect(panel.message).toHaveText("/js const n = orders");
+    await panel.page.keyboard.press("Tab");
+    await expect(panel.message).not.toBeFocused();
+  });
   await panel.send("/js ({ twice: orders.length * 2 })");
   await expect(panel.step("s6").getByRole("definition")).toHaveText("1800");
   await expect(panel.message).toHaveValue("half a thought");

@@ -31,6 +31,7 @@ func TestTheOutlineNamesWhatSQLCanRead(t *testing.T) {
 		db.MustExec(quoted.Replace("CREATE TABLE 'Late orders' ('order' text, due date)"))
 		f := newFixture(t, db)
 		tables := f.outline().Tables
+		require.Equal(t, db.Engine, f.outline().Engine)
 		require.Len(t, tables, 2)
 		require.Equal(t, protocol.OutlineTable{
 			Name: quoted.Replace("'Late orders'"), Kind: "table",

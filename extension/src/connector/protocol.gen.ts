@@ -487,6 +487,8 @@ export const MaxOutlineColumns = 200000;
 
 /** Outline answers GET /v1/tables?environment=&key= with the names in a database. It is for the user, not the agent. */
 export interface Outline {
+  /** Engine names the dialect, for an editor. */
+  engine: string;
   tables: OutlineTable[];
   /** Partial says that some tables, or some tables' columns, were past the limits. */
   partial?: boolean;

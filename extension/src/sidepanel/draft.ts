@@ -16,6 +16,8 @@ export class Draft {
   #offered?: string;
 
   readonly text = computed(() => this.#state.value.text);
+  /** The command of the step that the text began as. */
+  readonly editing = computed(() => this.#state.value.editing?.command);
   /** The step that the text would replace. One that has become something else is a new message. */
   readonly replaces = computed(() => {
     const { text, editing } = this.#state.value;

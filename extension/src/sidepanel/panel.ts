@@ -7,7 +7,6 @@ import { openLink } from "../offscreen/port-link";
 import { Desk } from "./definitions/desk";
 import { Memory } from "./memory";
 import { Tab } from "./tab";
-import { Schemas } from "./tables/schemas";
 
 /** Each open investigation has a sandbox, and each sandbox is a process. */
 const maxOpen = 10;
@@ -23,7 +22,6 @@ export class Panel {
   /** Why an investigation did not open. */
   readonly failure = signal<Failure>();
   readonly memory: Memory;
-  readonly schemas: Schemas;
   readonly desk: Desk;
   #stopRemembering?: () => void;
   readonly #closing = new AbortController();
@@ -34,7 +32,6 @@ export class Panel {
     readonly pairAgain: () => void,
   ) {
     this.session = signal(session);
-    this.schemas = new Schemas(connector);
     this.memory = new Memory(connector.connection.address, session.user);
     this.desk = new Desk(this.memory);
     this.active = signal(new Tab(this));

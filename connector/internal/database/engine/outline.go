@@ -20,7 +20,9 @@ func (db *opened) Outline(ctx context.Context) (*protocol.Outline, error) {
 			return nil, err
 		}
 		columns, err := s.Columns(protocol.MaxOutlineColumns + 1)
-		return outlineOf(rank(entries, ""), columns), err
+		outline := outlineOf(rank(entries, ""), columns)
+		outline.Engine = db.Engine()
+		return outline, err
 	})
 }
 

@@ -1,17 +1,21 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button } from "../../ui/Button";
+import { CodeEditor } from "../../ui/CodeEditor";
+import { completeSQL } from "../../ui/code/complete";
+import { useSQLNames } from "../../ui/code/schemas";
 import { completeMeasure } from "../metrics/complete";
 import { useCatalog } from "../metrics/useCatalog";
 import type { Panel } from "../panel";
 import type { Tab } from "../tab";
-import { completeSQL } from "../tables/complete";
-import { useSchema } from "../tables/useSchema";
 import { Attach, type Offer, offersIn } from "./Attach";
 import { CommandHint, Editing, Menu, type Option, optionId } from "./Commands";
 import { PrivacyButton } from "./Privacy";
 import { addressOf, commandOf, completions } from "./typed";
 import "./composer.css";
+
+/** The steps that are edited as code. */
+const languages: Record<string, "sql" | "js"> = { "/sql": "sql", "/js": "js" };
 
 export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
   const box = useRef<HTMLTextAreaElement>(null);
@@ -23,9 +27,13 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
   const draft = tab.draft.text.value;
   const command = commandOf(draft);
   const replaces = tab.draft.replaces.value;
-  const schema = useSchema(tab, panel, addressOf(draft), command?.name === "/sql")?.value;
+  const language = languages[tab.draft.editing.value ?? ""];
   const source = tab.sources.value.find(
     ({ environment }) => environment === (addressOf(draft) ?? environment),
+  );
+  const schema = useSQLNames(
+    panel.connector,
+    command?.name === "/sql" && !tab.typingKey.value ? source : undefined,
   );
   const catalog = useCatalog(panel, command?.name === "/measure" ? source?.environment : undefined).value;
 
@@ -38,7 +46,7 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
   const current = (((moved.value ?? 0) % options.length) + options.length) % options.length;
   const option = options[current];
 
-  useLayoutEffect(() => box.current?.focus(), [tab.focusRequests.value]);
+  useLayoutEffect(() => box.current?.focus(), [tab.focusRequests.value, language]);
 
   function namesAt(caret: number): Option[] {
     const found = schema
@@ -106,7 +114,7 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
 
   return (
     <div class="composer">
-      {option && (
+      {option && !language && (
         <Menu
           label={options === commands ? "Steps that you can type" : "Names that fit"}
           options={options}
@@ -115,28 +123,42 @@ export function Composer({ tab, panel }: { tab: Tab; panel: Panel }) {
       )}
       {command &&
         (replaces ? <Editing step={replaces} tab={tab} /> : <CommandHint command={command} tab={tab} />)}
-      <textarea
-        ref={box}
-        class={draft.startsWith("/") ? "typed" : undefined}
-        aria-label="Message"
-        // Otherwise Chrome writes what is in the box to the profile, to restore it.
-        autocomplete="off"
-        aria-autocomplete="list"
-        aria-controls={option && "options"}
-        aria-activedescendant={option && optionId(current)}
-        aria-describedby={command && "command-hint"}
-        placeholder={
-          panel.session.value.model ? "Ask a question, or type / for a step" : "Type / to run a step"
-        }
-        spellcheck={!draft.startsWith("/")}
-        rows={1}
-        value={draft}
-        onInput={({ currentTarget }) => write(currentTarget.value, currentTarget.selectionEnd)}
-        onPaste={paste}
-        onPointerDown={stopCompleting}
-        onBlur={stopCompleting}
-        onKeyDown={(event) => press(event) && event.preventDefault()}
-      />
+      {language ? (
+        <CodeEditor
+          label="Message"
+          language={language}
+          schema={schema}
+          datasets={tab.link.value?.thread.value.datasets}
+          describedBy={command && "command-hint"}
+          focusRequest={tab.focusRequests.value}
+          value={draft}
+          onValue={write}
+          onEnter={send}
+        />
+      ) : (
+        <textarea
+          ref={box}
+          class={draft.startsWith("/") ? "typed" : undefined}
+          aria-label="Message"
+          // Otherwise Chrome writes what is in the box to the profile, to restore it.
+          autocomplete="off"
+          aria-autocomplete="list"
+          aria-controls={option && "options"}
+          aria-activedescendant={option && optionId(current)}
+          aria-describedby={command && "command-hint"}
+          placeholder={
+            panel.session.value.model ? "Ask a question, or type / for a step" : "Type / to run a step"
+          }
+          spellcheck={!draft.startsWith("/")}
+          rows={1}
+          value={draft}
+          onInput={({ currentTarget }) => write(currentTarget.value, currentTarget.selectionEnd)}
+          onPaste={paste}
+          onPointerDown={stopCompleting}
+          onBlur={stopCompleting}
+          onKeyDown={(event) => press(event) && event.preventDefault()}
+        />
+      )}
       <div class="composer-actions">
         <Button
           look="quiet small square slash"

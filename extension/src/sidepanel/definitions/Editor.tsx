@@ -3,6 +3,7 @@ import { useRef } from "preact/hooks";
 import { failureOf } from "../../connector/error";
 import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Confirm";
+import { useSQLNames } from "../../ui/code/schemas";
 import { Notice } from "../../ui/Notice";
 import { useTask } from "../../ui/task";
 import { approve, type Context } from "./context";
@@ -19,6 +20,7 @@ export function Editor({ form, context }: { form: Form; context: Context }) {
   const draft = draftOf(form);
   const task = useTask();
   const { trial, columns, run } = useTrial(context, draft);
+  const schema = useSQLNames(connector, context.source);
   const discarding = useSignal(false);
   const element = useRef<HTMLFormElement>(null);
   const replaced = approvedAs(draft.name, all);
@@ -51,7 +53,13 @@ export function Editor({ form, context }: { form: Form; context: Context }) {
     <form ref={element} class="stack" onSubmit={(event) => event.preventDefault()}>
       <Heading>{titleOf(form)}</Heading>
       <fieldset class="stack" disabled={task.busy}>
-        <FormFields form={form} onChange={(change) => desk.change(change)} all={all} tried={columns} />
+        <FormFields
+          form={form}
+          onChange={(change) => desk.change(change)}
+          all={all}
+          tried={columns}
+          schema={schema}
+        />
         <Tenant context={context} />
       </fieldset>
       {replaced && (

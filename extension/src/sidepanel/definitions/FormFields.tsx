@@ -1,6 +1,9 @@
 import { useId } from "preact/hooks";
 import type { Definition } from "../../connector/protocol.gen";
 import { Code } from "../../ui/Code";
+import { CodeField } from "../../ui/CodeEditor";
+import { Schema } from "../../ui/code/schema";
+import { approvedTables } from "../../ui/code/schemas";
 import { type FieldProps, SelectField, TextField } from "../../ui/fields";
 import type { Fields, Form } from "./form";
 import { approvedAs } from "./listing";
@@ -15,9 +18,11 @@ interface Props {
   all: Definition[];
   /** The columns that its last trial gave. */
   tried?: string[];
+  /** The database's own tables. */
+  schema?: Schema;
 }
 
-export function FormFields({ form, onChange, all, tried }: Props) {
+export function FormFields({ form, onChange, all, tried, schema }: Props) {
   const { kind, revises, query } = form;
   const field = (name: keyof Fields) => ({
     value: form[name],
@@ -55,9 +60,10 @@ export function FormFields({ form, onChange, all, tried }: Props) {
       )}
       {kind === "table" ? (
         <>
-          <AreaField
+          <CodeField
             label="SQL"
-            source
+            language="sql"
+            schema={schema}
             {...field("sql")}
             hint="One SELECT over all time. Whoever uses it gives the period."
           />
@@ -83,9 +89,15 @@ export function FormFields({ form, onChange, all, tried }: Props) {
           ) : (
             <>
               <SelectField label="Table" {...choice("table", "table")} />
-              <AreaField
+              <CodeField
                 label="Value"
-                source
+                language="sql"
+                schema={
+                  new Schema({
+                    engine: schema?.engine ?? "",
+                    tables: approvedTables(all).filter(({ name }) => name === form.table),
+                  })
+                }
                 {...field("value")}
                 hint={`One aggregate, such as sum(total).${columns ? ` The columns are ${columns.join(", ")}.` : ""}`}
               />
@@ -105,22 +117,13 @@ export function FormFields({ form, onChange, all, tried }: Props) {
   );
 }
 
-function AreaField({
-  label,
-  value,
-  onValue,
-  hint,
-  source,
-}: FieldProps<string> & { hint: string; source?: boolean }) {
+function AreaField({ label, value, onValue, hint }: FieldProps<string> & { hint: string }) {
   const id = useId();
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <textarea
         id={id}
-        class={source ? "source" : undefined}
-        required={source}
-        spellcheck={!source}
         aria-describedby={`${id}-hint`}
         value={value}
         onInput={({ currentTarget }) => onValue(currentTarget.value)}

@@ -1,7 +1,7 @@
 import { type Catalog, grains } from "../../connector/catalog";
 import { measureName } from "../../connector/typed";
 import { PERIODS } from "../../report/periods";
-import type { Completion } from "../tables/complete";
+import type { Completion } from "../../ui/code/complete";
 
 const maxCompletions = 8;
 const keyword = /^(by|every|in|compare|with|where|and)$/i;

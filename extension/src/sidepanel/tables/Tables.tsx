@@ -3,12 +3,12 @@ import { useMemo } from "preact/hooks";
 import { MaxTitleLength, type OutlineTable } from "../../connector/protocol.gen";
 import { addressed } from "../../connector/typed";
 import { Button } from "../../ui/Button";
+import type { Match, Schema } from "../../ui/code/schema";
 import { Icon } from "../../ui/icons";
 import { Sentence } from "../../ui/Sentence";
 import { counted, formatCount } from "../../values/words";
 import type { Panel } from "../panel";
 import type { Tab } from "../tab";
-import type { Match, Schema } from "./schema";
 import { useSchema } from "./useSchema";
 import "./tables.css";
 

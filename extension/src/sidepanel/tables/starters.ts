@@ -1,5 +1,5 @@
 import type { OutlineColumn, OutlineTable } from "../../connector/protocol.gen";
-import { bare, type Schema } from "./schema";
+import { bare, type Schema } from "../../ui/code/schema";
 
 const maxStarters = 3;
 

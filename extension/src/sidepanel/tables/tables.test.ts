@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { completeSQL } from "./complete";
-import { Schema } from "./schema";
+import { completeSQL } from "../../ui/code/complete";
+import { Schema } from "../../ui/code/schema";
 import { startersFor } from "./starters";
 
 const schemaOf = (tables) =>

@@ -15,10 +15,12 @@ export function bare(name: string): string {
 export class Schema {
   readonly tables: OutlineTable[];
   readonly partial: boolean;
+  readonly engine: string;
   readonly #index: { table: OutlineTable; name: string; text: string }[];
   readonly #byName: Map<string, OutlineTable>;
 
-  constructor({ tables, partial = false }: Outline) {
+  constructor({ engine, tables, partial = false }: Outline) {
+    this.engine = engine;
     this.tables = tables;
     this.partial = partial;
     this.#index = tables.map((table) => {
