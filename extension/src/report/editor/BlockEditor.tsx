@@ -99,7 +99,7 @@ export function BlockEditor({
           <CheckField label="Keep this text" value={kept} onValue={(kept) => onChange({ kept })} />
           <span class="caption">
             {typed.length > 0
-              ? `Typed, not cited, so it would be stored and go stale: ${typed.join(", ")}`
+              ? `These are written in by hand, and will not update: ${typed.join(", ")}`
               : "It cites no figure, so it may not hold for later data."}
           </span>
         </div>
@@ -178,7 +178,7 @@ function StepFields({
                 ? "It failed part way, and is expected to again. What it changed before that still counts."
                 : `Later steps run only if its rows have ${expected.columns?.join(", ")}.`}{" "}
               <button type="button" class="text-button" onClick={() => setArgs({})}>
-                Stop expecting that
+                Remove this condition
               </button>
             </p>
           )}

@@ -57,7 +57,7 @@ export function FlagQuestions({ review: { flags, written_for }, current, onAnswe
       )}
       {section(
         "typed",
-        "Typed, not cited",
+        "Figures that will not update (typed, not cited)",
         "These are saved as they stand, and no run brings them up to date. Whoever you share the report with reads them.",
       )}
     </>
