@@ -77,6 +77,8 @@ type Step struct {
 	Recomputes string `json:"recomputes,omitempty"`
 	// Edited is set when it does so with other arguments, which the user typed.
 	Edited bool `json:"edited,omitempty"`
+	// Redraws is set on an edit that is run alone. If it succeeds, it takes the place of the step's latest run.
+	Redraws bool `json:"redraws,omitempty"`
 	// Fresh is set on a step of a replay that starts from an empty sandbox.
 	Fresh bool `json:"fresh,omitempty"`
 	// Ending is how it ended, and Expected, in a replay, how it ended before.

@@ -14,7 +14,7 @@ const ToolRenderTable Tool = "render_table"
 // RenderTableArgs are its arguments.
 type RenderTableArgs struct {
 	Dataset string        `json:"dataset" jsonschema:"A dataset's name, or a top-level variable from run_js."`
-	Columns []TableColumn `json:"columns,omitempty" without:"previous,better" jsonschema:"The columns to show, in order; all of them if left out. With a pivot, how its three are shown."`
+	Columns []TableColumn `json:"columns,omitempty" without:"previous,better" jsonschema:"The columns to show, in order; all of them if left out. With a pivot, how its own are shown."`
 	Pivot   *Pivot        `json:"pivot,omitempty"`
 }
 
@@ -31,10 +31,14 @@ type TableColumn struct {
 
 // Pivot spreads one column's values across the table.
 type Pivot struct {
-	Rows    string `json:"rows" jsonschema:"The column whose values go down the side."`
-	Columns string `json:"columns" jsonschema:"The column whose values go across the top."`
-	Value   string `json:"value" jsonschema:"The column that fills the cells. Rows that share a cell are joined by its total."`
+	Rows    string   `json:"rows" jsonschema:"The column whose values go down the side."`
+	Columns string   `json:"columns" jsonschema:"The column whose values go across the top."`
+	Value   string   `json:"value" jsonschema:"The column that fills the cells. Rows that share a cell are joined by its total."`
+	Subrows []string `json:"subrows,omitempty" jsonschema:"More columns down the side, each within the one before. If the value has a total, each group gets a subtotal."`
 }
+
+// MaxSubrows bounds how deep a pivot's side goes.
+const MaxSubrows = 4
 
 // Total is how a column is summed up.
 type Total string
@@ -76,7 +80,7 @@ var RenderTable = declare[RenderTableArgs](Declaration{
 	Name: ToolRenderTable, Noun: "Table", Runs: InBrowser, Yields: YieldsDisplay,
 	Command: &Command{
 		Name: "/table", Purpose: "Show a table", Syntax: "/table dataset [column [format] [sum|mean] [as label], …]",
-		Example: "End with pivot ROWS by COLUMNS of VALUE for a pivot.", Parse: parseTable,
+		Example: "End with pivot ROWS,… by COLUMNS of VALUE for a pivot.", Parse: parseTable,
 	},
 	Describe: func(Setting) string {
 		return "Show the user an array of objects in the sandbox as a table, with labels, formats, exact totals or a pivot. Rows keep their order. Add no total row of your own."
@@ -86,7 +90,7 @@ var RenderTable = declare[RenderTableArgs](Declaration{
 // Title names what is shown.
 func (a RenderTableArgs) Title() string {
 	if p := a.Pivot; p != nil {
-		return p.Value + " by " + p.Rows + " and " + p.Columns
+		return p.Value + " by " + strings.Join(append([]string{p.Rows}, p.Subrows...), ", ") + " and " + p.Columns
 	}
 	return "Table of " + a.Dataset
 }
@@ -95,8 +99,13 @@ func (a RenderTableArgs) Title() string {
 func (a RenderTableArgs) Check() error {
 	var pivoted, listed []string
 	if p := a.Pivot; p != nil {
-		if pivoted = []string{p.Rows, p.Columns, p.Value}; slices.Contains(pivoted, "") || p.Rows == p.Columns {
-			return errors.New("a pivot needs a column for its rows, another for its columns, and one for its value")
+		sides := append([]string{p.Rows, p.Columns}, p.Subrows...)
+		pivoted = append(slices.Clone(sides), p.Value)
+		if slices.Sort(sides); slices.Contains(pivoted, "") || len(slices.Compact(sides)) < len(pivoted)-1 {
+			return errors.New("a pivot needs a column for its rows, another for its columns, and one for its value; name each side's only once")
+		}
+		if len(p.Subrows) > MaxSubrows {
+			return fmt.Errorf("a pivot has at most %d columns down its side", MaxSubrows+1)
 		}
 	}
 	for _, c := range a.Columns {
@@ -120,11 +129,14 @@ func (a RenderTableArgs) Check() error {
 	return checkDataset(a.Dataset)
 }
 
-const typedName = `("(?:[^"]|"")*"|[^\s,"#]+)`
+const (
+	anyName   = `(?:"(?:[^"]|"")*"|[^\s,"#]+)`
+	typedName = `(` + anyName + `)`
+)
 
 var (
 	tableSyntax = regexp.MustCompile(`(?is)^(\S+)((?:"[^"]*"|[^"#])*?)` +
-		`(?:\spivot\s+` + typedName + `\s+by\s+` + typedName + `\s+of\s+` + typedName + `)?\s*(?:#(.*))?$`)
+		`(?:\spivot\s+(` + anyName + `(?:\s*,\s*` + anyName + `)*)\s+by\s+` + typedName + `\s+of\s+` + typedName + `)?\s*(?:#(.*))?$`)
 	columnItem   = regexp.MustCompile(`(?:"[^"]*"|[^",])+`)
 	columnWord   = regexp.MustCompile(typedName)
 	columnSyntax = regexp.MustCompile(`(?is)^` + typedName + `(?:\s+([\w:]+))??(?:\s+(sum|mean))?(?:\s+as\s+(.+))?$`)
@@ -141,7 +153,11 @@ func parseTable(source string) (title string, _ Arguments, _ error) {
 	}
 	args := RenderTableArgs{Dataset: whole[1]}
 	if whole[3] != "" {
-		args.Pivot = &Pivot{Rows: unquoted(whole[3]), Columns: unquoted(whole[4]), Value: unquoted(whole[5])}
+		side := columnWord.FindAllString(whole[3], -1)
+		args.Pivot = &Pivot{Rows: unquoted(side[0]), Columns: unquoted(whole[4]), Value: unquoted(whole[5])}
+		for _, name := range side[1:] {
+			args.Pivot.Subrows = append(args.Pivot.Subrows, unquoted(name))
+		}
 	}
 	for _, item := range columnItem.FindAllString(whole[2], -1) {
 		if item = strings.TrimSpace(item); item == "" {

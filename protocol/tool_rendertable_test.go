@@ -22,7 +22,11 @@ func TestATypedTableSaysAllThatTheAgentCan(t *testing.T) {
 
 	_, args, err = parseTable(`sales revenue sum pivot region by "the month" of revenue`)
 	require.NoError(t, err)
-	require.Equal(t, RenderTableArgs{"sales", []TableColumn{{Column: "revenue", Total: TotalSum}}, &Pivot{"region", "the month", "revenue"}}, args)
+	require.Equal(t, RenderTableArgs{"sales", []TableColumn{{Column: "revenue", Total: TotalSum}}, &Pivot{"region", "the month", "revenue", nil}}, args)
+
+	_, args, err = parseTable(`sales pivot region, "a, b" ,city by month of revenue`)
+	require.NoError(t, err)
+	require.Equal(t, RenderTableArgs{"sales", nil, &Pivot{"region", "month", "revenue", []string{"a, b", "city"}}}, args)
 }
 
 func TestAWrongTableIsRefusedWithItsFix(t *testing.T) {
@@ -44,6 +48,7 @@ func TestAWrongTableIsRefusedWithItsFix(t *testing.T) {
 		`t a as`:                      "Write a label after as",
 		`t a, a`:                      "listed twice",
 		`t pivot a by a of c`:         "another for its columns",
+		`t pivot a, a by b of c`:      "only once",
 		`t d pivot a by b of c`:       `does not use the column "d"`,
 		`t a sum pivot a by b of c`:   "only the value takes a total",
 	} {
@@ -66,6 +71,6 @@ func TestAnyQuotedNameReadsBack(t *testing.T) {
 		quoted := `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 		_, args, err := parseTable("t " + quoted + " as " + quoted + " pivot r by " + quoted + " of v")
 		require.NoError(t, err, name)
-		require.Equal(t, RenderTableArgs{"t", []TableColumn{{Column: name, Label: name}}, &Pivot{"r", name, "v"}}, args)
+		require.Equal(t, RenderTableArgs{"t", []TableColumn{{Column: name, Label: name}}, &Pivot{"r", name, "v", nil}}, args)
 	}
 }

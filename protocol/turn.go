@@ -27,6 +27,8 @@ type Message struct {
 	File *ReadFileArgs `json:"file,omitempty"`
 	// Replaces is the ID of a step. It replays the investigation with the typed step in that one's place.
 	Replaces string `json:"replaces,omitempty"`
+	// Redraw, with Replaces, runs a chart's step alone if its dataset cannot have changed since.
+	Redraw bool `json:"redraw,omitempty"`
 }
 
 // Resume is the body of POST /v1/investigations/{id}/resume. It starts a

@@ -95,6 +95,7 @@ func (s *Server) router() (*mux.Router, http.Handler) {
 	handle(http.MethodPost, one+"/stop", s.stop)
 	handle(http.MethodPost, one+"/steps/{step}/rows", s.rows)
 	handle(http.MethodPost, one+"/steps/{step}/result", s.result)
+	handle(http.MethodPost, one+"/steps/{step}/behind", s.behind)
 
 	s.sharingRoutes(handle, one)
 	s.signInRoutes(handle)

@@ -37,6 +37,14 @@ func (s *Server) rows(c *call) error {
 	return s.Investigations.Rows(c.ctx, c.caller(), c.pathValue("step"), request, c)
 }
 
+func (s *Server) behind(c *call) error {
+	var figure protocol.Behind
+	if err := c.decode(&figure); err != nil {
+		return err
+	}
+	return c.reply(s.Investigations.Behind(c.ctx, c.who, c.pathValue("id"), c.pathValue("step"), figure))
+}
+
 func (s *Server) result(c *call) error {
 	var result protocol.StepResult
 	if err := c.decode(&result); err != nil {

@@ -79,6 +79,7 @@ var routeTable = []struct {
 	{"POST /v1/investigations/$BUSY/stop", "", ownerOnly(200)},
 	{"POST /v1/investigations/$BUSY/steps/s1/rows", `{` + driver + `}`, ownerOnly(200)},
 	{"POST /v1/investigations/$BUSY/steps/s1/result", `{` + driver + `,"outcome":"failed"}`, ownerOnly(200)},
+	{"POST /v1/investigations/$DONE/steps/s1/behind", "{}", ownerOnly(400)}, // It is for a measure: see behind_test.go.
 	{"GET /v1/investigations/$DONE/shares", "", ownerOnly(200)},
 	{"PATCH /v1/investigations/$DONE/shares", `{"user":"first","shared":true}`, ownerOnly(200)},
 	{"POST /v1/investigations/$DONE/runs", "", ownerOnly(400)}, // It is for a colleague: see sharing_test.go.

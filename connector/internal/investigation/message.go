@@ -108,7 +108,7 @@ func (t *turn) begin(c *store.Change, message protocol.Message, entry store.Entr
 	}
 	if c.Turn.Replaying {
 		var err error
-		if steps, err = replayOf(c, steps, message.Replaces); err != nil {
+		if steps, err = replayOf(c, steps, message); err != nil {
 			return err
 		}
 		if err := t.declare(c, steps); err != nil {

@@ -31,17 +31,17 @@ func (s *Service) PrepareRun(ctx context.Context, who access.Identity, request p
 }
 
 // replayOf plans a Recompute or, given a typed step and the ID of the one that it replaces, an edit.
-func replayOf(c *store.Change, typed []store.Step, replaces string) ([]store.Step, error) {
+func replayOf(c *store.Change, typed []store.Step, message protocol.Message) ([]store.Step, error) {
 	entries, steps, err := c.Transcript()
 	if err != nil {
 		return nil, err
 	}
 	thread := threadOf(c.Investigation, entries, steps)
 	var plan []protocol.Step
-	if replaces == "" {
+	if message.Replaces == "" {
 		plan = replay.Plan(thread)
 	} else {
-		old, err := findStep(c, replaces)
+		old, err := findStep(c, message.Replaces)
 		if err != nil {
 			return nil, err
 		}
@@ -53,6 +53,9 @@ func replayOf(c *store.Change, typed []store.Step, replaces string) ([]store.Ste
 			edit.Args.Period, edit.PeriodWords = old.Args.Period, old.PeriodWords
 		}
 		plan = replay.PlanEdit(thread, replay.Origin(old.Step), typed[0].Step)
+		if alone, possible := replay.Redraw(thread, replay.Origin(old.Step), typed[0].Step); possible && message.Redraw {
+			plan = []protocol.Step{alone}
+		}
 	}
 	switch {
 	case len(plan) == 0:

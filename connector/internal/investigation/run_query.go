@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -26,7 +27,10 @@ func init() {
 		if err := checkPeriodIsRead(r.step.Args, tokens); err != nil {
 			return r.gate.Invalid(err.Error()), nil
 		}
-		return r.query(ctx, tokens, paramsOf(period.Bound(r.step.Args)))
+		params := paramsOf(period.Bound(r.step.Args))
+		// A query for the rows behind a figure binds its values as its measure did.
+		maps.Copy(params, metric.Params(protocol.Measure.Read(r.step.Args)))
+		return r.query(ctx, tokens, params)
 	})
 	runs(protocol.Measure, func(ctx context.Context, r *stepRun, args protocol.MeasureArgs) (gate.Release, error) {
 		tokens, _ := r.db.Tokens(r.step.Statement)

@@ -170,7 +170,7 @@ func auditRecord(c *store.Change, event store.AuditEvent, step store.Step) store
 	if step.Plan.Totals != "" {
 		sql += ";\n" + step.Plan.Totals
 	}
-	if step.Tool == protocol.ToolMeasure {
+	if step.Tool == protocol.ToolMeasure || step.Args.Where != nil {
 		params = map[string]string{}
 		for name, value := range metric.Params(protocol.Measure.Read(step.Args)) {
 			params[name] = fmt.Sprint(value)

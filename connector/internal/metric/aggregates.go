@@ -29,8 +29,14 @@ func formulaOf(metric protocol.Definition, dialect *guard.Dialect) (f formula) {
 	f.text, _ = dialect.Trim(metric.Metric.Value)
 	tokens, _ := dialect.Tokens(f.text)
 	opens := func(at int) bool { return at < len(tokens) && tokens[at].Is("(") }
+	text := func(from, until int) string {
+		if from >= until {
+			return ""
+		}
+		return f.text[tokens[from].Start:tokens[until-1].End]
+	}
 	for i := 0; i < len(tokens); i++ {
-		if !tokens[i].Is("sum", "count", "avg", "min", "max") || !opens(i+1) {
+		if !tokens[i].Is("sum", "count", "avg", "min", "max") || !opens(i+1) || hasComma(tokens[i+2:max(i+2, closing(tokens, i+1))]) {
 			f.shape += strings.ToLower(tokens[i].Text)
 			continue
 		}
@@ -41,11 +47,11 @@ func formulaOf(metric protocol.Definition, dialect *guard.Dialect) (f formula) {
 			before++
 			call.distinct = tokens[before].Is("distinct")
 		}
-		call.argument = strings.TrimSpace(f.text[tokens[before].End:max(tokens[before].End, tokens[i].Start)])
-		if opens(i+2) && tokens[i+1].Is("filter") && closing(tokens, i+2) > i+3 {
-			where := tokens[i+3]
+		call.argument = text(before+1, i)
+		if opens(i+2) && tokens[i+1].Is("filter") {
+			first := i + 4
 			i = closing(tokens, i+2)
-			call.filter = strings.TrimSpace(f.text[where.End:tokens[i].Start])
+			call.filter = text(first, i)
 		}
 		call.end = tokens[i].End
 		f.calls = append(f.calls, call)
@@ -56,6 +62,18 @@ func formulaOf(metric protocol.Definition, dialect *guard.Dialect) (f formula) {
 		}
 	}
 	return f
+}
+
+// hasComma finds one outside any brackets. SQLite's max(a, b) is no aggregate.
+func hasComma(tokens []guard.Token) bool {
+	for at := 0; at < len(tokens); at++ {
+		if tokens[at].Is("(") {
+			at = closing(tokens, at)
+		} else if tokens[at].Is(",") {
+			return true
+		}
+	}
+	return false
 }
 
 // closing finds the bracket that matches the one at open.
@@ -83,3 +101,49 @@ var (
 // adds says that the value over any rows is the sum of its values over their parts. In doubt it is false.
 // Sums are set against each other only with coalesce, since one that is null would take the others with it.
 func (f formula) adds() bool { return oneSum.MatchString(f.shape) || sumsSet.MatchString(f.shape) }
+
+// share is what one row adds to a value that adds up.
+func (f formula) share() string {
+	text := f.text
+	for _, call := range slices.Backward(f.calls) {
+		part := "(" + call.argument + ")"
+		if call.function == "count" {
+			part = "1"
+		}
+		if test := call.test(); test != "" {
+			part = "CASE WHEN " + test + " THEN " + part + " END"
+		}
+		text = text[:call.start] + part + text[call.end:]
+	}
+	return text
+}
+
+// plainShape has nothing but its calls that could read a row.
+var plainShape = regexp.MustCompile(`^(?:[-+*/(),.\dSA]|coalesce|ifnull|nullif|round|abs|::[a-z]+)+$`)
+
+// counted gives conditions, of which every row that bears on the value meets one. An empty one always holds.
+func (f formula) counted() (tests []string) {
+	if !plainShape.MatchString(f.shape) {
+		return []string{""}
+	}
+	for _, call := range f.calls {
+		tests = append(tests, call.test())
+	}
+	return tests
+}
+
+var elseZero = regexp.MustCompile(`(?i)\belse\s+0(?:\.0+)?\s+end$`)
+
+// test holds for the rows that the call takes in.
+func (a aggregate) test() string {
+	var tests []string
+	if a.filter != "" {
+		tests = append(tests, "("+a.filter+")")
+	}
+	if a.function == "sum" && elseZero.MatchString(a.argument) {
+		tests = append(tests, "("+a.argument+") <> 0")
+	} else if a.argument != "*" {
+		tests = append(tests, "("+a.argument+") IS NOT NULL")
+	}
+	return strings.Join(tests, " AND ")
+}

@@ -277,6 +277,7 @@ func TestMeasuresAndDefinitionsOnEveryEngine(t *testing.T) {
 			}
 		}
 		s.requireTheLargestGroupFirst()
+		s.requireRowsBehindFiguresGiveThem()
 		s.requireAnySQLReadsApprovedTables()
 		s.requireBadDefinitionsAreRefused()
 		s.requireBadMeasuresAreRefused()

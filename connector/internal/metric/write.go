@@ -136,27 +136,38 @@ func (w *writer) quotient(dividend, divisor string) string {
 
 // aggregate groups a table's rows of some days, or of all time. If they are the earlier ones, each is filed under the row that it is compared with.
 func (w *writer) aggregate(table protocol.Definition, days *period.Span, earlier bool, values []string) string {
-	column := func(name string) string {
-		spelt, _, _ := columnOf(table, name)
-		return w.name(spelt)
-	}
 	var keys, conditions []string
-	at := w.Writing.Comparable.Of(column(table.Table.Time))
 	if w.every != "" {
-		start := w.Writing.Starts[w.every].Of(at)
-		if earlier {
-			start = w.later(start)
-		}
-		keys = append(keys, start+" AS "+w.name(periodColumn))
+		keys = append(keys, w.start(table, earlier)+" AS "+w.name(periodColumn))
 	}
 	for _, group := range w.groups {
-		keys = append(keys, column(group))
+		keys = append(keys, w.column(table, group))
 	}
 	if days != nil {
-		conditions = append(conditions, at+" >= "+literal(days.From), at+" < "+literal(days.Until))
+		conditions = w.within(table, *days)
 	}
-	filters, _, _ := condition.Write(w.Where, column)
+	filters, _, _ := condition.Write(w.Where, func(name string) string { return w.column(table, name) })
 	return selection(slices.Concat(keys, values), w.name(table.Name), append(conditions, filters...), len(keys))
+}
+
+func (w *writer) column(table protocol.Definition, name string) string {
+	spelt, _, _ := columnOf(table, name)
+	return w.name(spelt)
+}
+
+func (w *writer) within(table protocol.Definition, days period.Span) []string {
+	at := w.Writing.Comparable.Of(w.column(table, table.Table.Time))
+	return []string{at + " >= " + literal(days.From), at + " < " + literal(days.Until)}
+}
+
+// start is the first day of the result's row under which a table's row is filed.
+func (w *writer) start(table protocol.Definition, earlier bool) string {
+	at := w.Writing.Comparable.Of(w.column(table, table.Table.Time))
+	start := w.Writing.Starts[w.every].Of(at)
+	if earlier {
+		return w.later(start)
+	}
+	return start
 }
 
 func (w *writer) later(day string) string {

@@ -80,6 +80,18 @@ export interface BatchColumn {
 /** Packing is a way to write a column's cells. Numbers are little-endian. */
 export type Packing = "scaled" | "float" | "time" | "dictionary" | "json";
 
+export const MaxBehindGroups = 500;
+
+/** Behind is the body of POST /v1/investigations/{id}/steps/{step}/behind, where the step is a measure. It answers with
+ * an Investigation: a run that waits for Resume, with a query for each approved table and period behind the figure.
+ * No agent reads that run. */
+export interface Behind {
+  /** Columns are the measure's columns that the figure is made of. */
+  columns: string[];
+  /** Groups are its rows, each as the cells that tell it apart. With none, the figure is of every row. */
+  groups?: Record<string, Tagged>[];
+}
+
 export const RememberCommand = "/remember";
 
 export const DraftCommand = "/draft";
@@ -1264,6 +1276,8 @@ export interface Step {
   recomputes?: string;
   /** Edited is set when it does so with other arguments, which the user typed. */
   edited?: boolean;
+  /** Redraws is set on an edit that is run alone. If it succeeds, it takes the place of the step's latest run. */
+  redraws?: boolean;
   /** Fresh is set on a step of a replay that starts from an empty sandbox. */
   fresh?: boolean;
   /** Ending is how it ended, and Expected, in a replay, how it ended before. */
@@ -1566,7 +1580,10 @@ export interface Pivot {
   rows: string;
   columns: string;
   value: string;
+  subrows?: string[];
 }
+
+export const MaxSubrows = 4;
 
 /** Total is how a column is summed up. */
 export type Total = "sum" | "mean";
@@ -1623,6 +1640,8 @@ export interface Message {
   file?: ReadFileArgs;
   /** Replaces is the ID of a step. It replays the investigation with the typed step in that one's place. */
   replaces?: string;
+  /** Redraw, with Replaces, runs a chart's step alone if its dataset cannot have changed since. */
+  redraw?: boolean;
 }
 
 /** Resume is the body of POST /v1/investigations/{id}/resume. It starts a
@@ -1722,5 +1741,5 @@ export const tools: Partial<Record<string, Declaration>> = {
   run_js: {"noun":"Calculation","runs":"browser","yields":"value","command":{"name":"/js","purpose":"Calculate on its rows","syntax":"/js expression","example":"Such as exact.sum(orders.map(o =\u003e o.total))"}},
   render_cards: {"noun":"Cards","runs":"browser","yields":"display","command":{"name":"/cards","purpose":"Show one row as cards","syntax":"/cards dataset [column [format] [vs column] [higher|lower] [as label], …]","example":"Such as /cards totals revenue higher, refunds money vs refunds_before lower"}},
   render_chart: {"noun":"Chart","runs":"browser","yields":"display","command":{"name":"/chart","purpose":"Draw a chart","syntax":"/chart dataset type x [y,…] [as format] [with y2,… [as format]] [by series]","example":"Types: bar, stacked_bar, line, area, scatter, pie, histogram, heatmap, funnel, waterfall. Formats: money, percent, change, number:2, duration."}},
-  render_table: {"noun":"Table","runs":"browser","yields":"display","command":{"name":"/table","purpose":"Show a table","syntax":"/table dataset [column [format] [sum|mean] [as label], …]","example":"End with pivot ROWS by COLUMNS of VALUE for a pivot."}},
+  render_table: {"noun":"Table","runs":"browser","yields":"display","command":{"name":"/table","purpose":"Show a table","syntax":"/table dataset [column [format] [sum|mean] [as label], …]","example":"End with pivot ROWS,… by COLUMNS of VALUE for a pivot."}},
 };

@@ -29,6 +29,14 @@ type history []event
 func historyOf(thread protocol.Thread) history {
 	var h history
 	for turn := range byEntry(eventsOf(thread)) {
+		if e := turn[0]; e.Redraws {
+			if e.succeeded() {
+				h.replace(e.Recomputes, e.Step)
+			} else if e.resetBefore || e.resetAfter {
+				h = append(h, event{resetBefore: true})
+			}
+			continue
+		}
 		if turn[0].Fresh {
 			h = h.withoutLoss()
 			for _, e := range turn {

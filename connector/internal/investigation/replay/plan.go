@@ -25,6 +25,25 @@ func PlanEdit(thread protocol.Thread, id string, edited protocol.Step) []protoco
 	return steps
 }
 
+// Redraw is an edit of a chart or table as one step. That is possible while its dataset is sure to be as it was,
+// so that every later replay draws the same.
+func Redraw(thread protocol.Thread, id string, edited protocol.Step) (_ protocol.Step, possible bool) {
+	edited.Recomputes, edited.Edited, edited.Redraws, edited.Expected = id, true, true, &protocol.Ending{}
+	for at, step := range slices.Backward(thread.Steps) {
+		lost := slices.ContainsFunc(thread.Entries, func(e protocol.Entry) bool { return e.Kind == protocol.EntryNotice && e.AfterSteps > at })
+		same := step.Args.Dataset == edited.Args.Dataset
+		switch {
+		case lost:
+			return edited, false
+		case Origin(step) == id && step.Outcome == protocol.OutcomeOK:
+			return edited, Draws(step.Tool) && same
+		case step.Fresh || ClearsSandbox(step) || step.Tool == protocol.ToolRunJS || Binds(step) && same:
+			return edited, false
+		}
+	}
+	return edited, false
+}
+
 // expectOnlyNamedColumns lets an edit mend a step whose dataset has lost a column. Whoever edits has seen today's columns,
 // so only one that a later step still spells out is missed.
 func expectOnlyNamedColumns(steps []protocol.Step) {

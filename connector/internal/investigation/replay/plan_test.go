@@ -103,6 +103,26 @@ func TestPlan(t *testing.T) {
 	}
 }
 
+func TestAChartIsRedrawnAloneOnlyFromTheSameRows(t *testing.T) {
+	pie := stepOf("chart o")
+	pie.Args.Type = protocol.ChartPie
+	for since, want := range map[string]bool{
+		"look": true, "sql p": true, "reopen,recompute": true, "js": false, "js:failed": false, "sql o": false, "reopen": false, "sql p:crashed": false,
+	} {
+		_, possible := Redraw(play(strings.Split("sql o,chart o,"+since, ",")...).Thread, "s2", pie)
+		require.Equal(t, want, possible, since)
+	}
+	for outcome, want := range map[protocol.Outcome]protocol.ChartType{protocol.OutcomeOK: protocol.ChartPie, protocol.OutcomeFailed: ""} {
+		s := play("sql o", "chart o")
+		alone, _ := Redraw(s.Thread, "s2", pie)
+		alone.Outcome = outcome
+		s.add(protocol.Entry{Kind: protocol.EntryTyped}, alone)
+		plan := Plan(s.Thread)
+		require.Equal(t, "|s1 s2", spell(plan))
+		require.Equal(t, want, plan[1].Args.Type)
+	}
+}
+
 func TestAReplayThatWentDifferently(t *testing.T) {
 	s := play("sql o", "js", "js")
 	s.replay(Plan(s.Thread), map[string]protocol.Outcome{"s2": protocol.OutcomeFailed, "s3": protocol.OutcomeSkipped})
