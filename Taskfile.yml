@@ -81,9 +81,10 @@ tasks:
       - npx playwright test {{.CLI_ARGS}}
 
   test:live:
-    desc: Ask ten questions of the demo shop through a real model, and mark the answers (add `-- --config FILE` for that file's)
+    desc: Ask the demo's test questions through a real model, and mark the answers (add `-- --config FILE` for that file's model)
+    deps: [build, setup:browser]
     silent: true
-    cmd: go run ./connector/cmd/livecheck {{.CLI_ARGS}}
+    cmd: bin/reckon{{exeExt}} eval --demo {{.CLI_ARGS}}
 
   test:office:
     desc: Open the month-end workbook and a CSV in LibreOffice, and compare their values

@@ -31,7 +31,7 @@ var layers = [][]string{
 	{"investigation"},
 	{"report", "headless", "outside"},
 	{"kept"},
-	{"mcp", "schedule", "admin/service"},
+	{"mcp", "schedule", "eval", "admin/service"},
 	{"api", "admin/health", "admin/setup"},
 	{"app"},
 	{"launch"},

@@ -70,7 +70,7 @@ func exportDefinitionsCommand(g *globals, asJSON *bool) *cobra.Command {
 	var chosen string
 	cmd := &cobra.Command{
 		Use:     "export",
-		Short:   "Print the approved tables and metrics, and the shared words, as TOML",
+		Short:   "Print the approved tables and metrics, the shared words and the test questions, as TOML",
 		Example: `  reckon definitions export --env shop > shop.toml`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -86,7 +86,11 @@ func exportDefinitionsCommand(g *globals, asJSON *bool) *cobra.Command {
 				case *asJSON:
 					return printJSON(cmd.OutOrStdout(), shared)
 				}
-				return config.WriteDefinitions(cmd.OutOrStdout(), shared)
+				tests, err := records.TestQuestions(cmd.Context(), name)
+				if err != nil {
+					return err
+				}
+				return config.WriteDefinitions(cmd.OutOrStdout(), shared, tests)
 			})
 		},
 	}

@@ -58,12 +58,19 @@ func TestAnExportImportsWithNoChange(t *testing.T) {
 		audited, _ := m.run("audit")
 		require.Equal(t, 5, strings.Count(audited, "definition.approved"))
 
+		const tests = "[tests.'How  much?']\nmeasure = '/measure revenue'\n[tests.'How many?']\nsql = 'SELECT 2'\nperiod = 'last_month'\n"
+		out, _ = m.run(importing(tests))
+		require.Equal(t, "added    test How much?\nadded    test How many?\nAdded: 2. Changed: 0. Removed: 0. Unchanged: 0.\n", out)
+		exported, _ = m.run("definitions export")
+		out, _ = m.run(importing(strings.Replace(exported, "SELECT 2", "SELECT 3", 1)) + " --prune")
+		require.Equal(t, "changed  test How many?\nAdded: 0. Changed: 1. Removed: 0. Unchanged: 7.\n", out)
+
 		const less = "[tables.sales]\nsql = 'SELECT id FROM orders'\n"
 		m.requireFails(importing(less), "tables.big: this approved definition is not in the file, which would break it")
 		m.requireFails(importing("[tables.big]\nsql = 'SELECT * FROM sales'")+" --prune", "line 1: tables.big: it rests on sales, which --prune would remove")
 		m.requireFails(importing("")+" --prune", "would remove them all")
 		out, _ = m.run(importing(less) + " --prune")
-		require.Contains(t, out, "Added: 0. Changed: 1. Removed: 5.")
+		require.Contains(t, out, "Added: 0. Changed: 1. Removed: 7.")
 		out, _ = m.run("definitions list")
 		require.Contains(t, out, "table sales")
 	})
@@ -72,16 +79,19 @@ func TestAnExportImportsWithNoChange(t *testing.T) {
 func TestAMistakeInAFileNamesItsLineAndImportsNothing(t *testing.T) {
 	m, importing := withOrders(t, testdb.SQLite(t))
 	for added, says := range map[string]string{
-		"[tables.x\n":                            "line 19: this is not valid TOML",
-		"[tables.big]\n":                         "line 19: this key or section appears twice",
-		"tme = 'at'":                             `line 19: tables.sales.tme is not a known key. The nearest is "time"`,
-		"replaces = 'orders'":                    "line 19: tables.sales.replaces must be a list",
-		"time = 'day'":                           `line 13: tables.sales: the table sales has no column "day"`,
-		"[tables.x]\nabout = 'None'":             "line 19: tables.x.sql is missing",
-		"[tables.X]\nsql = 'SELECT 1'":           `line 19: tables.X: "X" cannot be a name`,
-		"[tables.x]\nsql = 'DELETE FROM orders'": "line 19: tables.x: ",
-		"[tables.x]\nsql = 'SELECT * FROM big'\nkey = ['total']":                   "line 19: tables.x: its key (total) repeats",
-		"[tables.x]\nsql = 'SELECT * FROM x'":                                      "line 19: tables.x: the table x reads itself",
+		"[tests.'Why?']\nperiod = 'last_month'":                  "line 19: tests.Why?: give either the sql or the measure",
+		"[tests.'Why?']\nmeasure = 'revenue by'":                 "line 19: tests.Why?: Write /measure and the metrics",
+		"[tests.'/sql 1']\nsql = 'SELECT 1'":                     "line 19: tests./sql 1: write the question as you would ask",
+		"[tables.x\n":                                            "line 19: this is not valid TOML",
+		"[tables.big]\n":                                         "line 19: this key or section appears twice",
+		"tme = 'at'":                                             `line 19: tables.sales.tme is not a known key. The nearest is "time"`,
+		"replaces = 'orders'":                                    "line 19: tables.sales.replaces must be a list",
+		"time = 'day'":                                           `line 13: tables.sales: the table sales has no column "day"`,
+		"[tables.x]\nabout = 'None'":                             "line 19: tables.x.sql is missing",
+		"[tables.X]\nsql = 'SELECT 1'":                           `line 19: tables.X: "X" cannot be a name`,
+		"[tables.x]\nsql = 'DELETE FROM orders'":                 "line 19: tables.x: ",
+		"[tables.x]\nsql = 'SELECT * FROM big'\nkey = ['total']": "line 19: tables.x: its key (total) repeats",
+		"[tables.x]\nsql = 'SELECT * FROM x'":                    "line 19: tables.x: the table x reads itself",
 		"[tables.x]\nsql = 'SELECT * FROM y'\n[tables.y]\nsql = 'SELECT * FROM x'": "line 21: tables.y: the table y reads itself (y → x → y)",
 		"[metrics.x]\ntable = 'big'\nvalue = 'sum(cost)'":                          "line 19: metrics.x: no such column: cost",
 		"[metrics.x]\nratio = ['x', 'x']":                                          "line 19: metrics.x: the metric x divides x",

@@ -64,6 +64,7 @@ func rootCommand() *cobra.Command {
 		usersCommand(g),
 		definitionsCommand(g),
 		askCommand(g),
+		evalCommand(g),
 		reportCommand(g),
 		mcpCommand(g),
 		scheduleCommand(g),

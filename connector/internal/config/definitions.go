@@ -14,11 +14,12 @@ import (
 // maxDefinitionsFileBytes holds as many definitions as an environment can, each as long as it can be.
 const maxDefinitionsFileBytes = 20_000_000
 
-// DefinitionsFile is a team's words, tables and metrics, as they are kept in TOML.
+// DefinitionsFile is a team's words, tables, metrics and test questions, as they are kept in TOML.
 type DefinitionsFile struct {
 	Words []string
 	// Named are the tables and metrics.
 	Named []protocol.Definition
+	Tests []protocol.TestQuestion
 	doc   *document
 }
 
@@ -51,17 +52,29 @@ func ReadDefinitions(path string, file io.Reader) (DefinitionsFile, error) {
 			f.Reject(metric, errors.New("a table and a metric cannot share a name; choose another"))
 		}
 	})
+	top.eachDefinition("tests", func(question string, t *table) {
+		f.Tests = append(f.Tests, protocol.TestQuestion{
+			Question: question, SQL: t.verbatim("sql"), Measure: t.verbatim("measure"), Period: t.verbatim("period"), Key: t.verbatim("tenant"),
+		})
+	})
 	return f, f.doc.finish()
 }
 
 // Reject records what is wrong with a definition, at its line if the file has it.
 func (f DefinitionsFile) Reject(definition protocol.Definition, err error) {
-	name := "words"
-	if definition.Table != nil {
-		name = dotted([]string{"tables", definition.Name})
-	} else if definition.Metric != nil {
-		name = dotted([]string{"metrics", definition.Name})
+	switch {
+	case definition.Table != nil:
+		f.RejectAt(err, "tables", definition.Name)
+	case definition.Metric != nil:
+		f.RejectAt(err, "metrics", definition.Name)
+	default:
+		f.RejectAt(err, "words")
 	}
+}
+
+// RejectAt records what is wrong with a key or a section.
+func (f DefinitionsFile) RejectAt(err error, path ...string) {
+	name := dotted(path)
 	f.doc.mistakes = append(f.doc.mistakes, &Mistake{f.doc.path, f.doc.lines[name], name + ": " + err.Error()})
 }
 
@@ -97,7 +110,7 @@ func (t *table) verbatimList(key string) (texts []string) {
 }
 
 // WriteDefinitions writes what ReadDefinitions reads, in an order that keeps a diff small.
-func WriteDefinitions(w io.Writer, definitions []protocol.Definition) error {
+func WriteDefinitions(w io.Writer, definitions []protocol.Definition, tests []protocol.TestQuestion) error {
 	type section struct {
 		About    string          `toml:"about,omitempty"`
 		SQL      string          `toml:"sql,omitempty,multiline"`
@@ -109,12 +122,19 @@ func WriteDefinitions(w io.Writer, definitions []protocol.Definition) error {
 		Ratio    []string        `toml:"ratio,omitempty"`
 		Format   protocol.Format `toml:"format,omitempty"`
 		Per      []string        `toml:"per,omitempty"`
+		Measure  string          `toml:"measure,omitempty"`
+		Period   string          `toml:"period,omitempty"`
+		Tenant   string          `toml:"tenant,omitempty"`
 	}
 	file := struct {
 		Words   []string           `toml:"words,omitempty,multiline"`
 		Tables  map[string]section `toml:"tables,omitempty"`
 		Metrics map[string]section `toml:"metrics,omitempty"`
-	}{Tables: map[string]section{}, Metrics: map[string]section{}}
+		Tests   map[string]section `toml:"tests,omitempty"`
+	}{Tables: map[string]section{}, Metrics: map[string]section{}, Tests: map[string]section{}}
+	for _, q := range tests {
+		file.Tests[q.Question] = section{SQL: q.SQL, Measure: q.Measure, Period: q.Period, Tenant: q.Key}
+	}
 	for _, d := range definitions {
 		switch t, m := d.Table, d.Metric; {
 		case t != nil:

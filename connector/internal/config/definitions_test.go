@@ -26,10 +26,11 @@ func TestDefinitionsReadBackAsTheyWereWritten(t *testing.T) {
 			{Name: "average", Metric: &protocol.Metric{Ratio: []string{text(), text()}}},
 			{Name: "revenue", Text: text(), Metric: &protocol.Metric{Table: text(), Value: text(), Format: "money", Per: []string{text()}}},
 		}
+		tests := []protocol.TestQuestion{{Question: text(), SQL: text(), Measure: text(), Period: text(), Key: text()}}
 		var written strings.Builder
-		require.NoError(t, WriteDefinitions(&written, append(named, protocol.Definition{Text: word})))
+		require.NoError(t, WriteDefinitions(&written, append(named, protocol.Definition{Text: word}), tests))
 		read, err := ReadDefinitions("shop.toml", strings.NewReader(written.String()))
 		require.NoError(t, err, written.String())
-		require.Equal(t, []any{[]string{word}, named}, []any{read.Words, read.Named}, written.String())
+		require.Equal(t, []any{[]string{word}, named, tests}, []any{read.Words, read.Named, read.Tests}, written.String())
 	}
 }

@@ -28,7 +28,7 @@ type Import struct {
 	Prune bool
 }
 
-// Imported names the tables, metrics and words that an import changed.
+// Imported names all that an import changed.
 type Imported struct {
 	Added     []string `json:"added"`
 	Changed   []string `json:"changed"`
@@ -50,11 +50,12 @@ func (s Service) Import(ctx context.Context, text io.Reader, request Import) (Im
 	if err != nil {
 		return Imported{}, err
 	}
-	if request.Prune && len(shared) > 0 && len(file.Words)+len(file.Named) == 0 {
+	if request.Prune && len(file.Words)+len(file.Named)+len(file.Tests) == 0 {
 		return Imported{}, fmt.Errorf("%s has no definitions, so --prune would remove them all; check that it is the right file", request.Path)
 	}
 	before := metric.CatalogOf(shared...)
 	words, named := wordsOf(file), b.namedOf(file, before)
+	tests := testsOf(file, s.Config.Environments[request.Environment])
 	kept := maps.Clone(before)
 	if request.Prune {
 		prune(file, kept, named)
@@ -75,6 +76,9 @@ func (s Service) Import(ctx context.Context, text io.Reader, request Import) (Im
 	done := difference(before, o.after, named)
 	err = s.Store.Revise(ctx, request.Operator, func(r store.Revision) error {
 		if err := b.commit(r, before, o.after); err != nil {
+			return err
+		}
+		if err := b.importTests(r, tests, request.Prune, &done); err != nil {
 			return err
 		}
 		return b.shareWords(r, words, request.Prune, &done)

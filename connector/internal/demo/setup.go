@@ -1,13 +1,13 @@
 package demo
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"reckon/connector/internal/agent/providers"
@@ -28,8 +28,8 @@ currency = "USD"
 notes      = %q
 `
 
-// Shop generates the shop in folder, and returns a configuration for it with no agent.
-func Shop(ctx context.Context, folder, listen string) (*config.Config, error) {
+// newShop generates the shop in folder, and returns a configuration for it with no agent.
+func newShop(ctx context.Context, folder, listen string) (*config.Config, error) {
 	if err := shop.Create(ctx, filepath.Join(folder, "shop.db"), time.Now()); err != nil {
 		return nil, err
 	}
@@ -40,16 +40,16 @@ func Shop(ctx context.Context, folder, listen string) (*config.Config, error) {
 	return config.Load(path)
 }
 
-// Define approves the shop's tables and metrics, in a connector that was opened on it.
-func Define(ctx context.Context, connector *app.App) error {
+// define imports a file of definitions into a connector that was opened on the shop.
+func define(ctx context.Context, connector *app.App, file string) error {
 	request := definition.Import{Path: "definitions.toml", Operator: visitor.User, Environment: "shop"}
-	_, err := connector.Definitions.Import(ctx, bytes.NewReader(shop.Definitions), request)
+	_, err := connector.Definitions.Import(ctx, strings.NewReader(file), request)
 	return err
 }
 
 // open fills the demo's folder and opens a connector on it.
 func (d *demo) open(ctx context.Context, folder string, listen net.Addr) (*app.App, error) {
-	cfg, err := Shop(ctx, folder, listen.String())
+	cfg, err := newShop(ctx, folder, listen.String())
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (d *demo) open(ctx context.Context, folder string, listen net.Addr) (*app.A
 		return nil, err
 	}
 	d.app.Example = workedExample()
-	if err := Define(ctx, d.app); err != nil {
+	if err := define(ctx, d.app, shop.Definitions); err != nil {
 		return nil, errors.Join(err, d.app.Close())
 	}
 	if err := reports.Install(ctx, d.app.Reports, visitor); err != nil {

@@ -75,6 +75,18 @@ func (r *Result) Read(ctx context.Context, cited reference.Reference) (json.RawM
 	return part.Value, nil
 }
 
+// Part is some of what an answer shows. It has a Value if a step computed it.
+type Part struct {
+	Text  string          `json:"text"`
+	Value json.RawMessage `json:"value"`
+}
+
+// Lines has the parts of each paragraph, item and table row of an answer. As with Text, it is not audited.
+func (r *Result) Lines(ctx context.Context) (lines [][]Part, err error) {
+	err = r.job.call(ctx, &lines, "lines")
+	return lines, err
+}
+
 // Mail is audited as an export, or refused, as is each of the forms below.
 func (r *Result) Mail(ctx context.Context) (mail Mail, err error) {
 	err = r.job.call(ctx, &mail, "mail")

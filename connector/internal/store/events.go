@@ -9,6 +9,7 @@ var AuditEvents = []AuditEvent{
 	AuditCreated, AuditDeleted, AuditShared, AuditUnshared, AuditRead, AuditRun, AuditCopied,
 	AuditDefinitionKept, AuditDefinitionShared, AuditDefinitionRemoved,
 	AuditStepCheck, AuditDefinitionProposed, AuditDefinitionTried, AuditDefinitionApproved, AuditDefinitionWithdrawn,
+	AuditTestSaved, AuditTestRemoved,
 	AuditCode, AuditPaired, AuditRevoked,
 	AuditSignedIn, AuditEnrolled, AuditScopeSet, AuditAdmitted, AuditErased, AuditTransferred,
 	AuditScheduleSaved, AuditScheduleRemoved, AuditScheduleStopped, AuditScheduleDelivery,

@@ -31,6 +31,10 @@ var holdings = []holding{
 	{table: "entries"},
 	{table: "steps"},
 	{table: "sent"},
+	{table: "feedback"},
+	// These are the team's.
+	{table: "test_questions"},
+	{table: "exemptions"},
 	// It is never rewritten, and only its retention removes a user from it.
 	{table: "audit"},
 	{table: "spent_nonces"},

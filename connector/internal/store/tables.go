@@ -17,6 +17,7 @@ type table struct {
 var recordTables = []table{
 	{name: "people"}, {name: "browsers"}, {name: "investigations"}, {name: "entries"}, {name: "steps"}, {name: "sent"}, {name: "shares"},
 	{name: "reports"}, {name: "definitions"}, {name: "schedules"}, {name: "schedule_runs"}, {name: "kept_runs"},
+	{name: "test_questions"}, {name: "exemptions"}, {name: "feedback"},
 	// Its ids only keep the order, and the store that takes it gives its own.
 	{name: "audit", selection: "SELECT at, user_name, investigation_id, body FROM audit ORDER BY id"},
 }

@@ -26,6 +26,12 @@ func (s *Store) Usage(ctx context.Context, since time.Time) ([]UserUsage, error)
 	return s.read(ctx).usage(since, "true")
 }
 
+// UsageOf adds up one investigation's.
+func (s *Store) UsageOf(ctx context.Context, investigation string) (UserUsage, error) {
+	used, err := s.read(ctx).usage(time.Time{}, "investigation_id = ?", investigation)
+	return append(used, UserUsage{})[0], err
+}
+
 // TokensSince counts those that the investigation's owner has used, in any investigation.
 func (c *Change) TokensSince(since time.Time) (tokens int64, _ error) {
 	used, err := c.tx.usage(since, "user_name = ?", c.Owner)

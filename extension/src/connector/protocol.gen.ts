@@ -1325,6 +1325,26 @@ export interface Columns {
   private?: string[];
 }
 
+export const MaxTestQuestions = 500;
+
+/** MaxTestQuestionLength is in characters. The SQL may be as long as an approved table's. */
+export const MaxTestQuestionLength = 500;
+
+/** TestQuestion is a question with the query that answers it rightly. Only the question ever goes to the model.
+ * It is the body of POST /v1/test-questions, which replaces the one with its ID. */
+export interface TestQuestion {
+  id?: string;
+  environment: string;
+  /** Key is the tenant that it is asked of, in a catalog. Empty, it is the default one. */
+  key?: string;
+  question: string;
+  /** It has either SQL or Measure, which is what follows /measure. */
+  sql?: string;
+  measure?: string;
+  /** Period is what the SQL reads as :from and :until, such as last_month or 2025-01-01..2025-03-31. */
+  period?: string;
+}
+
 /** Place says who runs a tool. */
 export type Place = "connector" | "browser";
 

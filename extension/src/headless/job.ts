@@ -14,6 +14,7 @@ import { openLink } from "../offscreen/port-link";
 import type { Path } from "../values/path";
 import { eventsOf } from "./events";
 import { giveFiles, type Input } from "./files";
+import { linesOf, type Part } from "./lines";
 import { type Mail, mailOf } from "./mail";
 import { type Result, resultOf } from "./result";
 import { base64Of, type WireFile, wireFileOf } from "./wire";
@@ -30,6 +31,7 @@ export class Job {
   #events?: AsyncGenerator<Event[], undefined>;
   /** Set once there is an answer or a report. */
   #outlet?: Outlet;
+  #doc?: RunDocument;
 
   /** Gives false if the browser is at fault: it cannot reach its own connector, or start a sandbox. */
   async open(connection: Connection, investigation: string): Promise<boolean> {
@@ -90,6 +92,10 @@ export class Job {
       : resultOf(link);
   }
 
+  lines(): Part[][] {
+    return this.#doc ? linesOf(this.#doc) : [];
+  }
+
   async chart(step: string): Promise<string> {
     const { chart } = (await this.#open()).link.thread.peek().results[step] ?? {};
     return chart ? base64Of(chart.wide.light) : "";
@@ -141,7 +147,8 @@ export class Job {
     const { link, connector } = await this.#open();
     const filler = new Filler(link);
     this.#outlet = new Outlet(build, filler, connector);
-    return resultOf(link, await filler.whole(build));
+    this.#doc = await filler.whole(build);
+    return resultOf(link, this.#doc);
   }
 
   #forms(): Outlet {

@@ -1,4 +1,4 @@
--- Times are UTC, as 2025-03-01T10:00:00Z. Amounts are US dollars.
+-- Times are UTC, as 2025-03-01T10:00:00Z. Amounts are US dollars, except in expenses.
 
 CREATE TABLE customers (
   id      INTEGER PRIMARY KEY,
@@ -42,4 +42,13 @@ CREATE TABLE order_lines (
   quantity   INTEGER NOT NULL,
   unit_price DECIMAL(10, 2) NOT NULL,
   PRIMARY KEY (order_id, product_id)
+);
+
+CREATE TABLE expenses (
+  id           INTEGER PRIMARY KEY,
+  category     TEXT NOT NULL,
+  shipper_id   INTEGER REFERENCES shippers, -- for freight
+  currency     TEXT NOT NULL,
+  amount_cents INTEGER NOT NULL,
+  paid_at      DATETIME NOT NULL
 );

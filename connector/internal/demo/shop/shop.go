@@ -15,7 +15,7 @@ import (
 const Orders = 900
 
 // Notes is what the agent is told about the shop.
-const Notes = "A wholesaler of coffee and tea. Amounts are US dollars. " +
+const Notes = "A wholesaler of coffee and tea. Prices and orders are in US dollars. " +
 	"An order shipped late when shipped_at is after ship_by, and settled late when settled_at is after due_at. " +
 	"Those are null until it ships or is paid."
 
@@ -31,7 +31,12 @@ var (
 // Definitions is the file of the shop's approved tables and metrics.
 //
 //go:embed definitions.toml
-var Definitions []byte
+var Definitions string
+
+// Questions is the file of its test questions.
+//
+//go:embed questions.toml
+var Questions string
 
 // Open reaches the shop through the driver alone.
 func Open(path string) (*sqlx.DB, error) { return sqlx.Open("sqlite", path) }

@@ -16,3 +16,10 @@ WHERE o.id < 1000 AND o.id % 37 = 0;
 
 INSERT INTO order_lines (order_id, product_id, quantity, unit_price)
 SELECT o.id, product_id, quantity, unit_price FROM orders o JOIN order_lines ON order_id = o.id % 1000 WHERE o.id > 1000;
+
+-- Expenses are in cents, and freight is paid in the customer's currency. One shipper has never sent a bill.
+INSERT INTO expenses (category, shipper_id, currency, amount_cents, paid_at)
+SELECT 'Freight', shipper_id, CASE country WHEN 'Canada' THEN 'CAD' WHEN 'Mexico' THEN 'MXN' ELSE 'USD' END,
+       (1800 + o.id * 37 % 4000) * iif(country = 'Mexico', 17, 1), placed_at
+FROM orders o JOIN customers c ON c.id = o.customer_id WHERE o.id < 1000 AND o.id % 7 = 0 AND shipper_id <> 4
+UNION ALL SELECT 'Rent', NULL, 'USD', 245050, placed_at FROM orders WHERE id < 1000 AND id % 75 = 0;
