@@ -20,8 +20,8 @@ import (
 	"reckon/connector/internal/config"
 )
 
-// silence is long because a model may think, or a local one load, before its first byte.
-const silence = 3 * time.Minute
+// A model may think before its first byte. One with no graphics card takes minutes just to read the instructions.
+const silence, ownServerSilence = 3 * time.Minute, 12 * time.Minute
 
 var ownAddresses = map[string]string{"anthropic": anthropic.DefaultBaseURL, "openai": openai.DefaultBaseURL}
 
@@ -46,6 +46,9 @@ func New(cfg config.Agent, client *http.Client) (agent.Agent, error) {
 	server := &upstream.Server{
 		Kind: "model server", Host: address.Host, Setting: "base_url", Header: cfg.Headers, Query: address.RawQuery, Secret: cfg.APIKey,
 		Client: client, Silence: silence, Backoff: upstream.Backoff,
+	}
+	if IsOwnServer(cfg) {
+		server.Silence = ownServerSilence
 	}
 	address.RawQuery = ""
 	model := &agent.Model{
