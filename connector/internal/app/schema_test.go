@@ -82,6 +82,32 @@ func TestFiveThousandTablesFitTheFirstRequest(t *testing.T) {
 	require.Equal(t, "orders, sales_4998, ordrs", f.audit(store.AuditStepStart)[0].Subject)
 }
 
+func TestAQuestionGoesWithTheTablesThatItNamesInALargeSchema(t *testing.T) {
+	f := newFixture(t, testdb.SQLite(t))
+	var tables strings.Builder
+	for n := range 320 {
+		fmt.Fprintf(&tables, "CREATE TABLE log_%d (id integer);", n)
+	}
+	f.db.MustExec("BEGIN;" + tables.String() + `CREATE TABLE accounts (id integer PRIMARY KEY, is_test boolean);
+		CREATE TABLE invoices (id integer PRIMARY KEY, account integer REFERENCES accounts (id), memo text);
+		INSERT INTO invoices VALUES (1, NULL, 'marker'); COMMIT`)
+	f.awaitOverview("")
+	f.turn("How many invoices?", modeltest.Call("query", sql("SELECT count(*) AS n FROM invoices")), modeltest.Say("{{s1.rows[0].n}}"))
+	f.turn("And invoices against orders?", modeltest.Say("The same."))
+
+	first, last := f.model.Requests()[0], f.model.Last()
+	require.Contains(t, string(first.Body), "invoices(id integer")
+	require.Contains(t, string(first.Body), "is_test boolean", "the parent has the mark")
+	require.NotContains(t, string(first.Body), "orders(id")
+	require.NotContains(t, string(last.Body), "marker")
+	require.Equal(t, first.System, last.System, "or the provider's cache would miss")
+	require.Equal(t, first.Messages[0], last.Messages[0])
+	require.Contains(t, string(last.Body), "orders(id")
+	require.Equal(t, 1, strings.Count(string(last.Body), "invoices(id integer"))
+	require.Len(t, f.audited(protocol.SentSchemaText), 3)
+	require.EqualValues(t, len(f.sentSchema()), f.thread().Investigation.SchemaBytes)
+}
+
 func TestLooksAtAWideTableLeaveTheBudget(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t))
 	columns := make([]string, 1500)

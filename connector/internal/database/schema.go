@@ -81,6 +81,8 @@ type Overview struct {
 	// Schema is nil if it could not be read in time.
 	Schema *Schema
 	Open   []OpenColumn
+	// Likely are the tables that the question seems to need, if the Schema is too large to give whole.
+	Likely []Table
 }
 
 // OpenColumn is one whose distinct values the administrator has opened to the agent.

@@ -13,22 +13,40 @@ import (
 
 // readSchema runs once for each question, so that a turn's instructions hold still and a provider's cache of them lasts.
 func (t *turn) readSchema(ctx context.Context) record {
+	entries, _, err := t.Store.Transcript(ctx, t.id)
+	if err != nil {
+		return func(*store.Change) error { return err }
+	}
+	var question store.Entry
+	var told []gate.Receipt
+	for _, entry := range entries {
+		if entry.Kind == protocol.EntryQuestion {
+			question, told = entry, append(told, entry.Tables)
+		}
+	}
 	sources := t.state.Sources()
 	overviews := make([]database.Overview, len(sources))
 	var reads sync.WaitGroup
 	for i, source := range sources {
 		reads.Go(func() {
 			overviews[i] = t.asAgreed(t.state, source.Environment, t.Databases.Overview(ctx, source.Environment, source.Key))
+			if gate.GivesOnlyNames(overviews[i]) {
+				overviews[i].Likely = t.likelyTables(ctx, source, overviews[i].Schema, question.Text)
+			}
 		})
 	}
 	reads.Wait()
 	schema := gate.Overviews(sources.Names(), overviews)
+	question.Tables = gate.LikelyTables(sources.Names(), overviews, told)
 	return func(c *store.Change) error {
 		c.Turn.HasSchema = true
 		if schema != c.Schema {
 			c.Schema, c.SchemaBytes = schema, 0
 		}
-		return nil
+		if question.Tables == (gate.Receipt{}) {
+			return nil
+		}
+		return c.Amend(question)
 	}
 }
 

@@ -22,8 +22,7 @@ func transcript(entries []store.Entry, steps []store.Step) []protocol.AgentMessa
 		steps := stepsOf[entry.Seq]
 		switch entry.Kind {
 		case protocol.EntryQuestion:
-			parts := []protocol.SentPart{{Kind: protocol.SentQuestion, Entry: entry.Seq, Text: entry.Text}}
-			messages = append(messages, protocol.AgentMessage{Role: protocol.RoleUser, Text: entry.Text, StartsTurn: true, Parts: parts})
+			messages = append(messages, questionMessage(entry))
 		case protocol.EntryTyped:
 			parts := append([]protocol.SentPart{{Kind: protocol.SentTyped, Entry: entry.Seq, Text: entry.Text}}, receiptParts(steps)...)
 			messages = append(messages, protocol.AgentMessage{Role: protocol.RoleUser, Text: typedText(entry, steps), StartsTurn: true, Steps: stepNames(steps), Parts: parts})
@@ -49,6 +48,16 @@ func transcript(entries []store.Entry, steps []store.Step) []protocol.AgentMessa
 		}
 	}
 	return messages
+}
+
+func questionMessage(entry store.Entry) protocol.AgentMessage {
+	parts := []protocol.SentPart{{Kind: protocol.SentQuestion, Entry: entry.Seq, Text: entry.Text}}
+	message := protocol.AgentMessage{Role: protocol.RoleUser, Text: entry.Text, StartsTurn: true, Parts: parts}
+	if tables := entry.Tables.String(); tables != "" {
+		message.Text += "\n\n" + tables
+		message.Parts = append(parts, protocol.SentPart{Kind: protocol.SentSchemaText, Entry: entry.Seq, Text: tables})
+	}
+	return message
 }
 
 func receiptParts(steps []store.Step) (parts []protocol.SentPart) {

@@ -57,6 +57,12 @@ func (c *Change) Append(entry Entry, steps ...Step) error {
 	return c.AppendSteps(entry.Seq, steps...)
 }
 
+// Amend stores an entry again. Only what the panel does not get may have changed.
+func (c *Change) Amend(entry Entry) error {
+	_, err := c.tx.exec(`UPDATE entries SET body = ? WHERE investigation_id = ? AND seq = ?`, asJSON(entry), c.ID, entry.Seq)
+	return err
+}
+
 // AppendSteps adds steps to the entry that has the latest ones.
 func (c *Change) AppendSteps(entry int, steps ...Step) error {
 	for _, step := range steps {

@@ -96,6 +96,8 @@ type Entry struct {
 	MessageID string              `json:"message_id,omitempty"`
 	Calls     []protocol.ToolCall `json:"calls,omitempty"`
 	Opaque    json.RawMessage     `json:"opaque,omitempty"`
+	// Tables go with a question, and not in the instructions, where they would spoil a provider's cache.
+	Tables gate.Receipt `json:"tables,omitzero"`
 }
 
 // Step is a step with what only the connector needs.

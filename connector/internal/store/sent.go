@@ -38,7 +38,7 @@ func (c *Change) Sending(to string, parts ...protocol.SentPart) error {
 
 	record := AuditRecord{Event: AuditSent, To: to}
 	for _, part := range parts {
-		if part.Kind == protocol.SentSchemaText {
+		if part.Kind == protocol.SentSchemaText && part.Entry == 0 {
 			c.SchemaBytes = int64(len(part.Text))
 		}
 		digest := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %d %s %s", part.Kind, part.Entry, part.Step, part.Text)))
