@@ -39,9 +39,14 @@ test("an answer, with its steps and rows", async ({ start, model }) => {
     }),
     "**{{s4.late}}** of {{s4.total}} orders settled late, which is {{s4.rate|percent}}. {{s4.shippers[0].shipper}} has the most:\n\n{{s4.shippers}}\n\n- Unsettled orders are not counted.\n- Late means after `due_at`.",
   );
+  await panel.keepFolded();
   await panel.send("How many orders settled late, and with which shipper?");
   await expect(panel.references).toHaveCount(5);
   await inspect("answer");
+  await panel.more();
+  await inspect("more");
+  await panel.page.keyboard.press("Escape");
+  await panel.button("Computed in 5 steps").click();
   await panel.log.getByText("How many orders").scrollIntoViewIfNeeded();
   await expect(panel.button("Jump to the end")).toBeVisible();
   await inspect("steps");

@@ -116,16 +116,19 @@ for (const privacy of ["summaries", "sealed"]) {
       await elsewhere.setViewportSize({ width: 1000, height: 1900 });
       await expectAccessible(elsewhere, "month-end-page");
       expect(await readFile(path, "utf8")).not.toContain("customer_id");
+      await panel.more();
       await panel.field("Include SQL").check();
       expect(await readFile(await (await download(panel.page, "Download HTML")).path(), "utf8")).toContain(
         "customer_id",
       );
+      await panel.more();
       await panel.field("Include SQL").uncheck();
     });
 
     await test.step("in print", async () => {
       // Chrome makes no PDF for a test while its own dialog is open.
       await chrome.context.addInitScript("globalThis.print = () => { globalThis.printed = true }");
+      await panel.more();
       const printing = await chrome.opens("print.html", () => panel.button("Print").click());
       await expectPack(printing.getByRole("main"));
       await expect.poll(() => printing.evaluate("globalThis.printed")).toBe(true);

@@ -22,10 +22,17 @@ test("a step shows what ran, what came of it and what the model read", async ({ 
     runJS(code),
     "There are **{{s4.n}}**.",
   );
+  await panel.keepFolded();
   await panel.send("How many orders?");
 
+  await expect(panel.steps.filter({ visible: true })).toHaveCount(0);
+  const actions = await panel.log.locator(".turn-footer").boundingBox();
+  expect(actions.height, "the actions are in one row").toBeLessThan(40);
+  await panel.references.click();
+  await expect(panel.step("s4").getByRole("button", { name: "Hide details" })).toBeFocused();
+  await panel.button("Computed in 4 steps").click();
   await expect(panel.step("s1")).toBeHidden();
-  await panel.log.getByText("2 look-ups").click();
+  await panel.button("Computed in 4 steps").click();
   await expect(panel.step("s1")).toBeVisible();
   await expect(panel.step("s3")).toContainText("Done · 900 rows");
   await expect(panel.log).toContainText(
@@ -266,9 +273,11 @@ test("the thread follows a stream until the reader leaves, and leaves earlier tu
   model,
 }) => {
   const { panel } = await start();
-  const long = (end) => `${"A paragraph.\n\n".repeat(60)}${end}`;
+  const long = (end) => `The start.\n\n${"A paragraph.\n\n".repeat(60)}${end}`;
   model.script(runJS("({ n: 1 })"), long("First end {{s1.n}}"));
   await panel.send("One");
+  await expect(panel.log.getByText("The start.")).toBeInViewport();
+  await panel.button("Jump to the end").click();
   await expect(panel.log.getByText("First end")).toBeInViewport();
 
   const { held, release } = latch();

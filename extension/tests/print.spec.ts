@@ -72,6 +72,7 @@ test("in dark mode, print has light charts, and every column of a wide pivot in 
 
   // Chrome makes no PDF for a test while its own dialog is open.
   await chrome.context.addInitScript("globalThis.print = () => { globalThis.printed = true }");
+  await panel.more();
   const page = await chrome.opens("print.html", () => panel.button("Print").click());
   await expect.poll(() => page.evaluate("globalThis.printed")).toBe(true);
   await expect(page.getByRole("table")).toHaveCount(3);

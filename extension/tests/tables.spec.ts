@@ -221,6 +221,8 @@ test("text stays text and digits stay whole in a workbook, and one that Excel ca
   await connector.restart();
   for (const name of ["Download Excel", "Download HTML", "Print", /^Cop/]) {
     const answer = panel.page.locator(".answer").first();
+    if (name === "Download HTML") await answer.getByRole("button", { name: "More" }).click();
+    if (name instanceof RegExp) await panel.page.keyboard.press("Escape");
     await answer.getByRole("button", { name }).click();
     await expect(answer.getByRole("alert")).toContainText("Downloads are turned off");
   }

@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
 import { textOf } from "../document/text";
 import { Button, CopyButton } from "../ui/Button";
 import { download } from "../ui/download";
 import { boundTo, CheckField } from "../ui/fields";
+import { More } from "../ui/More";
 import { Notice } from "../ui/Notice";
 import { useTask } from "../ui/task";
 import { richTextOf } from "./clipboard";
@@ -14,10 +16,14 @@ interface Props {
   /** Absent until there is something to hand over. */
   outlet?: Outlet;
   copyLabel?: string;
+  /** Keeps to one narrow row, with `children` in it, and the less used ways and `more` in a menu. */
+  compact?: boolean;
+  children?: ComponentChildren;
+  more?: ComponentChildren;
 }
 
 /** The ways in which an answer, a report or the results of typed steps leave. */
-export function HandOver({ outlet, copyLabel = "Copy answer" }: Props) {
+export function HandOver({ outlet, copyLabel = "Copy answer", compact, children, more }: Props) {
   const task = useTask();
   const withCode = useSignal(false);
   const working = useSignal("");
@@ -62,13 +68,21 @@ export function HandOver({ outlet, copyLabel = "Copy answer" }: Props) {
     </Button>
   );
 
+  const lessUsed = (
+    <>
+      {button("Download HTML", "download", savePage)}
+      {button("Print", "print", print)}
+      <CheckField label="Include SQL" {...boundTo(withCode)} />
+      {more}
+    </>
+  );
+
   return (
     <div class="hand-over">
       <CopyButton label={copyLabel} disabled={disabled} write={copy} />
       {button("Download Excel", "download", saveWorkbook)}
-      {button("Download HTML", "download", savePage)}
-      {button("Print", "print", print)}
-      <CheckField label="Include SQL" {...boundTo(withCode)} />
+      {children}
+      {compact ? <More>{lessUsed}</More> : lessUsed}
       {task.error && <Notice tone="danger">{task.error}</Notice>}
     </div>
   );

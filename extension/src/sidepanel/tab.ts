@@ -41,6 +41,8 @@ export class Tab {
   /** Whether the thread keeps to its end, and where it was left if not. */
   readonly following = signal(true);
   scrollTop = 0;
+  /** The last answer whose start the reader was brought to, or has chosen to pass. */
+  landedOn?: string;
 
   /** What the user picked before starting, here or last time. */
   readonly #choice = signal<Choice>({});

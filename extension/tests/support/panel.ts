@@ -1,8 +1,21 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import type { Connector } from "./connector";
+import { openMore } from "./report";
 
 /** How long a turn may take on a loaded machine. */
 const TURN = { timeout: 120_000 };
+
+function openFolds() {
+  const seen = new WeakSet();
+  const open = () => {
+    for (const fold of document.querySelectorAll<HTMLElement>("[data-fold]")) {
+      if (!seen.has(fold) && !("keepFolded" in window) && fold.ariaExpanded === "false") fold.click();
+      seen.add(fold);
+    }
+  };
+  new MutationObserver(open).observe(document, { subtree: true, childList: true });
+  open();
+}
 
 /** The side panel, by the labels that a user sees. */
 export class Panel {
@@ -11,12 +24,26 @@ export class Panel {
   /** Every step, and every filled-in reference, in the order shown. */
   readonly steps: Locator;
   readonly references: Locator;
+  readonly #unfolding: Promise<unknown>;
 
   constructor(readonly page: Page) {
     this.log = page.getByRole("log");
     this.message = this.field("Message");
     this.steps = page.locator("[data-step]");
     this.references = page.locator("[data-reference]");
+    // A page that closes at once is no fault of the test's.
+    this.#unfolding = Promise.allSettled([page.addInitScript(openFolds), page.evaluate(openFolds)]);
+  }
+
+  /** Leaves the steps of later answers folded, as users find them. Otherwise each fold is opened as it appears. */
+  async keepFolded() {
+    await this.#unfolding;
+    await this.page.evaluate("window.keepFolded = true");
+  }
+
+  /** Opens the menu of the last row of actions. */
+  more() {
+    return openMore(this.page);
   }
 
   button(name: string | RegExp) {
@@ -85,9 +112,8 @@ export class Panel {
   async details(id: string) {
     const step = this.step(id);
     await expect(step).toBeAttached();
-    // Schema look-ups are folded into one line.
-    const folded = this.page.locator("details:not([open])", { has: step }).locator("summary");
-    if (await folded.isVisible()) await folded.click();
+    const fold = this.page.locator(".turn", { has: step }).locator('[data-fold][aria-expanded="false"]');
+    if (await fold.isVisible()) await fold.click();
     const show = step.getByRole("button", { name: "Show details", expanded: false });
     if (await show.isVisible()) await show.click();
     return step;

@@ -26,8 +26,17 @@ export async function save(page) {
   await finished(page);
 }
 
+/** Opens the menu of the last row of actions, unless it is open. */
+export async function openMore(within) {
+  if ((await within.locator(".more:popover-open").count()) === 0) await button(within, "More").last().click();
+}
+
 export async function download(page, name: string, within = page) {
+  const inMenu = within.locator(".more").getByRole("button", { name, exact: true, includeHidden: true });
+  await button(within, name).or(inMenu).first().waitFor({ state: "attached" });
+  if ((await inMenu.count()) > 0) await openMore(within);
   const [file] = await Promise.all([page.waitForEvent("download"), button(within, name).click()]);
+  if ((await page.locator(".more:popover-open").count()) > 0) await page.keyboard.press("Escape");
   return file;
 }
 

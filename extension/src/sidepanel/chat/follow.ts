@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Tab } from "../tab";
 
 const nearEndPX = 24;
+/** Room above an answer, for the line of its steps. */
+const aboveAnswerPX = 40;
 
 interface Follow {
   scroller: RefObject<HTMLDivElement | null>;
@@ -12,7 +14,16 @@ interface Follow {
   jump: () => void;
 }
 
-/** Keeps a growing thread at its end, until the reader scrolls up or opens something to read it. */
+/** The answer of the last turn, be it stored or still coming. */
+function leadIn(box: Element): HTMLElement | null | undefined {
+  const coming = box.querySelector<HTMLElement>(".log > [data-lead]");
+  return coming ?? [...box.querySelectorAll(".turn")].at(-1)?.querySelector("[data-lead]");
+}
+
+/**
+ * Keeps a growing thread at its end, until the reader scrolls up or opens something to read it,
+ * or the answer's first sentence would leave the view.
+ */
 export function useFollow(tab: Tab): Follow {
   const scroller = useRef<HTMLDivElement>(null);
   const atEnd = useSignal(true);
@@ -25,8 +36,19 @@ export function useFollow(tab: Tab): Follow {
       atEnd.value = box.scrollHeight - box.scrollTop - box.clientHeight < nearEndPX;
       tab.scrollTop = box.scrollTop;
     };
+    const landOn = (lead: Element) => {
+      const past = box.getBoundingClientRect().top + aboveAnswerPX - lead.getBoundingClientRect().top;
+      if (past < nearEndPX) return;
+      box.scrollTop -= past;
+      tab.following.value = false;
+    };
     const keepUp = () => {
-      if (tab.following.peek()) box.scrollTop = box.scrollHeight;
+      const lead = leadIn(box);
+      if (tab.following.peek()) {
+        box.scrollTop = box.scrollHeight;
+        if (lead && lead.dataset.lead !== tab.landedOn) landOn(lead);
+      }
+      if (!tab.following.peek()) tab.landedOn = lead?.dataset.lead;
       measure();
     };
     const onScroll = () => {
@@ -35,8 +57,12 @@ export function useFollow(tab: Tab): Follow {
       measure();
       if (atEnd.peek() || wentUp) tab.following.value = atEnd.peek();
     };
-    const onClick = ({ target }: Event) => {
-      if (target instanceof Element && target.closest("[aria-expanded], summary, [data-reference]"))
+    const onClick = ({ target, isTrusted }: Event) => {
+      if (
+        isTrusted &&
+        target instanceof Element &&
+        target.closest("[aria-expanded], summary, [data-reference]")
+      )
         tab.following.value = false;
     };
 

@@ -10,6 +10,7 @@ import type { Edition } from "../../document/editions";
 import { Filler } from "../../document/filler";
 import { HandOver } from "../../handover/HandOver";
 import { Outlet } from "../../handover/outlet";
+import { More } from "../../ui/More";
 import { Notice } from "../../ui/Notice";
 import { useSelected } from "../../ui/selected";
 import { type Appearance, isWhole } from "./appearances";
@@ -21,7 +22,9 @@ interface Props {
   /** Whether it ends a turn, and is no remark between steps. */
   final: boolean;
   scope: Scope;
+  /** Actions for its row, and for the menu at the end of that. */
   children?: ComponentChildren;
+  more?: ComponentChildren;
 }
 
 /** A reply with the figures of one run: the latest that is still to be had, or else the first. */
@@ -30,6 +33,7 @@ export function Answer({
   final,
   scope: { link, tab, panel, canExport, reveal },
   children,
+  more,
 }: Props) {
   const { answer, editions, superseded } = appearance;
   const [first] = editions;
@@ -54,7 +58,11 @@ export function Answer({
   };
 
   return (
-    <div class="answer" data-superseded={superseded || undefined}>
+    <div
+      class="answer"
+      data-lead={final ? first.entry.seq : undefined}
+      data-superseded={superseded || undefined}
+    >
       {superseded && <Notice tone="warning">Superseded: a step was edited. The new answer is below.</Notice>}
       {final && doc.verdict.words && <Notice tone="warning">{doc.verdict.words}</Notice>}
       {doc.blocks.map(
@@ -77,8 +85,16 @@ export function Answer({
       )}
       {final && (
         <div class="turn-footer">
-          {canExport && <HandOver outlet={new Outlet(build, filler, panel.connector)} />}
-          {children}
+          {canExport ? (
+            <HandOver outlet={new Outlet(build, filler, panel.connector)} compact more={more}>
+              {children}
+            </HandOver>
+          ) : (
+            <>
+              {children}
+              {more && <More>{more}</More>}
+            </>
+          )}
         </div>
       )}
     </div>

@@ -1,48 +1,40 @@
 import type { Step } from "../../connector/protocol.gen";
+import { displays } from "../../connector/tools";
 import { originOf } from "../../document/editions";
-import { Icon } from "../../ui/icons";
 import type { Outline } from "./outline";
 import { StepView } from "./StepView";
 import type { Scope } from "./scope";
-import { foldLookUps } from "./turns";
 import "./step.css";
 
 interface Props {
   steps: Step[];
   typed: boolean;
+  folded: (step: Step) => boolean;
   outline: Outline;
   scope: Scope;
 }
 
-export function StepList({ steps, typed, outline, scope }: Props) {
-  const view = (step: Step) => (
-    <StepView
-      key={step.id}
-      step={step}
-      typed={typed}
-      placed={outline.cited.has(originOf(step))}
-      successor={outline.later.get(step.id)}
-      superseded={outline.superseded.has(step.id)}
-      scope={scope}
-    />
-  );
+/** A folded step stays in the page, where a script can read its outcome. Its chart or table stays in view. */
+export function StepList({ steps, typed, folded, outline, scope }: Props) {
+  const placed = (step: Step) => outline.cited.has(originOf(step));
+  const shows = (step: Step) => {
+    if (!folded(step)) return "all";
+    return displays(step) && step.outcome === "ok" && !placed(step) ? "output" : "nothing";
+  };
   return (
-    <div class="steps card">
-      {foldLookUps(steps).map((line) => {
-        if (line.length === 1) return view(line[0]);
-        const done = line.every(({ state }) => state === "ended");
-        return (
-          <details key={line[0].id} class="look-ups">
-            <summary>
-              <Icon name={done ? "check" : "spinner"} />
-              <span>{done ? "Looked at the schema" : "Looking at the schema"}</span>
-              <span class="caption">{line.length} look-ups</span>
-              <Icon name="next" size={12} />
-            </summary>
-            {line.map(view)}
-          </details>
-        );
-      })}
+    <div class="steps card" hidden={steps.every((step) => shows(step) === "nothing")}>
+      {steps.map((step) => (
+        <StepView
+          key={step.id}
+          step={step}
+          typed={typed}
+          shows={shows(step)}
+          placed={placed(step)}
+          successor={outline.later.get(step.id)}
+          superseded={outline.superseded.has(step.id)}
+          scope={scope}
+        />
+      ))}
     </div>
   );
 }

@@ -28,8 +28,8 @@ const asBefore = { icon: "skip", word: "Failed, as before" } as const;
 const doubtful = { icon: "warning", word: "Doubtful" } as const;
 const queued = { icon: "history", word: "Waiting for the database" } as const;
 
-export function StepView(props: StepProps) {
-  const { step, superseded, scope } = props;
+export function StepView(props: StepProps & { shows: "all" | "output" | "nothing" }) {
+  const { step, shows, superseded, scope } = props;
   const element = useRef<HTMLDivElement>(null);
   const toggle = useRef<HTMLButtonElement>(null);
   const open = useSignal(false);
@@ -48,7 +48,6 @@ export function StepView(props: StepProps) {
     if (!revealed) return;
     scope.revealing.value = undefined;
     open.value = true;
-    element.current?.closest("details")?.setAttribute("open", "");
     element.current?.scrollIntoView({ block: "start" });
     element.current?.animate({ backgroundColor: ["var(--accent-soft)", "transparent"] }, 1500);
     toggle.current?.focus({ preventScroll: true });
@@ -72,6 +71,8 @@ export function StepView(props: StepProps) {
     <div
       ref={element}
       class="step"
+      hidden={shows === "nothing"}
+      data-shows={shows}
       data-step={step.id}
       data-outcome={step.outcome}
       data-superseded={superseded || undefined}
@@ -116,7 +117,7 @@ export function StepView(props: StepProps) {
       )}
       <StepNotes step={step} result={result} />
       {step.outcome === "ok" && <StepOutput {...props} result={result} />}
-      {open.value && <StepDetails step={step} result={result} scope={scope} />}
+      {open.value && shows === "all" && <StepDetails step={step} result={result} scope={scope} />}
     </div>
   );
 }

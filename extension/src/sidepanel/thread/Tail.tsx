@@ -19,7 +19,12 @@ export function Tail({ scope }: { scope: Scope }) {
 
   if (problem) return <Trouble failure={problem} panel={panel} />;
   if (tab.busy.value) {
-    if (streaming) return <Streaming text={withoutUnfinished(streaming)} scope={scope} />;
+    if (streaming)
+      return (
+        <div data-lead={entries.length + 1}>
+          <Streaming text={withoutUnfinished(streaming)} scope={scope} />
+        </div>
+      );
     const modelsMove =
       investigation.status === "working" &&
       entries.at(-1)?.kind !== "typed" &&

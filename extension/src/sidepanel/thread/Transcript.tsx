@@ -51,6 +51,7 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
           <HandOver
             outlet={new Outlet(typedDocument, new Filler(link), panel.connector)}
             copyLabel="Copy results"
+            compact
           />
         </div>
       )}

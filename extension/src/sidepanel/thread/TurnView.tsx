@@ -2,13 +2,15 @@ import type { Entry, Usage } from "../../connector/protocol.gen";
 import { asOf } from "../../document/byline";
 import { Button, IconButton } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
+import { findReferences } from "../../values/references";
 import { counted, formatCount, formatMoment } from "../../values/words";
 import { Trouble } from "../Trouble";
 import { Answer } from "./Answer";
 import type { Outline } from "./outline";
 import { StepList } from "./StepList";
 import type { Scope } from "./scope";
-import type { Turn } from "./turns";
+import type { Block, Turn } from "./turns";
+import { useFold } from "./useFold";
 
 interface Props {
   turn: Turn;
@@ -16,27 +18,44 @@ interface Props {
   scope: Scope;
 }
 
-export function TurnView({ turn: { seq, blocks, answer, usage }, outline, scope }: Props) {
+export function TurnView({ turn, outline, scope }: Props) {
+  const { seq, blocks, answer, usage } = turn;
+  const fold = useFold(turn, outline, scope);
   const answersAt = (seq: number, final: boolean) =>
-    outline.appearances.get(seq)?.map((appearance) => (
-      <Answer key={appearance.answer.seq} appearance={appearance} final={final} scope={scope}>
-        <Tokens usage={usage} />
-      </Answer>
-    ));
+    outline.appearances
+      .get(seq)
+      ?.map((appearance) => (
+        <Answer
+          key={appearance.answer.seq}
+          appearance={appearance}
+          final={final}
+          scope={scope}
+          more={usage?.input || usage?.output ? <Tokens usage={usage} /> : undefined}
+        />
+      ));
   const lastReply = blocks.findLast((block) => "entry" in block && block.entry.kind === "reply");
+
+  function view(block: Block) {
+    if ("steps" in block)
+      return (
+        <StepList key={block.steps[0]?.id} {...block} folded={fold.hides} outline={outline} scope={scope} />
+      );
+    const { entry } = block;
+    if (entry.kind === "reply") {
+      const final = Boolean(answer) && block === lastReply;
+      // Once there is an answer, a remark on the way to it goes with the steps, unless it shows a result.
+      const folded = answer && !final && fold.closed && findReferences(entry.text).length === 0;
+      return folded ? null : answersAt(entry.seq, final);
+    }
+    const View = entry === outline.lastQuestion && !scope.tab.shared.value ? LastQuestion : EntryView;
+    return <View key={entry.seq} entry={entry} scope={scope} />;
+  }
+
   return (
     <div class="turn">
-      {blocks.map((block) =>
-        "steps" in block ? (
-          <StepList key={block.steps[0]?.id} {...block} outline={outline} scope={scope} />
-        ) : block.entry.kind === "reply" ? (
-          answersAt(block.entry.seq, Boolean(answer) && block === lastReply)
-        ) : block.entry === outline.lastQuestion && !scope.tab.shared.value ? (
-          <LastQuestion key={block.entry.seq} entry={block.entry} scope={scope} />
-        ) : (
-          <EntryView key={block.entry.seq} entry={block.entry} scope={scope} />
-        ),
-      )}
+      {blocks.slice(0, 1).map(view)}
+      {fold.line}
+      {blocks.slice(1).map(view)}
       {answersAt(seq, true)}
       {!answer && blocks.some(endsEarly) && (
         <div class="row early-end">
@@ -50,7 +69,7 @@ export function TurnView({ turn: { seq, blocks, answer, usage }, outline, scope 
   );
 }
 
-function endsEarly(block: Turn["blocks"][number]): boolean {
+function endsEarly(block: Block): boolean {
   return "entry" in block && (block.entry.kind === "failure" || block.entry.kind === "stopped");
 }
 

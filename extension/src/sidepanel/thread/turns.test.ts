@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { typedForm } from "../../connector/typed";
 import { commandOf, completions } from "../chat/typed";
-import { foldLookUps, successors, turnsOf } from "./turns";
+import { successors, turnsOf } from "./turns";
 
 const usage = { input: 10, cached: 4, output: 1 };
 
@@ -25,18 +25,6 @@ test("a turn hides a corrected reply, joins wordless steps and counts every requ
     },
     { seq: 6, blocks: [{ entry: entries[6] }, { steps: [steps[2]], typed: true }] },
   ]);
-});
-
-test("look-ups fold, but never over a failure or another kind of step", () => {
-  const steps = [
-    { tool: "find_tables", outcome: "ok" },
-    { tool: "describe_table", outcome: "ok" },
-    { tool: "describe_table", outcome: "failed" },
-    { tool: "query", outcome: "ok" },
-    { tool: "describe_table", outcome: "ok" },
-    { tool: "describe_table" },
-  ];
-  expect(foldLookUps(steps).map((line) => line.length)).toEqual([2, 1, 1, 2]);
 });
 
 test("a step's successor is the last to run it again or to bind its dataset", () => {

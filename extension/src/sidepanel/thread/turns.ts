@@ -1,5 +1,5 @@
 import type { Entry, Step, Usage } from "../../connector/protocol.gen";
-import { fetches, isLookUp, isShown } from "../../connector/tools";
+import { fetches, isShown } from "../../connector/tools";
 
 /** An entry to show, or a run of steps with no words between them. */
 export type Block = { entry: Entry } | { steps: Step[]; typed: boolean };
@@ -44,18 +44,6 @@ export function turnsOf(entries: Entry[], steps: Step[]): Turn[] {
 
 function add(a: Usage = { input: 0, cached: 0, output: 0 }, b: Usage): Usage {
   return { input: a.input + b.input, cached: a.cached + b.cached, output: a.output + b.output };
-}
-
-/** Gathers neighbouring schema look-ups. One that went wrong stays on a line of its own. */
-export function foldLookUps(steps: Step[]): [Step, ...Step[]][] {
-  const routine = (step: Step) => isLookUp(step) && (step.outcome ?? "ok") === "ok";
-  const lines: [Step, ...Step[]][] = [];
-  for (const step of steps) {
-    const last = lines.at(-1);
-    if (last && routine(last[0]) && routine(step)) last.push(step);
-    else lines.push([step]);
-  }
-  return lines;
 }
 
 /** For each step that a later one has run again, or whose dataset it has replaced: the latest such step. */
