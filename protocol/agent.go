@@ -12,10 +12,13 @@ type AgentRequest struct {
 // Setting is what the agent is told about the investigation.
 type Setting struct {
 	// EngineHints say which database this is, and its traps.
-	EngineHints string  `json:"engine_hints"`
-	Privacy     Privacy `json:"privacy"`
-	Timezone    string  `json:"timezone"`
-	Currency    string  `json:"currency,omitempty"`
+	EngineHints string   `json:"engine_hints"`
+	Privacy     Privacy  `json:"privacy"`
+	Timezone    string   `json:"timezone"`
+	Currency    string   `json:"currency,omitempty"`
+	Calendar    Calendar `json:"calendar,omitzero"`
+	// Locale is absent for en-US.
+	Locale string `json:"locale,omitempty"`
 	// Today is the date in Timezone, as 2025-03-01.
 	Today string `json:"today"`
 	Notes string `json:"notes,omitempty"`
@@ -42,11 +45,12 @@ type Setting struct {
 
 // SourceSetting is what the agent is told of one environment among several.
 type SourceSetting struct {
-	Name        string `json:"name"`
-	EngineHints string `json:"engine_hints"`
-	Timezone    string `json:"timezone"`
-	Currency    string `json:"currency,omitempty"`
-	Today       string `json:"today"`
+	Name        string   `json:"name"`
+	EngineHints string   `json:"engine_hints"`
+	Timezone    string   `json:"timezone"`
+	Currency    string   `json:"currency,omitempty"`
+	Calendar    Calendar `json:"calendar,omitzero"`
+	Today       string   `json:"today"`
 	// Notes are empty for the first, whose notes are the Setting's.
 	Notes string `json:"notes,omitempty"`
 }

@@ -24,6 +24,9 @@ type Conventions struct {
 	Timezone string `json:"timezone,omitempty"`
 	// Currency is the ISO 4217 code that a bare `money` stands for, if the environment has one.
 	Currency string `json:"currency,omitempty"`
+	// Locale says how numbers and dates are written, as in de-DE. It is absent for en-US.
+	Locale   string   `json:"locale,omitempty"`
+	Calendar Calendar `json:"calendar,omitzero"`
 }
 
 // StepConventions say how a step's figures read. They follow from what the step could read, and never change.
@@ -32,6 +35,11 @@ type StepConventions struct {
 	Timezone string `json:"timezone"`
 	// Currency is absent if the step could read amounts in several.
 	Currency string `json:"currency,omitempty"`
+	// Locale is that of the first environment, so that one answer writes all its numbers in one way.
+	Locale string `json:"locale,omitempty"`
+	// WeekStart is as in a Calendar. WeekInDoubt says that it could read environments whose weeks differ.
+	WeekStart   string `json:"week_start,omitempty"`
+	WeekInDoubt bool   `json:"week_in_doubt,omitempty"`
 	// A time with no zone ends in Z as an instant does, and is shown as it is written.
 	// WallClocks names the columns that hold those, and AllWallClocks says that the step could read no instant.
 	WallClocks    []string `json:"wall_clocks,omitempty"`

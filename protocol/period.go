@@ -3,6 +3,8 @@ package protocol
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -17,10 +19,31 @@ type Period struct {
 	AsOf string `json:"as_of,omitempty"`
 }
 
+// Calendar is where an environment's weeks and fiscal years start.
+type Calendar struct {
+	// WeekStart is a day's name, such as sunday. It is absent for Monday.
+	WeekStart string `json:"week_start,omitempty"`
+	// FiscalYearStart is a month, from 2 to 12. It is absent for January.
+	FiscalYearStart int `json:"fiscal_year_start,omitempty"`
+}
+
+// FirstDay starts a week.
+func (c Calendar) FirstDay() time.Weekday {
+	for day := range time.Weekday(7) {
+		if strings.EqualFold(day.String(), c.WeekStart) {
+			return day
+		}
+	}
+	return time.Monday
+}
+
+// FirstMonth starts a fiscal year.
+func (c Calendar) FirstMonth() time.Month { return time.Month(max(1, c.FiscalYearStart)) }
+
 // PeriodName places a period relative to today in the environment's zone.
 type PeriodName string
 
-// Weeks start on Monday. The last so many days end yesterday, and the last 12 months with last month.
+// Weeks and fiscal periods follow its Calendar. The last so many days end yesterday, and the last 12 months with last month.
 const (
 	PeriodToday        PeriodName = "today"
 	PeriodYesterday    PeriodName = "yesterday"
@@ -36,8 +59,17 @@ const (
 	PeriodThisYear     PeriodName = "this_year"
 	PeriodLastYear     PeriodName = "last_year"
 	PeriodLast12Months PeriodName = "last_12_months"
-	PeriodCustom       PeriodName = "custom"
+
+	PeriodThisFiscalQuarter PeriodName = "this_fiscal_quarter"
+	PeriodLastFiscalQuarter PeriodName = "last_fiscal_quarter"
+	PeriodThisFiscalYear    PeriodName = "this_fiscal_year"
+	PeriodLastFiscalYear    PeriodName = "last_fiscal_year"
+
+	PeriodCustom PeriodName = "custom"
 )
+
+// IsFiscal says that it follows the fiscal year.
+func (n PeriodName) IsFiscal() bool { return strings.Contains(string(n), "_fiscal_") }
 
 // PeriodWords fill {{period}} and {{previous_period}}, as in "March 2025" and "February 2025".
 type PeriodWords struct {
@@ -70,7 +102,8 @@ func (*Period) offeredAs() []*jsonschema.Schema {
 	return []*jsonschema.Schema{
 		{Type: "string", Enum: enumOf(PeriodToday, PeriodYesterday, PeriodLast7Days, PeriodLast30Days, PeriodLast90Days,
 			PeriodThisWeek, PeriodLastWeek, PeriodThisMonth, PeriodLastMonth, PeriodThisQuarter, PeriodLastQuarter,
-			PeriodThisYear, PeriodLastYear, PeriodLast12Months)},
+			PeriodThisYear, PeriodLastYear, PeriodLast12Months,
+			PeriodThisFiscalQuarter, PeriodLastFiscalQuarter, PeriodThisFiscalYear, PeriodLastFiscalYear)},
 		{Type: "object", Required: []string{"from", "to"}, Properties: map[string]*jsonschema.Schema{
 			"from": day("The first day, as 2025-03-01."), "to": day("The last day."),
 		}},

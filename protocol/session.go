@@ -41,9 +41,10 @@ const (
 
 // Environment is a database, or a catalog of them, as one pairing sees it.
 type Environment struct {
-	Name     string  `json:"name"`
-	Privacy  Privacy `json:"privacy"`
-	Timezone string  `json:"timezone"`
+	Name     string   `json:"name"`
+	Privacy  Privacy  `json:"privacy"`
+	Timezone string   `json:"timezone"`
+	Calendar Calendar `json:"calendar,omitzero"`
 	// OpenColumns have their distinct values sent to the agent, whatever the Privacy.
 	OpenColumns []string `json:"open_columns,omitempty"`
 	// PrivateColumns are names, where * is any text, whose cells the agent is not given.

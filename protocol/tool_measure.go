@@ -43,10 +43,15 @@ const (
 	GrainMonth   Grain = "month"
 	GrainQuarter Grain = "quarter"
 	GrainYear    Grain = "year"
+
+	GrainFiscalQuarter Grain = "fiscal_quarter"
+	GrainFiscalYear    Grain = "fiscal_year"
 )
 
 // Values lists them.
-func (Grain) Values() []any { return enumOf(GrainDay, GrainWeek, GrainMonth, GrainQuarter, GrainYear) }
+func (Grain) Values() []any {
+	return enumOf(GrainDay, GrainWeek, GrainMonth, GrainQuarter, GrainYear, GrainFiscalQuarter, GrainFiscalYear)
+}
 
 // Comparison says what a measure's figures are set against.
 type Comparison string
@@ -169,7 +174,8 @@ func parseMeasure(source string) (title string, _ Arguments, _ error) {
 	if len(words) == 0 {
 		return "", nil, errMeasureUsage
 	}
-	args.Metrics, args.By, args.Every, args.Total = clauses[""], clauses["by"], Grain(only("every")), only("with") != ""
+	args.Metrics, args.By, args.Total = clauses[""], clauses["by"], only("with") != ""
+	args.Every = Grain(strings.ToLower(strings.Join(clauses["every"], "_")))
 	args.Compare = Comparison(strings.ToLower(strings.Join(clauses["compare"], "_")))
 	if from, to, isDays := strings.Cut(only("in"), ".."); isDays {
 		args.Period = &Period{Name: PeriodCustom, From: from, To: to}

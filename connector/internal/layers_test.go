@@ -22,6 +22,7 @@ const root = "reckon/connector/internal/"
 // layers start with the lowest. A folder may import itself and those of earlier rows, but
 // none beside it. A subfolder counts as its parent unless it is listed.
 var layers = [][]string{
+	{"locale"},
 	{"config", "metrics", "version", "browser", "reference", "period"},
 	{"database", "agent", "terminal", "control"},
 	{"gate", "investigation/replay", "convention", "metric", "check"},

@@ -101,3 +101,18 @@ func TestAnOutsideAgentIsToldHowItsCallsDiffer(t *testing.T) {
 		require.Contains(t, outside, "you work blind")
 	}
 }
+
+func TestTheAgentIsToldOfACalendarOnlyIfItIsSet(t *testing.T) {
+	calendar := protocol.Calendar{WeekStart: "sunday", FiscalYearStart: 4}
+	plain, err := instructions(protocol.Setting{})
+	require.NoError(t, err)
+	one, err := instructions(protocol.Setting{Calendar: calendar, Locale: "de-DE"})
+	require.NoError(t, err)
+	for _, words := range []string{"weeks start on Sunday", "fiscal year starts in April", "the locale"} {
+		require.Contains(t, one, words)
+		require.NotContains(t, plain, words)
+	}
+	several, err := instructions(protocol.Setting{Environments: []protocol.SourceSetting{{Name: "eu"}, {Name: "us", Calendar: calendar}}})
+	require.NoError(t, err)
+	require.Regexp(t, `In us: .* weeks start on Sunday`, several)
+}

@@ -106,6 +106,9 @@ type Environment struct {
 	Privacy  protocol.Privacy
 	Timezone *time.Location
 	Currency string
+	// Locale is empty for the default.
+	Locale   string
+	Calendar protocol.Calendar
 	Notes    string
 	// OpenColumns are each table.column. Their distinct values go to the agent at any level of Privacy.
 	OpenColumns    []string

@@ -83,6 +83,9 @@ audit = "400d"
 connection = "mysql://reader:${PASSWORD}@db/catalog"
 privacy = "sealed"
 timezone = "Europe/London"
+locale = "en_gb"
+week_start = "Sunday"
+fiscal_year_start = 4
 notes_file = "notes.md"
 export = false
 ca_file = "tls.pem"
@@ -122,6 +125,7 @@ func TestEveryKeyHoweverTheFilesWereSaved(t *testing.T) {
 				Environments: map[string]Environment{"tenants": {
 					Name: "tenants", Connection: "mysql://reader:p%40%24S%2F%C3%A9@db/catalog", Dir: dir, CAFile: pem,
 					Privacy: protocol.PrivacySealed, Timezone: london, Notes: "In pence.\n${PASSWORD}",
+					Locale: "en-GB", Calendar: protocol.Calendar{WeekStart: "sunday", FiscalYearStart: 4},
 					Resolver: filepath.Join(dir, "resolve.js"), ResolveKey: "tenants",
 					SSLMode: "verify-ca", PrivateColumns: PrivateColumns{Personal, Secret},
 				}},
@@ -142,6 +146,10 @@ func TestEachMistakeIsReportedOnceOnItsLine(t *testing.T) {
 		prod + "export = 'no'":                          "line 3: environments.prod.export must be true or false",
 		prod + "open_columns = ['status']":              "line 3: environments.prod.open_columns must be a list of columns, each with its table",
 		prod + "open_columns = ['orders.*']":            "line 3: environments.prod.open_columns must be a list of columns, each with its table",
+		prod + "locale = 'de'":                          "line 3: environments.prod.locale must be a language and a country that Reckon can write for. Use one of de-AT, de-CH, de-DE",
+		prod + "week_start = 'Sonntag'":                 "line 3: environments.prod.week_start must be a day's name in English",
+		prod + "fiscal_year_start = 13":                 "line 3: environments.prod.fiscal_year_start must be a month's number from 1 to 12",
+		prod + "fiscal_year_start = 'April'":            "such as 4 for April",
 		prod + "timezone = 'Local'":                     "line 3: environments.prod.timezone must be an IANA name",
 		prod + "resolver = 'gone.js'":                   "line 3: environments.prod.resolver names no file",
 		prod + "resolve_key = 'acme'":                   "line 1: environments.prod.resolver is missing",

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"reckon/connector/internal/locale"
 	"reckon/protocol"
 )
 
@@ -22,6 +24,8 @@ func readEnvironment(name string, t *table) Environment {
 		Privacy:     cmp.Or(protocol.Privacy(privacy), protocol.PrivacySummaries),
 		Timezone:    readZone(t),
 		Currency:    readCurrency(t),
+		Locale:      readLocale(t),
+		Calendar:    readCalendar(t),
 		Notes:       readNotes(t),
 		OpenColumns: readOpenColumns(t),
 		Export:      t.flag("export", true),
@@ -70,9 +74,45 @@ func readCurrency(t *table) string {
 	return code
 }
 
+// readLocale also takes de_DE and de-de.
+func readLocale(t *table) string {
+	if !t.has("locale") {
+		return ""
+	}
+	language, region, _ := strings.Cut(strings.ReplaceAll(t.text("locale"), "_", "-"), "-")
+	prefix, names := strings.ToLower(language)+"-", locale.Names()
+	switch name := prefix + strings.ToUpper(region); {
+	case name == locale.Default:
+		return ""
+	case slices.Contains(names, name):
+		return name
+	}
+	if alike := slices.DeleteFunc(locale.Names(), func(name string) bool { return !strings.HasPrefix(name, prefix) }); len(alike) > 0 {
+		names = alike
+	}
+	t.reject("locale", "must be a language and a country that Reckon can write for. Use one of %s", strings.Join(names, ", "))
+	return ""
+}
+
+func readCalendar(t *table) (calendar protocol.Calendar) {
+	month, isSet := get[int64](t, "fiscal_year_start", "a month's number without quotes, such as 4 for April")
+	if isSet && (month < 1 || month > 12) {
+		t.reject("fiscal_year_start", "must be a month's number from 1 to 12, such as 4 for April")
+	} else if month > 1 {
+		calendar.FiscalYearStart = int(month)
+	}
+	day := strings.ToLower(t.text("week_start"))
+	if (protocol.Calendar{WeekStart: day}).FirstDay() != time.Monday {
+		calendar.WeekStart = day
+	} else if t.has("week_start") && day != "monday" {
+		t.reject("week_start", `must be a day's name in English, such as "monday", "sunday" or "saturday"`)
+	}
+	return calendar
+}
+
 // Conventions are what its figures are formatted by.
 func (e Environment) Conventions() protocol.Conventions {
-	return protocol.Conventions{Timezone: e.Timezone.String(), Currency: e.Currency}
+	return protocol.Conventions{Timezone: e.Timezone.String(), Currency: e.Currency, Locale: e.Locale, Calendar: e.Calendar}
 }
 
 // readNotes expands no ${NAME}: notes go to the model, and variables hold secrets.

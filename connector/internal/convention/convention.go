@@ -1,4 +1,4 @@
-// Package convention fixes the zone and currency of a step's figures, from what the step could read.
+// Package convention fixes the zone, currency, locale and week of a step's figures, from what the step could read.
 package convention
 
 import (
@@ -13,6 +13,7 @@ import (
 type Fetched struct {
 	Zones      []string `json:"zones,omitempty"`
 	Currencies []string `json:"currencies,omitempty"`
+	WeekStarts []string `json:"week_starts,omitempty"`
 	// WallClocks and Instants name the columns of times without a zone, and with one.
 	WallClocks []string `json:"wall_clocks,omitempty"`
 	Instants   []string `json:"instants,omitempty"`
@@ -43,13 +44,14 @@ func (f *Fetched) Note(step protocol.Step) {
 	f.addColumns(*step.Header)
 	// A file is of no environment.
 	if step.Tool.Declaration().Runs == protocol.OnConnector {
-		f.addSource(protocol.Conventions{Timezone: step.Conventions.Timezone, Currency: step.Conventions.Currency})
+		own := step.Conventions
+		f.addSource(protocol.Conventions{Timezone: own.Timezone, Currency: own.Currency, Calendar: protocol.Calendar{WeekStart: own.WeekStart}})
 	}
 }
 
 // ConventionsOf gives a step's own. Those of a query or a file are whole only once it has its header.
 func (f Fetched) ConventionsOf(step protocol.Step, sources protocol.Sources) protocol.StepConventions {
-	declared := step.Tool.Declaration()
+	declared, locale := step.Tool.Declaration(), sources[0].Conventions.Locale
 	if own, untouched := f.Untouched[step.Args.Dataset]; untouched && declared.Yields == protocol.YieldsDisplay {
 		return own
 	}
@@ -65,7 +67,10 @@ func (f Fetched) ConventionsOf(step protocol.Step, sources protocol.Sources) pro
 			f.addSource(source.Conventions)
 		}
 	}
-	conventions := protocol.StepConventions{Timezone: f.Zones[0]}
+	conventions := protocol.StepConventions{Timezone: f.Zones[0], Locale: locale, WeekInDoubt: len(f.WeekStarts) > 1}
+	if len(f.WeekStarts) == 1 {
+		conventions.WeekStart = f.WeekStarts[0]
+	}
 	if len(f.Zones) > 1 {
 		conventions.Timezone, conventions.ZoneInDoubt = zoneOf(sources[0].Conventions), true
 	}
@@ -84,6 +89,7 @@ func (f Fetched) ConventionsOf(step protocol.Step, sources protocol.Sources) pro
 
 func (f *Fetched) addSource(conventions protocol.Conventions) {
 	f.Zones, f.Currencies = with(f.Zones, zoneOf(conventions)), with(f.Currencies, conventions.Currency)
+	f.WeekStarts = with(f.WeekStarts, conventions.Calendar.WeekStart)
 }
 
 func (f *Fetched) addColumns(header protocol.RowsHeader) {

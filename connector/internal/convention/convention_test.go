@@ -41,3 +41,20 @@ func TestAStepReadsByWhatItCouldSee(t *testing.T) {
 	require.Equal(t, mixed, end(snippet))
 	require.Equal(t, mixed, end(chart), "the snippet may have put other rows in its dataset")
 }
+
+func TestOneLocaleHoldsThroughoutAndWeeksThatDifferAreInDoubt(t *testing.T) {
+	sources := protocol.Sources{
+		{Environment: "eu", Conventions: protocol.Conventions{Locale: "de-DE"}},
+		{Environment: "us", Conventions: protocol.Conventions{Calendar: protocol.Calendar{WeekStart: "sunday"}}},
+	}
+	var fetched Fetched
+	snippetAfter := func(environment string) protocol.StepConventions {
+		query := protocol.Step{Tool: protocol.ToolQuery, Args: protocol.Args{Environment: environment, Dataset: environment}, Header: &protocol.RowsHeader{}}
+		query.Conventions = fetched.ConventionsOf(query, sources)
+		require.Equal(t, "de-DE", query.Conventions.Locale)
+		fetched.Note(query)
+		return fetched.ConventionsOf(protocol.Step{Tool: protocol.ToolRunJS}, sources)
+	}
+	require.Equal(t, protocol.StepConventions{Timezone: "UTC", Locale: "de-DE", WeekStart: "sunday"}, snippetAfter("us"))
+	require.Equal(t, protocol.StepConventions{Timezone: "UTC", Locale: "de-DE", WeekInDoubt: true}, snippetAfter("eu"))
+}

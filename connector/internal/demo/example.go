@@ -20,11 +20,15 @@ const delays = late.map(o => exact.diff(o.settled_at, o.due_at, "days"));
 })`,
 
 			`/js // Group them by month due
-const groups = Map.groupBy(late, o => exact.bucket(o.due_at, "month"));
+const monthOf = time => exact.bucket(time, "month");
+const groups = Map.groupBy(late, o => monthOf(o.due_at));
+// The first month and this one are not whole.
+groups.delete(orders.map(o => monthOf(o.due_at)).sort()[0]);
+groups.delete(monthOf(new Date()));
 const months = [...groups].map(([month, rows]) => ({ month, late: rows.length }));
 ({ worst_month: months.toSorted((a, b) => b.late - a.late)[0].month.slice(0, 7) })`,
 
-			`/chart months bar month late # Late orders by month due`,
+			`/chart months bar month late # Late orders in each whole month`,
 		},
 	}
 }

@@ -56,6 +56,7 @@ type Mail struct {
 	// HTML is a fragment with inline styles, and no script or address.
 	HTML string `json:"html"`
 	Text string `json:"text"`
+	Lang string `json:"lang"`
 	// Charts are PNGs, each of which HTML shows as cid:Name.
 	Charts []File `json:"charts"`
 }

@@ -23,6 +23,7 @@ func (s *Service) Environments(who access.Identity) []protocol.Environment {
 		}
 		configured := s.Config.Environments[name]
 		environment := protocol.Environment{Name: name, Privacy: configured.Privacy, Timezone: configured.Timezone.String(), Export: configured.Export}
+		environment.Calendar = configured.Calendar
 		environment.OpenColumns, environment.PrivateColumns = configured.OpenColumns, configured.PrivateColumns
 		if configured.Resolver != "" {
 			environment.Catalog, environment.Keys = true, who.KeysIn(configured)

@@ -23,7 +23,7 @@ func takeAnswer(c *store.Change, step store.Step) error {
 	if !c.Turn.WantsReply || step.Number < c.Steps {
 		faults = append(faults, "it must be the last call of a reply")
 	}
-	if typed := ownNumbers(step.Args.Text, protocol.Setting{}, entries, steps); len(typed) > 0 {
+	if typed := ownNumbers(step.Args.Text, protocol.Setting{Locale: c.Conventions.Locale}, entries, steps); len(typed) > 0 {
 		faults = append(faults, "no step computed "+typed[0])
 	}
 	if faults = append(faults, doubtsOf(step.Args.Text, own)...); len(faults) > 0 {

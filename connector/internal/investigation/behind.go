@@ -31,7 +31,8 @@ func (s *Service) Behind(ctx context.Context, who access.Identity, id, stepID st
 			return err
 		}
 		start = protocol.NewInvestigation{Environment: source.Environment, Key: source.Key, Title: OneLine("Rows behind " + step.Title)}
-		if plan, err = planBehind(step.Step, metric.CatalogOf(approved...), figure); err != nil {
+		calendar := s.Config.Environments[source.Environment].Calendar
+		if plan, err = planBehind(step.Step, metric.CatalogOf(approved...), calendar, figure); err != nil {
 			return protocol.Problemf(protocol.ProblemInvalid, "%v", sentence.Of(err))
 		}
 		return nil
@@ -42,12 +43,12 @@ func (s *Service) Behind(ctx context.Context, who access.Identity, id, stepID st
 	return s.PrepareRun(ctx, who, start, store.RunOf{}, plan)
 }
 
-func planBehind(step protocol.Step, catalog metric.Catalog, figure protocol.Behind) (plan []protocol.Step, _ error) {
+func planBehind(step protocol.Step, catalog metric.Catalog, calendar protocol.Calendar, figure protocol.Behind) (plan []protocol.Step, _ error) {
 	args := protocol.Measure.Read(step.Args)
-	if today, err := catalog.Measure(args); err != nil || metric.Changed(step.Definitions, today.Uses) != nil {
+	if today, err := catalog.Measure(args, calendar); err != nil || metric.Changed(step.Definitions, today.Uses) != nil {
 		return nil, errors.New("a definition has changed since this figure was computed; compute it again first")
 	}
-	listings, err := catalog.Behind(args, figure)
+	listings, err := catalog.Behind(args, calendar, figure)
 	for i, listing := range listings {
 		number := strconv.Itoa(i + 1)
 		args := protocol.Args{SQL: listing.SQL, Where: listing.Where, Dataset: "rows" + number}

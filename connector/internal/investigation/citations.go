@@ -43,13 +43,13 @@ func correctionOf(faults, ownNumbers []string) (text string) {
 // ownNumbers are those of an answer that are in no message of the user's, no step, and nothing that the agent was told.
 // It reads only what the agent may read, so a correction says nothing of withheld data.
 func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, steps []store.Step) []string {
-	known := []string{setting.Today, setting.Notes, setting.Definitions}
+	known := reference.Known{Words: []string{setting.Notes}, Code: []string{setting.Today, setting.Definitions}}
 	for _, source := range setting.Environments {
-		known = append(known, source.Notes)
+		known.Words = append(known.Words, source.Notes)
 	}
 	for _, entry := range entries {
 		if entry.Kind == protocol.EntryQuestion || entry.Kind == protocol.EntryTyped {
-			known = append(known, entry.Text)
+			known.Words = append(known.Words, entry.Text)
 		}
 	}
 	for _, step := range steps {
@@ -58,9 +58,9 @@ func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, st
 		}
 		// Escapes are left off, since \u003e has digits. A look-up's receipt has the codes that a column's comment explains.
 		args, _ := json.Marshal([]any{step.Args, step.PeriodWords})
-		known = append(known, step.Statement, jsonEscape.ReplaceAllString(string(args)+step.Receipt.String(), " "))
+		known.Code = append(known.Code, step.Statement, jsonEscape.ReplaceAllString(string(args)+step.Receipt.String(), " "))
 	}
-	return reference.OwnNumbers(text, known...)
+	return reference.OwnNumbers(text, setting.Locale, known)
 }
 
 func readAnswer(text string, steps []store.Step, turn int) (answer protocol.Entry, faults []string) {

@@ -32,7 +32,7 @@ func (s *Service) declarePeriods(c *store.Change, steps []store.Step) {
 		if step.Args.Period == nil {
 			continue
 		}
-		step.PeriodWords = new(period.WordsOf(*step.Args.Period))
+		step.PeriodWords = new(period.WordsOf(*step.Args.Period, s.localeOf(c.Investigation)))
 		if titled {
 			step.TitleTemplate, step.Title = template, period.Fill(template, *step.PeriodWords)
 		}
@@ -44,8 +44,8 @@ func (s *Service) declarePeriods(c *store.Change, steps []store.Step) {
 
 func (s *Service) placePeriod(c *store.Change, step *store.Step) {
 	source, _ := c.Sources().Named(step.Args.Environment)
-	zone := cmp.Or(s.Config.Environments[source.Environment].Timezone, time.UTC)
-	placed, err := period.Place(*step.Args.Period, period.DayOf(time.Now(), zone))
+	environment := s.Config.Environments[source.Environment]
+	placed, err := period.Place(*step.Args.Period, period.DayOf(time.Now(), cmp.Or(environment.Timezone, time.UTC)), environment.Calendar)
 	if step.Args.Period = &placed; err != nil {
 		step.Args.Period, step.Invalid = nil, cmp.Or(step.Invalid, strings.TrimSuffix(err.Error(), "."))
 	}

@@ -63,10 +63,14 @@ func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[st
 		}
 	}
 	result.Notes = slices.Concat(result.Notes, step.Plan.Notes, caveat.EmptyAggregates(tokens, result))
+	environment := r.Config.Environments[r.source.Environment]
 	// A measure knows just which of its period's rows are cut short.
-	if step.Measured == nil || step.Args.Period == nil {
-		asked := caveat.Asked{SQL: tokens, Period: step.Args.Period, Kept: r.dataset != nil}
-		result.Notes = append(result.Notes, caveat.Spans(asked, result, time.Now().In(r.Config.Environments[r.source.Environment].Timezone))...)
+	if step.Measured != nil && step.Args.Period != nil {
+		today := period.DayOf(time.Now(), environment.Timezone)
+		result.Notes = append(result.Notes, metric.CutShort(protocol.Measure.Read(step.Args), environment.Calendar, result, today)...)
+	} else {
+		asked := caveat.Asked{SQL: tokens, Period: step.Args.Period, Kept: r.dataset != nil, Calendar: environment.Calendar}
+		result.Notes = append(result.Notes, caveat.Spans(asked, result, time.Now().In(environment.Timezone))...)
 	}
 	release, local := r.gate.Query(call, result)
 	r.local = &local

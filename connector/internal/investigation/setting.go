@@ -48,11 +48,11 @@ func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
 		setting.HasMetrics = setting.HasMetrics || catalog.HasMetrics()
 		environment := t.Config.Environments[source.Environment]
 		own := protocol.SourceSetting{
-			Name: source.Environment, EngineHints: db.Hints(), Currency: environment.Currency,
+			Name: source.Environment, EngineHints: db.Hints(), Currency: environment.Currency, Calendar: environment.Calendar,
 			Timezone: environment.Timezone.String(), Today: time.Now().In(environment.Timezone).Format(time.DateOnly),
 		}
 		if i == 0 {
-			setting.EngineHints, setting.Currency = own.EngineHints, own.Currency
+			setting.EngineHints, setting.Currency, setting.Calendar, setting.Locale = own.EngineHints, own.Currency, own.Calendar, environment.Locale
 			setting.Timezone, setting.Today, setting.Notes = own.Timezone, own.Today, definition.WithNotes(environment.Notes, definitions)
 		} else {
 			own.Notes = definition.OfAnother(environment.Notes, definitions)

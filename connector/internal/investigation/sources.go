@@ -36,6 +36,11 @@ func unreachable(sources protocol.Sources, failed protocol.Source, err error) *p
 	return protocol.Problemf(protocol.ProblemDatabase, "%v", err)
 }
 
+// localeOf is the first environment's, which holds for all of an investigation.
+func (s *Service) localeOf(investigation store.Investigation) string {
+	return s.Config.Environments[investigation.Environment].Locale
+}
+
 // takeUpSources brings their conventions up to date, for the steps to come.
 func (t *turn) takeUpSources(c *store.Change) {
 	sources := c.Sources()

@@ -14,7 +14,7 @@ import (
 
 type runReportArgs struct {
 	Report string            `json:"report" jsonschema:"An id from list_reports."`
-	Period string            `json:"period,omitempty" jsonschema:"today, yesterday, last_7_days, last_30_days, last_90_days, last_12_months, or this_ or last_ with week, month, quarter or year. Left out, it is the report's own."`
+	Period string            `json:"period,omitempty" jsonschema:"today, yesterday, last_7_days, last_30_days, last_90_days, last_12_months, or this_ or last_ with week, month, quarter, year, fiscal_quarter or fiscal_year. Left out, it is the report's own."`
 	From   string            `json:"from,omitempty" jsonschema:"The first day, as 2025-03-01, in place of period."`
 	To     string            `json:"to,omitempty" jsonschema:"The last day."`
 	Key    string            `json:"key,omitempty" jsonschema:"The tenant key, for a catalog."`

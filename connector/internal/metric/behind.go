@@ -24,8 +24,8 @@ type Listing struct {
 }
 
 // Behind writes the queries for the rows behind a figure of a measure: one for each of its tables, in each of its periods.
-func (c Catalog) Behind(args protocol.MeasureArgs, figure protocol.Behind) (listings []Listing, _ error) {
-	m := &measure{MeasureArgs: args, Descriptor: c.engine()}
+func (c Catalog) Behind(args protocol.MeasureArgs, calendar protocol.Calendar, figure protocol.Behind) (listings []Listing, _ error) {
+	m := &measure{MeasureArgs: args, Descriptor: c.engine(), calendar: calendar}
 	if err := m.find(c); err != nil {
 		return nil, err
 	}

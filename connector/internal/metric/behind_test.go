@@ -21,10 +21,11 @@ func (s *shop) requireRowsBehindFiguresGiveThem() {
 	catalog["northern"] = value("northern", "sales", "coalesce(sum(CASE WHEN region = 'North' THEN total END), 0)")
 	random, pressed := rand.New(rand.NewPCG(25, 1)), 0
 	for range 50 {
-		args := ask(random).MeasureArgs
+		q := ask(random)
+		args := q.MeasureArgs
 		name := pick(random, "revenue", "order_count", "large", "northern", "buyers", "return_rate", "average_order")
 		args.Metrics = []string{name}
-		statement, err := catalog.Measure(args)
+		statement, err := catalog.Measure(args, q.calendar)
 		require.NoError(s, err)
 		result, err := s.DB.Query(s.Context(), database.Query{SQL: statement.SQL, Params: Params(args)}, nil)
 		require.NoError(s, err)
@@ -50,7 +51,7 @@ func (s *shop) requireRowsBehindFiguresGiveThem() {
 			figure.Groups = append(figure.Groups, group)
 		}
 
-		listings, err := catalog.Behind(args, figure)
+		listings, err := catalog.Behind(args, q.calendar, figure)
 		require.NoError(s, err)
 		sums, buyers, count := map[string]float64{}, map[string]bool{}, 0
 		for _, listing := range listings {
@@ -87,7 +88,7 @@ func (s *shop) requireRowsBehindFiguresGiveThem() {
 		"no plain text":             {Columns: []string{"revenue"}, Groups: []map[string]json.RawMessage{{"currency": []byte(`["EUR"]`)}}},
 		"joins 501 groups":          {Columns: []string{"revenue"}, Groups: make([]map[string]json.RawMessage, 501)},
 	} {
-		_, err := catalog.Behind(protocol.MeasureArgs{Metrics: []string{"revenue"}}, figure)
+		_, err := catalog.Behind(protocol.MeasureArgs{Metrics: []string{"revenue"}}, protocol.Calendar{}, figure)
 		require.ErrorContains(s, err, says)
 	}
 }

@@ -2,6 +2,7 @@ package metric
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"reckon/connector/internal/database"
@@ -15,6 +16,7 @@ type stride struct{ days, months int }
 var strides = map[protocol.Grain]stride{
 	protocol.GrainDay: {days: 1}, protocol.GrainWeek: {days: 7},
 	protocol.GrainMonth: {months: 1}, protocol.GrainQuarter: {months: 3}, protocol.GrainYear: {months: 12},
+	protocol.GrainFiscalQuarter: {months: 3}, protocol.GrainFiscalYear: {months: 12},
 }
 
 // back is how far a row is from the one that it is compared with. A year of days or weeks is 52 weeks, so that weekdays match.
@@ -41,10 +43,7 @@ func (m *measure) before(every protocol.Grain) period.Span {
 
 // startsRow says whether a day is the first of a row.
 func (m *measure) startsRow(day time.Time) bool {
-	if months := strides[m.Every].months; months > 0 {
-		return day.Day() == 1 && (int(day.Month())-1)%months == 0
-	}
-	return m.Every == protocol.GrainDay || day.Weekday() == time.Monday
+	return period.StartOf(day, m.Every, m.calendar).Equal(day)
 }
 
 // hasWholeRows says that the period is over, and cuts no row short.
@@ -53,35 +52,47 @@ func (m *measure) hasWholeRows() bool {
 	return m.Period.AsOf == "" && m.startsRow(days.From) && m.startsRow(days.Until)
 }
 
-// notes follow from the calendar alone, so the agent may read them at any level of privacy.
-func (m *measure) notes() (notes []database.Note) {
-	if m.Period == nil {
+// notes say what it is compared with. That follows from the calendar alone, so the agent may read it at any level of privacy.
+func (m *measure) notes() []database.Note {
+	var text string
+	switch row := spoken(m.Every); {
+	case m.Compare == "":
+		return nil
+	case m.Every == "":
+		text = fmt.Sprintf("It is compared with %s.", m.before("").WordsAs(m.Period.Name, ""))
+	case m.Compare == protocol.ComparePrevious:
+		text = fmt.Sprintf("Each %s is compared with the same stretch of the %[1]s before.", row)
+	case m.back().days > 0:
+		text = fmt.Sprintf("Each %s is compared with the one 52 weeks before.", row)
+	default:
+		text = fmt.Sprintf("Each %s is compared with the same stretch a year before.", row)
+	}
+	return []database.Note{{Aside: true, Text: text}}
+}
+
+// CutShort warns of the rows of a measure that its period, or the present, covers only in part. It speaks of no row that
+// the result lacks, and gives no cause for a low figure, since the data may have stopped for another.
+func CutShort(args protocol.MeasureArgs, calendar protocol.Calendar, result *database.Result, today time.Time) (notes []database.Note) {
+	if args.Every == "" {
 		return nil
 	}
-	add := func(aside bool, format string, args ...any) {
-		notes = append(notes, database.Note{Aside: aside, Text: fmt.Sprintf(format, args...)})
+	days, row, starts := period.SpanOf(*args.Period), spoken(args.Every), result.Columns[0]
+	startOf := func(day time.Time) time.Time { return period.StartOf(day, args.Every, calendar) }
+	add := func(day time.Time, format string, args ...any) {
+		// A date may be written with a time of day.
+		if start := startOf(day).Format(time.DateOnly); starts.First < start+"~" && start <= starts.Last {
+			notes = append(notes, database.Note{FromData: true, Column: periodColumn, Text: fmt.Sprintf(format, args...)})
+		}
 	}
-	days := period.SpanOf(*m.Period)
-	if m.Every != "" && !m.startsRow(days.From) {
-		add(false, "The first %s is counted only from %s.", m.Every, m.Period.From)
+	if startOf(days.From).Before(days.From) {
+		add(days.From, "The first %s is counted only from %s.", row, args.Period.From)
 	}
-	switch {
-	case m.Every == "":
-	case m.Period.AsOf != "":
-		add(false, "The latest %s is not over yet.", m.Every)
-	case !m.startsRow(days.Until):
-		add(false, "The last %s is counted only to %s.", m.Every, m.Period.To)
-	}
-	switch back := m.back(); {
-	case m.Compare == "":
-	case m.Every == "":
-		add(true, "It is compared with %s.", m.before("").Words())
-	case m.Compare == protocol.ComparePrevious:
-		add(true, "Each %s is compared with the same stretch of the %[1]s before.", m.Every)
-	case back.days > 0:
-		add(true, "Each %s is compared with the one 52 weeks before.", m.Every)
-	default:
-		add(true, "Each %s is compared with the same stretch a year before.", m.Every)
+	if !today.Before(days.From) && today.Before(days.Until) {
+		add(today, "The current %s is incomplete.", row)
+	} else if startOf(days.Until).Before(days.Until) {
+		add(days.Until, "The last %s is counted only to %s.", row, args.Period.To)
 	}
 	return notes
 }
+
+func spoken(grain protocol.Grain) string { return strings.ReplaceAll(string(grain), "_", " ") }

@@ -47,6 +47,7 @@ func Params(args protocol.MeasureArgs) map[string]any {
 type measure struct {
 	protocol.MeasureArgs
 	*engine.Descriptor
+	calendar protocol.Calendar
 	// asked are the metrics to show, and values those that aggregate rows for them.
 	asked, values []protocol.Definition
 	tables        []protocol.Definition
@@ -55,8 +56,8 @@ type measure struct {
 }
 
 // Measure writes the SQL for a measure whose period has been placed.
-func (c Catalog) Measure(args protocol.MeasureArgs) (statement Statement, err error) {
-	m := measure{MeasureArgs: args, Descriptor: c.engine()}
+func (c Catalog) Measure(args protocol.MeasureArgs, calendar protocol.Calendar) (statement Statement, err error) {
+	m := measure{MeasureArgs: args, Descriptor: c.engine(), calendar: calendar}
 	if err := m.find(c); err != nil {
 		return statement, err
 	}

@@ -92,25 +92,27 @@ var periods = []struct{ from, to, asOf, previous, yearBefore string }{
 	{"2025-10-01", "2025-10-31", "2025-10-26", "2025-09-01 2025-09-26", "2024-10-01 2024-10-26"},
 }
 
-func startOf(day time.Time, every protocol.Grain) time.Time {
-	switch every {
-	case "week":
-		return day.AddDate(0, 0, -(int(day.Weekday())+6)%7)
-	case "month":
-		return time.Date(day.Year(), day.Month(), 1, 0, 0, 0, 0, time.UTC)
-	case "quarter":
-		return time.Date(day.Year(), (day.Month()-1)/3*3+1, 1, 0, 0, 0, 0, time.UTC)
-	case "year":
-		return time.Date(day.Year(), 1, 1, 0, 0, 0, 0, time.UTC)
+func (q question) startOf(day time.Time, every protocol.Grain) time.Time {
+	fiscal := time.Month(q.calendar.FiscalYearStart)
+	for ; ; day = day.AddDate(0, 0, -1) {
+		if every == "day" || every == "week" && day.Weekday().String() == q.calendar.WeekStart {
+			return day
+		}
+		if day.Day() == 1 && map[protocol.Grain]bool{
+			"month": true, "quarter": day.Month()%3 == 1, "year": day.Month() == 1,
+			"fiscal_quarter": day.Month()%3 == fiscal%3, "fiscal_year": day.Month() == fiscal,
+		}[every] {
+			return day
+		}
 	}
-	return day
 }
 
 // question is a random measure, with what it takes to answer it from the rows.
 type question struct {
 	protocol.MeasureArgs
-	holds  []func(sale) bool
-	before map[protocol.Comparison]string
+	calendar protocol.Calendar
+	holds    []func(sale) bool
+	before   map[protocol.Comparison]string
 }
 
 func ask(random *rand.Rand) (q question) {
@@ -119,7 +121,8 @@ func ask(random *rand.Rand) (q question) {
 		q.Metrics = append(q.Metrics, names[at])
 	}
 	q.By = pick(random, nil, nil, []string{"region"}, []string{"currency", "REGION"}, []string{"customer"})
-	q.Every, q.Total = pick[protocol.Grain](random, "", "", "", "day", "week", "month", "month", "quarter", "year"), random.IntN(2) == 0
+	q.Every, q.Total = pick[protocol.Grain](random, "", "", "", "day", "week", "week", "month", "month", "quarter", "year", "fiscal_quarter", "fiscal_year"), random.IntN(2) == 0
+	q.calendar = protocol.Calendar{WeekStart: pick(random, "Monday", "Sunday", "Saturday", "Tuesday"), FiscalYearStart: 1 + random.IntN(12)}
 	for range random.IntN(3) * random.IntN(2) {
 		filter := pick(random, filters...)
 		q.Where, q.holds = append(q.Where, protocol.Filter{Column: filter.column, Op: filter.op, Value: json.RawMessage(filter.value)}), append(q.holds, filter.holds)
@@ -139,7 +142,7 @@ func (q question) places(day time.Time, every protocol.Grain) (places [2]string)
 		if every == "" {
 			return "all"
 		}
-		return startOf(day, every).Format(time.DateOnly)
+		return q.startOf(day, every).Format(time.DateOnly)
 	}
 	if q.Period == nil || within(day, q.Period.From, q.Period.To) {
 		places[0] = row(day)
@@ -153,7 +156,7 @@ func (q question) places(day time.Time, every protocol.Grain) (places [2]string)
 		}
 		return places
 	}
-	days, months := map[protocol.Grain]int{"day": 1, "week": 7}[every], map[protocol.Grain]int{"month": 1, "quarter": 3, "year": 12}[every]
+	days, months := map[protocol.Grain]int{"day": 1, "week": 7}[every], map[protocol.Grain]int{"month": 1, "quarter": 3, "year": 12, "fiscal_quarter": 3, "fiscal_year": 12}[every]
 	if q.Compare == protocol.CompareYearBefore {
 		days, months = min(days, 1)*364, min(months, 1)*12
 	}
@@ -269,7 +272,7 @@ func TestMeasuresAndDefinitionsOnEveryEngine(t *testing.T) {
 		random := rand.New(rand.NewPCG(23, 2))
 		for range 100 {
 			q := ask(random)
-			statement, err := s.Measure(q.MeasureArgs)
+			statement, err := s.Measure(q.MeasureArgs, q.calendar)
 			require.NoError(s, err)
 			s.requireFigures(q.answer(s.rows, q.By, q.Every), statement.SQL, q)
 			if q.Total {
@@ -278,16 +281,41 @@ func TestMeasuresAndDefinitionsOnEveryEngine(t *testing.T) {
 		}
 		s.requireTheLargestGroupFirst()
 		s.requireRowsBehindFiguresGiveThem()
+		s.requireOnlyRowsThatAreCutShortToBeNoted()
 		s.requireAnySQLReadsApprovedTables()
 		s.requireBadDefinitionsAreRefused()
 		s.requireBadMeasuresAreRefused()
 	})
 }
 
+func (s *shop) requireOnlyRowsThatAreCutShortToBeNoted() {
+	sunday := protocol.Calendar{WeekStart: "sunday"}
+	// The shop has no rows for June 2025.
+	for _, c := range []struct{ every, from, to, today, want string }{
+		{"month", "2025-01-01", "2025-12-31", "2025-03-29", "The current month is incomplete."},
+		{"month", "2025-01-01", "2025-03-31", "2025-04-01", ""},
+		{"", "2025-01-01", "2025-12-31", "2025-03-29", ""},
+		{"week", "2025-03-30", "2025-06-28", "2025-06-24", ""},
+		{"week", "2025-03-30", "2025-06-25", "2026-01-01", ""},
+		{"week", "2025-03-31", "2025-10-27", "2026-01-01", "The first week is counted only from 2025-03-31.The last week is counted only to 2025-10-27."},
+	} {
+		args := protocol.MeasureArgs{Metrics: []string{"order_count"}, Every: protocol.Grain(c.every), Period: &protocol.Period{From: c.from, To: c.to, AsOf: c.from}}
+		statement, err := s.Measure(args, sunday)
+		require.NoError(s, err)
+		result, err := s.DB.Query(s.Context(), database.Query{SQL: statement.SQL, Kinds: statement.Kinds}, nil)
+		require.NoError(s, err)
+		var said string
+		for _, note := range CutShort(args, sunday, result, date(c.today)) {
+			said += note.Text
+		}
+		require.Equal(s, c.want, said, c)
+	}
+}
+
 func (s *shop) requireTheLargestGroupFirst() {
 	args := protocol.MeasureArgs{Metrics: []string{"smallest"}, By: []string{"customer"}, Period: &protocol.Period{From: "2025-02-01", To: "2025-02-28"},
 		Compare: protocol.ComparePrevious}
-	statement, err := s.Measure(args)
+	statement, err := s.Measure(args, protocol.Calendar{})
 	require.NoError(s, err)
 	var got cells
 	_, err = s.DB.Query(s.Context(), database.Query{SQL: statement.SQL}, &got)
@@ -316,7 +344,7 @@ func (s *shop) requireBadMeasuresAreRefused() {
 		"would match only its midnight": {Metrics: revenue, Where: where("at", "<=", `"2025-03-31"`)},
 		"a comparison needs a period":   {Metrics: revenue, Compare: protocol.ComparePrevious},
 	} {
-		_, err := s.Measure(args)
+		_, err := s.Measure(args, protocol.Calendar{})
 		require.ErrorContains(s, err, says)
 	}
 }

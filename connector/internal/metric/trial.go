@@ -159,7 +159,7 @@ var number = regexp.MustCompile(`^(?:\{"\$(?:decimal|bigint)":")?(-?\d+(?:\.\d+)
 
 func (t trial) metric(ctx context.Context) (found protocol.DefinitionTrial, _ error) {
 	t.Metric.OverNoRows = ""
-	statement, err := t.catalog.Measure(protocol.MeasureArgs{Metrics: []string{t.Name}})
+	statement, err := t.catalog.Measure(protocol.MeasureArgs{Metrics: []string{t.Name}}, protocol.Calendar{})
 	if err != nil {
 		return found, err
 	}

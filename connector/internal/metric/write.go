@@ -163,7 +163,7 @@ func (w *writer) within(table protocol.Definition, days period.Span) []string {
 // start is the first day of the result's row under which a table's row is filed.
 func (w *writer) start(table protocol.Definition, earlier bool) string {
 	at := w.Writing.Comparable.Of(w.column(table, table.Table.Time))
-	start := w.Writing.Starts[w.every].Of(at)
+	start := w.Writing.Start(at, w.every, w.calendar)
 	if earlier {
 		return w.later(start)
 	}

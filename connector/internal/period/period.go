@@ -2,6 +2,7 @@
 package period
 
 import (
+	"slices"
 	"time"
 
 	"reckon/protocol"
@@ -16,12 +17,33 @@ func DayOf(moment time.Time, zone *time.Location) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 }
 
+// StartOf is the first day of the week, month or other grain that holds a day.
+func StartOf(day time.Time, grain protocol.Grain, calendar protocol.Calendar) time.Time {
+	back := func(first time.Month, months int) time.Time {
+		return day.AddDate(0, 0, 1-day.Day()).AddDate(0, -int(day.Month()-first+12)%months, 0)
+	}
+	switch grain {
+	case protocol.GrainWeek:
+		return day.AddDate(0, 0, -int(day.Weekday()-calendar.FirstDay()+7)%7)
+	case protocol.GrainMonth:
+		return back(time.January, 1)
+	case protocol.GrainQuarter:
+		return back(time.January, 3)
+	case protocol.GrainYear:
+		return back(time.January, 12)
+	case protocol.GrainFiscalQuarter:
+		return back(calendar.FirstMonth(), 3)
+	case protocol.GrainFiscalYear:
+		return back(calendar.FirstMonth(), 12)
+	}
+	return day
+}
+
 // relativeSpans places each named period.
-func relativeSpans(today time.Time) map[protocol.PeriodName]Span {
-	week := today.AddDate(0, 0, -(int(today.Weekday())+6)%7)
-	month := today.AddDate(0, 0, 1-today.Day())
-	quarter := month.AddDate(0, -(int(today.Month())-1)%3, 0)
-	year := today.AddDate(0, 0, 1-today.YearDay())
+func relativeSpans(today time.Time, calendar protocol.Calendar) map[protocol.PeriodName]Span {
+	start := func(grain protocol.Grain) time.Time { return StartOf(today, grain, calendar) }
+	week, month, quarter, year := start(protocol.GrainWeek), start(protocol.GrainMonth), start(protocol.GrainQuarter), start(protocol.GrainYear)
+	fiscalQuarter, fiscalYear := start(protocol.GrainFiscalQuarter), start(protocol.GrainFiscalYear)
 	starting := func(start time.Time, months, days int) Span { return Span{start, start.AddDate(0, months, days)} }
 	before := func(end time.Time, months, days int) Span { return Span{end.AddDate(0, -months, -days), end} }
 	return map[protocol.PeriodName]Span{
@@ -39,12 +61,17 @@ func relativeSpans(today time.Time) map[protocol.PeriodName]Span {
 		protocol.PeriodThisYear:     starting(year, 12, 0),
 		protocol.PeriodLastYear:     before(year, 12, 0),
 		protocol.PeriodLast12Months: before(month, 12, 0),
+
+		protocol.PeriodThisFiscalQuarter: starting(fiscalQuarter, 3, 0),
+		protocol.PeriodLastFiscalQuarter: before(fiscalQuarter, 3, 0),
+		protocol.PeriodThisFiscalYear:    starting(fiscalYear, 12, 0),
+		protocol.PeriodLastFiscalYear:    before(fiscalYear, 12, 0),
 	}
 }
 
 // Place writes out a period's days as they are today. Whatever days a named one had before are replaced.
-func Place(period protocol.Period, today time.Time) (protocol.Period, error) {
-	days, named := relativeSpans(today)[period.Name]
+func Place(period protocol.Period, today time.Time, calendar protocol.Calendar) (protocol.Period, error) {
+	days, named := relativeSpans(today, calendar)[period.Name]
 	if !named {
 		if err := checkCustom(period); err != nil {
 			return period, err
@@ -106,12 +133,16 @@ func (s Span) As(name protocol.PeriodName) protocol.Period {
 }
 
 // Named is the relative period that covers just these days today, or else a custom one.
-func (s Span) Named(today time.Time) protocol.Period {
+func (s Span) Named(today time.Time, calendar protocol.Calendar) protocol.Period {
 	var matches []protocol.PeriodName
-	for name, days := range relativeSpans(today) {
+	for name, days := range relativeSpans(today, calendar) {
 		if days == s {
 			matches = append(matches, name)
 		}
+	}
+	// A fiscal period that is also the calendar's always will be.
+	if plain := slices.DeleteFunc(slices.Clone(matches), protocol.PeriodName.IsFiscal); len(plain) > 0 {
+		matches = plain
 	}
 	// On a Monday, last week is also the last seven days. The user knows which was meant.
 	if len(matches) != 1 {

@@ -2,6 +2,7 @@ package period
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 
 	"reckon/protocol"
 )
+
+var plain protocol.Calendar
 
 func TestRelativePeriods(t *testing.T) {
 	// A Sunday, and the last day of the month after a leap day.
@@ -28,9 +31,14 @@ func TestRelativePeriods(t *testing.T) {
 		"this_year":      {"2024-01-01", "2024-12-31"},
 		"last_year":      {"2023-01-01", "2023-12-31"},
 		"last_12_months": {"2023-03-01", "2024-02-29"},
+
+		"this_fiscal_quarter": {"2024-02-01", "2024-04-30"},
+		"last_fiscal_quarter": {"2023-11-01", "2024-01-31"},
+		"this_fiscal_year":    {"2023-05-01", "2024-04-30"},
+		"last_fiscal_year":    {"2022-05-01", "2023-04-30"},
 	}
 	got := map[protocol.PeriodName][2]string{}
-	for name, days := range relativeSpans(today) {
+	for name, days := range relativeSpans(today, protocol.Calendar{FiscalYearStart: 5}) {
 		period := days.As(name)
 		got[name] = [2]string{period.From, period.To}
 	}
@@ -39,11 +47,11 @@ func TestRelativePeriods(t *testing.T) {
 
 func TestEachLastPeriodEndsWhereThisOneStarts(t *testing.T) {
 	for today := day("2023-01-01"); today.Year() < 2026; today = today.AddDate(0, 0, 1) {
-		spans := relativeSpans(today)
+		spans := relativeSpans(today, plain)
 		for _, unit := range []protocol.PeriodName{"week", "month", "quarter", "year"} {
 			this := spans["this_"+unit]
 			require.True(t, !today.Before(this.From) && today.Before(this.Until), "%s on %s", unit, today)
-			require.Equal(t, relativeSpans(this.From.AddDate(0, 0, -1))["this_"+unit], spans["last_"+unit])
+			require.Equal(t, relativeSpans(this.From.AddDate(0, 0, -1), plain)["this_"+unit], spans["last_"+unit])
 		}
 	}
 }
@@ -53,7 +61,7 @@ func TestTodayIsTheEnvironments(t *testing.T) {
 	for zone, want := range map[string]string{"America/Los_Angeles": "2025-01-01", "Asia/Tokyo": "2025-02-01"} {
 		location, err := time.LoadLocation(zone)
 		require.NoError(t, err)
-		days, err := Place(protocol.Period{Name: protocol.PeriodLastMonth}, DayOf(moment, location))
+		days, err := Place(protocol.Period{Name: protocol.PeriodLastMonth}, DayOf(moment, location), plain)
 		require.NoError(t, err)
 		require.Equal(t, want, days.From, zone)
 	}
@@ -66,13 +74,13 @@ func TestBadPeriods(t *testing.T) {
 		"before it starts": {Name: "custom", From: "2025-03-02", To: "2025-03-01"},
 		"must end before":  {Name: "custom", From: "2025-03-02", To: "9999-12-31"},
 	} {
-		_, err := Place(period, day("2025-01-01"))
+		_, err := Place(period, day("2025-01-01"), plain)
 		require.ErrorContains(t, err, want)
 	}
 }
 
 func custom(t *testing.T, days, today string) protocol.Period {
-	placed, err := Place(protocol.Period{Name: protocol.PeriodCustom, From: days[:10], To: days[11:]}, day(today))
+	placed, err := Place(protocol.Period{Name: protocol.PeriodCustom, From: days[:10], To: days[11:]}, day(today), plain)
 	require.NoError(t, err)
 	return placed
 }
@@ -100,8 +108,8 @@ func TestThePeriodBeforeNeverOverlapsOrIsEmpty(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		today := day("2023-01-01").AddDate(0, 0, random.IntN(1000))
-		for name := range relativeSpans(today) {
-			placed, err := Place(protocol.Period{Name: name}, today)
+		for name := range relativeSpans(today, plain) {
+			placed, err := Place(protocol.Period{Name: name}, today, plain)
 			require.NoError(t, err)
 			days, before := SpanOf(placed), Previous(placed)
 			require.Positive(t, before.Days(), "%s on %s", name, today)
@@ -116,7 +124,7 @@ func TestPeriodsInWords(t *testing.T) {
 		"2025-03-01 2025-03-31": "March 2025", "2025-04-01 2025-06-30": "Q2 2025", "2025-01-01 2025-12-31": "2025",
 		"2025-03-09 2025-03-09": "Mar 9, 2025", "2025-02-01 2025-04-30": "Feb 1, 2025 – Apr 30, 2025",
 	} {
-		require.Equal(t, want, WordsOf(custom(t, days, "2026-04-10")).Period)
+		require.Equal(t, want, WordsOf(custom(t, days, "2026-04-10"), "").Period)
 	}
 }
 
@@ -126,4 +134,56 @@ func TestAQueryIsBoundOnlyWhatItNamesAndAParameterComesFirst(t *testing.T) {
 	require.Equal(t, map[string]string{"until": "2025-04-01", "days_so_far": "10", "days": "late"}, bound.Params)
 	require.Equal(t, []string{"days_so_far"}, bound.Numbers)
 	require.Equal(t, "31", Bound(protocol.Args{Code: "average(params)", Period: march}).Params["days"])
+}
+
+func TestWeeksAndFiscalPeriodsInAnyCalendar(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 1000 {
+		today := day("1999-01-01").AddDate(0, 0, random.IntN(15000))
+		weekday, month := time.Weekday(random.IntN(7)), time.Month(1+random.IntN(12))
+		calendar := protocol.Calendar{WeekStart: strings.ToLower(weekday.String()), FiscalYearStart: int(month)}
+		for unit, starts := range map[protocol.PeriodName]func(time.Time) bool{
+			"week":           func(day time.Time) bool { return day.Weekday() == weekday },
+			"fiscal_quarter": func(day time.Time) bool { return day.Day() == 1 && day.Month()%3 == month%3 },
+			"fiscal_year":    func(day time.Time) bool { return day.Day() == 1 && day.Month() == month },
+			"quarter":        func(day time.Time) bool { return day.Day() == 1 && day.Month()%3 == 1 },
+		} {
+			walk := func(day time.Time, step int) time.Time {
+				for day = day.AddDate(0, 0, step); !starts(day); {
+					day = day.AddDate(0, 0, step)
+				}
+				return day
+			}
+			until := walk(today, 1)
+			from := walk(until, -1)
+			earlier := walk(from, -1)
+			this, _ := Place(protocol.Period{Name: "this_" + unit}, today, calendar)
+			last, _ := Place(protocol.Period{Name: "last_" + unit}, today, calendar)
+			about := []any{"%s on %s in %v", unit, today, calendar}
+			require.Equal(t, Span{from, until}, SpanOf(this), about...)
+			require.Equal(t, Span{earlier, from}, SpanOf(last), about...)
+			require.Equal(t, Span{walk(earlier, -1), earlier}, Previous(last), about...)
+			require.Equal(t, earlier, Previous(this).From, about...)
+			named, _ := Place(SpanOf(this).Named(today, calendar), today, calendar)
+			require.True(t, named.Name != protocol.PeriodCustom && SameDays(&named, &this), about...)
+			if unit != "week" {
+				require.Equal(t, Span{earlier.AddDate(-1, 0, 0), from.AddDate(-1, 0, 0)}, SoFar(last).Back(12, 0), about...)
+			}
+		}
+	}
+}
+
+func TestWordsFollowTheLocaleAndAFiscalPeriodSaysItsMonths(t *testing.T) {
+	for _, c := range []struct{ name, locale, period, previous string }{
+		{"last_fiscal_year", "", "Apr 2025 – Mar 2026", "Apr 2024 – Mar 2025"},
+		{"last_fiscal_quarter", "", "Jul 2026 – Sep 2026", "Apr 2026 – Jun 2026"},
+		{"this_fiscal_year", "de-DE", "Apr. 2026 – März 2027", "1. Apr. 2025 – 9. Nov. 2025"},
+		{"last_quarter", "en-GB", "Q3 2026", "Q2 2026"},
+		{"last_quarter", "ja-JP", "2026年7月 – 2026年9月", "2026年4月 – 2026年6月"},
+		{"last_month", "de-DE", "Oktober 2026", "September 2026"},
+	} {
+		placed, err := Place(protocol.Period{Name: protocol.PeriodName(c.name)}, day("2026-11-09"), protocol.Calendar{FiscalYearStart: 4})
+		require.NoError(t, err)
+		require.Equal(t, protocol.PeriodWords{Period: c.period, Previous: c.previous}, WordsOf(placed, c.locale))
+	}
 }

@@ -3,16 +3,18 @@ package period
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
+	"reckon/connector/internal/locale"
 	"reckon/protocol"
 )
 
 // Placeholder finds {{period}} and {{previous_period}}.
 var Placeholder = regexp.MustCompile(`\{\{ *(previous_)?period *\}\}`)
 
-// WordsOf names a placed period, and the one before it.
-func WordsOf(placed protocol.Period) protocol.PeriodWords {
-	return protocol.PeriodWords{Period: SpanOf(placed).Words(), Previous: Previous(placed).Words()}
+// WordsOf names a placed period, and the one before it, in a locale.
+func WordsOf(placed protocol.Period, in string) protocol.PeriodWords {
+	return protocol.PeriodWords{Period: SpanOf(placed).WordsAs(placed.Name, in), Previous: Previous(placed).WordsAs(placed.Name, in)}
 }
 
 // Fill puts the words in the place of each Placeholder.
@@ -25,18 +27,26 @@ func Fill(text string, words protocol.PeriodWords) string {
 	})
 }
 
-// Words are such as "March 2025", "Q2 2025" or "Mar 9, 2025".
-func (s Span) Words() string {
-	const layout = "Jan 2, 2006"
-	switch months, first := s.wholeMonths(), int(s.From.Month())-1; {
+// Words are for a sentence of Reckon's own, which is in English.
+func (s Span) Words() string { return s.WordsAs(protocol.PeriodCustom, "") }
+
+// WordsAs are such as "March 2025", "Q2 2025" or "Mar 9, 2025", for days of or before a period with this name.
+// A fiscal period says its months, since companies number them differently.
+func (s Span) WordsAs(name protocol.PeriodName, in string) string {
+	date, last := locale.Named(in).Date, s.Until.AddDate(0, 0, -1)
+	months, first := s.wholeMonths(), int(s.From.Month())-1
+	isQuarter, isEnglish := months == 3 && first%3 == 0, in == "" || strings.HasPrefix(in, "en-")
+	switch {
 	case months == 1:
-		return s.From.Format("January 2006")
-	case months == 3 && first%3 == 0:
+		return date(s.From, locale.FullMonth)
+	case months > 0 && name.IsFiscal(), isQuarter && !isEnglish:
+		return date(s.From, locale.Month) + " – " + date(last, locale.Month)
+	case isQuarter:
 		return fmt.Sprintf("Q%d %d", first/3+1, s.From.Year())
 	case months == 12 && first == 0:
 		return s.From.Format("2006")
 	case s.Days() == 1:
-		return s.From.Format(layout)
+		return date(s.From, locale.Date)
 	}
-	return s.From.Format(layout) + " – " + s.Until.AddDate(0, 0, -1).Format(layout)
+	return date(s.From, locale.Date) + " – " + date(last, locale.Date)
 }

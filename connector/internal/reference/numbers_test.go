@@ -18,7 +18,26 @@ func TestANumberIsTheModelsOwnOnlyIfNothingElseHasIt(t *testing.T) {
 		"`LIMIT 55`\n```sql\nSELECT 56\n```\n/remember big is 57":       nil,
 		"合计88件": {"88"},
 	} {
-		require.Equal(t, want, OwnNumbers(text, known...), text)
+		require.Equal(t, want, OwnNumbers(text, "", Known{Words: known[:1], Code: known[1:]}), text)
+	}
+}
+
+func TestNumbersAreReadAsTheLocalesReaderWould(t *testing.T) {
+	known := Known{Words: []string{"Umsatz über 2.500 oder 7,25?"}, Code: []string{`{"from":"2026-11-01","total":590896.96,"rate":1.234,"n":[12,5,300]}`}}
+	for _, c := range []struct {
+		locale, text string
+		want         []string
+	}{
+		{"de-DE", "590.896,96 € seit dem 01.11.2026 (1. November), über 2500 oder 2.500,00, zu 7,25 % und 1,234", nil},
+		{"de-DE", "590,896.96 as the English write it", nil},
+		{"de-DE", "12,5 % von 1.234 am 02.11.2026, und 12.300,5", []string{"12,5", "1.234", "02.11.2026", "12.300,5"}},
+		{"", "590.896,96 am 01.11.2026 zu 1.234, und 12,5", []string{"12,5"}},
+		{"fr-FR", "590 896,96 ou 590\u202f896,96, mais 12 300", []string{"12 300"}},
+		{"de-CH", "590’896.96, nicht 12'300", []string{"12'300"}},
+		{"en-IN", "5,90,896.96", nil},
+		{"", "On day 12 300 were late", nil},
+	} {
+		require.Equal(t, c.want, OwnNumbers(c.text, c.locale, known), c.text)
 	}
 }
 

@@ -73,19 +73,17 @@ func TestShowAgreesWithThePanel(t *testing.T) {
 	}
 }
 
-func TestEveryFormatAndCurrencyHasASharedCase(t *testing.T) {
-	var names, arguments []string
+func TestEveryFormatHasASharedCase(t *testing.T) {
+	var names []string
 	for _, c := range loadCases(t).Show {
 		if !c.Error {
-			name, argument, _ := strings.Cut(Find(c.Reference)[0].Format, ":")
-			names, arguments = append(names, name), append(arguments, argument)
+			name, _, _ := strings.Cut(Find(c.Reference)[0].Format, ":")
+			names = append(names, name)
 		}
 	}
 	require.Subset(t, names, slices.Collect(maps.Keys(numberFormats)))
-	require.Subset(t, names, slices.Collect(maps.Keys(timeFormats)))
+	require.Subset(t, names, timeFormats)
 	require.Subset(t, names, slices.Collect(maps.Keys(selectors)))
-	require.Subset(t, arguments, slices.Collect(maps.Keys(currencySymbols)))
-	require.Subset(t, arguments, slices.Collect(maps.Keys(currencyPlaces)))
 }
 
 func TestResolveKeepsTagsAndQuotesNoData(t *testing.T) {

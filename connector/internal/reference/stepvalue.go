@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/connector/internal/locale"
 	"reckon/protocol"
 )
 
@@ -43,7 +44,7 @@ func (s StepValue) column(name string, cells []value) []string {
 	coarsest := coarsestFormat(name, slices.Collect(maps.Values(times)))
 	for i, read := range times {
 		if read.grain == "datetime" {
-			texts[i] = read.text(coarsest)
+			texts[i] = read.text(coarsest, locale.Named(s.Conventions.Locale))
 		}
 	}
 	return texts
@@ -61,9 +62,11 @@ func (s StepValue) cell(v value, name string) string {
 		}
 	}
 	text, scale := v.inline(), s.kindOf(name).Scale
-	if scale == nil || v.kind != kindNumber || !digitsPattern.MatchString(text) {
+	if v.kind != kindNumber {
 		return text
 	}
-	whole, fraction, _ := strings.Cut(text, ".")
-	return strings.TrimSuffix(whole+"."+fraction+strings.Repeat("0", max(0, *scale-len(fraction))), ".")
+	if whole, fraction, _ := strings.Cut(text, "."); scale != nil && digitsPattern.MatchString(text) {
+		text = strings.TrimSuffix(whole+"."+fraction+strings.Repeat("0", max(0, *scale-len(fraction))), ".")
+	}
+	return strings.Replace(text, ".", locale.Named(s.Conventions.Locale).Number.Decimal(), 1)
 }

@@ -7,13 +7,12 @@ import (
 	"strings"
 	"time"
 
+	"reckon/connector/internal/locale"
 	"reckon/protocol"
 )
 
-const dayLayout = "Jan 2, 2006"
-
-// timeFormats are layouts by name. Each has cases in protocol/testdata/references.json.
-var timeFormats = map[string]string{"month": "Jan 2006", "date": dayLayout, "datetime": dayLayout + " 15:04:05"}
+// timeFormats each have cases in protocol/testdata/references.json.
+var timeFormats = []string{"month", "date", "datetime"}
 
 var (
 	timePattern = regexp.MustCompile(`^(\d{4}-\d\d)(?:(-\d\d)(?:[T ](\d\d:\d\d)(?:(:\d\d)(\.\d+)?)?(Z|[-+](?:0\d|1[0-5]):[0-5]\d)?)?)?$`)
@@ -59,20 +58,18 @@ func clockOf(v value, name string, conventions protocol.StepConventions) (clock,
 }
 
 // text writes at most the parts that the clock has.
-func (c clock) text(format string) string {
-	layout := timeFormats[format]
+func (c clock) text(format string, in locale.Locale) string {
+	text := in.Date(c.Time, locale.Date)
 	switch {
-	case c.grain == "month":
-		layout = timeFormats["month"]
-	case c.grain == "date":
-		layout = strings.TrimSuffix(layout, " 15:04:05")
-	case c.Second() == 0:
-		layout = strings.TrimSuffix(layout, ":05")
+	case c.grain == "month", format == "month":
+		text = in.Date(c.Time, locale.Month)
+	case c.grain == "datetime" && format == "datetime":
+		text += " " + strings.TrimSuffix(c.Format(time.TimeOnly), ":00")
 	}
 	if c.doubted != "" {
-		return c.Format(layout) + " (" + c.doubted + ")"
+		return text + " (" + c.doubted + ")"
 	}
-	return c.Format(layout)
+	return text
 }
 
 // coarsestFormat is the shortest that leaves nothing out of a column's times, as the panel's tables choose it.

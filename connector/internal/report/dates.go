@@ -24,7 +24,7 @@ type dateLiteral struct {
 }
 
 // suggestDates puts the period's names in the place of the dates in a recipe's queries, if they all bound one range.
-func suggestDates(recipe protocol.Recipe, tokensOf tokenizer, today time.Time) *protocol.DateSuggestion {
+func suggestDates(recipe protocol.Recipe, tokensOf tokenizer, today time.Time, calendar protocol.Calendar) *protocol.DateSuggestion {
 	var literals []dateLiteral
 	for _, step := range stepsOf(recipe.Blocks) {
 		if step.Tool == protocol.ToolQuery && !onlyUnbinds(step) {
@@ -35,8 +35,8 @@ func suggestDates(recipe protocol.Recipe, tokensOf tokenizer, today time.Time) *
 	if !ok {
 		return nil
 	}
-	written, _ := period.Place(days.As(protocol.PeriodCustom), today)
-	suggestion := &protocol.DateSuggestion{Period: days.Named(today), WrittenFor: written, SQL: map[string]string{}}
+	written, _ := period.Place(days.As(protocol.PeriodCustom), today, calendar)
+	suggestion := &protocol.DateSuggestion{Period: days.Named(today, calendar), WrittenFor: written, SQL: map[string]string{}}
 	for _, literal := range slices.Backward(literals) {
 		sql := cmp.Or(suggestion.SQL[literal.step.ID], literal.step.Args.SQL)
 		suggestion.SQL[literal.step.ID] = sql[:literal.start] + literal.parameter() + sql[literal.end:]

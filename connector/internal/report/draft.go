@@ -191,7 +191,7 @@ func (d *drafter) planned(id string) (protocol.Step, bool) {
 // withOwnPeriod spells out the period of an answer that is about other days than the report.
 func (d *drafter) withOwnPeriod(text string, answer protocol.Entry) string {
 	if own, found := d.planned(answer.PeriodStep); found && !period.SameDays(own.Args.Period, d.periodStep.Args.Period) {
-		return period.Fill(text, period.WordsOf(*own.Args.Period))
+		return period.Fill(text, period.WordsOf(*own.Args.Period, d.thread.Investigation.Conventions.Locale))
 	}
 	return text
 }

@@ -19,13 +19,14 @@ import (
 type leftovers struct {
 	days protocol.Period
 	// name is that of the recipe's period, if it has one.
-	name protocol.PeriodName
+	name   protocol.PeriodName
+	locale string
 	// near marks the months of those days and of the period before, from 1 to 12.
 	near [13]bool
 }
 
-func leftoversOf(days protocol.Period, name protocol.PeriodName) leftovers {
-	l, span := leftovers{days: days, name: name}, period.SpanOf(days)
+func leftoversOf(days protocol.Period, name protocol.PeriodName, locale string) leftovers {
+	l, span := leftovers{days: days, name: name, locale: locale}, period.SpanOf(days)
 	for day, count := period.Previous(days).From, 0; day.Before(span.Until) && count < 366; day, count = day.AddDate(0, 0, 1), count+1 {
 		l.near[day.Month()] = true
 	}
@@ -145,7 +146,7 @@ func (l leftovers) spellsTime(digits string) bool {
 
 // suggest gives what would say the same as the text at a place for any period, if something plainly would.
 func (l leftovers) suggest(f field, at []int) string {
-	text, words := f.text[at[0]:at[1]], period.WordsOf(l.days)
+	text, words := f.text[at[0]:at[1]], period.WordsOf(l.days, l.locale)
 	says := func(words string) bool {
 		return words == text || strings.HasPrefix(words, text+" ") && len(strings.Fields(words)) == 2
 	}

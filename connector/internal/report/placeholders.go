@@ -49,10 +49,10 @@ func checkPlaceholders(recipe protocol.Recipe, hasPeriod, hasKey bool) error {
 }
 
 // wordsOf gives what each placeholder says in a run.
-func wordsOf(run protocol.Recipe, key string) map[string]string {
+func wordsOf(run protocol.Recipe, key, locale string) map[string]string {
 	words := map[string]string{ofKey: key}
 	if run.Period != nil {
-		said := period.WordsOf(*run.Period)
+		said := period.WordsOf(*run.Period, locale)
 		words[ofPeriod], words[ofPrevious] = said.Period, said.Previous
 		for name, value := range period.Values(*run.Period) {
 			words[ofParams+name] = value
@@ -74,13 +74,13 @@ func fill(text string, words map[string]string, escape func(string) string) stri
 }
 
 // withPlaceholders fills a recipe's titles and text. A step with a period of its own is titled by that.
-func withPlaceholders(recipe protocol.Recipe, words map[string]string) protocol.Recipe {
+func withPlaceholders(recipe protocol.Recipe, words map[string]string, locale string) protocol.Recipe {
 	recipe.Title, recipe.Blocks = fill(recipe.Title, words, strings.Clone), cloneBlocks(recipe.Blocks)
 	for i, block := range recipe.Blocks {
 		recipe.Blocks[i].Text = fill(block.Text, words, func(value string) string { return markdownMark.ReplaceAllString(value, `\$0`) })
 		if step := block.Step; step != nil {
 			if own := step.Args.Period; own != nil {
-				step.Title = period.Fill(step.Title, period.WordsOf(*own))
+				step.Title = period.Fill(step.Title, period.WordsOf(*own, locale))
 			}
 			step.Title = fill(step.Title, words, strings.Clone)
 		}

@@ -22,9 +22,7 @@ type Plan struct {
 // Plan applies a run's choices to a report, on the day of a moment. The run has just what was asked for, or is refused.
 func (s *Service) Plan(report protocol.Report, request protocol.NewRun, moment time.Time) (plan Plan, err error) {
 	recipe, found := report.Recipe, *report.Review
-	place := func(asked protocol.Period) (protocol.Period, error) {
-		return period.Place(asked, s.dayIn(recipe.Environment, moment))
-	}
+	place := s.placing(recipe, moment)
 	switch asked := cmp.Or(request.Period, recipe.Period); {
 	case !found.UsesPeriod && request.Period != nil:
 		return plan, invalid("No step of this report reads a period, so its figures would be the same for any. Run it without one.")
@@ -64,19 +62,20 @@ func (s *Service) planFor(recipe protocol.Recipe, request protocol.NewRun, place
 		return plan, err
 	}
 	read := readsOf(recipe, s.tokenizerOf(recipe))
-	plan.Recipe = withPlaceholders(recipe, wordsOf(recipe, s.tenantOf(plan.Start.Sources())))
-	plan.Start.Title, plan.Steps, plan.Notes = plan.Recipe.Title, stepsFor(plan.Recipe, read), periodNotes(plan.Recipe, read)
+	locale := s.Config.Environments[recipe.Environment].Locale
+	plan.Recipe = withPlaceholders(recipe, wordsOf(recipe, s.tenantOf(plan.Start.Sources()), locale), locale)
+	plan.Start.Title, plan.Steps, plan.Notes = plan.Recipe.Title, stepsFor(plan.Recipe, read, locale), periodNotes(plan.Recipe, read)
 	plan.Recipe.Parameters = shownParameters(recipe, read)
 	return plan, nil
 }
 
 // asWritten places a period only if it has no days yet.
-func asWritten(written protocol.Period, today time.Time) (protocol.Period, error) {
-	placed, err := period.Place(written, today)
+func asWritten(written protocol.Period, today time.Time, calendar protocol.Calendar) (protocol.Period, error) {
+	placed, err := period.Place(written, today, calendar)
 	if err != nil || written.From == "" {
 		return placed, err
 	}
-	_, err = period.Place(protocol.Period{Name: protocol.PeriodCustom, From: written.From, To: written.To}, today)
+	_, err = period.Place(protocol.Period{Name: protocol.PeriodCustom, From: written.From, To: written.To}, today, calendar)
 	return written, err
 }
 
@@ -115,7 +114,7 @@ func checkFlags(report protocol.Report, run protocol.Recipe, tenant string) erro
 }
 
 // stepsFor gives each query what it reads, and each snippet everything, since it may call a function that an earlier one made.
-func stepsFor(run protocol.Recipe, read map[string]reads) (steps []protocol.Step) {
+func stepsFor(run protocol.Recipe, read map[string]reads, locale string) (steps []protocol.Step) {
 	fresh := true
 	for _, block := range run.Blocks {
 		fresh = fresh || block.Reset
@@ -130,7 +129,7 @@ func stepsFor(run protocol.Recipe, read map[string]reads) (steps []protocol.Step
 			step.Args.Period = cmp.Or(saved.Args.Period, run.Period)
 		}
 		if step.Args.Period != nil {
-			step.PeriodWords = new(period.WordsOf(*step.Args.Period))
+			step.PeriodWords = new(period.WordsOf(*step.Args.Period, locale))
 		}
 		for _, parameter := range run.Parameters {
 			if !isSnippet && !slices.Contains(read[saved.ID].names, parameter.Name) {

@@ -94,7 +94,7 @@ func checkParameters(recipe protocol.Recipe) error {
 	}
 	for _, written := range periods {
 		if written != nil {
-			if _, err := asWritten(*written, time.Time{}); err != nil {
+			if _, err := asWritten(*written, time.Time{}, protocol.Calendar{}); err != nil {
 				return err
 			}
 		}

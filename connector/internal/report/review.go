@@ -57,30 +57,30 @@ func (s *Service) Review(recipe protocol.Recipe) protocol.Review {
 // reviewAsOf takes the moment at which the recipe was saved.
 func (s *Service) reviewAsOf(recipe protocol.Recipe, saved time.Time) protocol.Review {
 	day, tokensOf := s.dayIn(recipe.Environment, saved), s.tokenizerOf(recipe)
-	read := readsOf(recipe, tokensOf)
+	read, environment := readsOf(recipe, tokensOf), s.Config.Environments[recipe.Environment]
 	found := protocol.Review{Flags: []protocol.Flag{}, UsesPeriod: usesPeriod(recipe, read), Static: isStatic(recipe, read)}
 	for _, note := range periodNotes(recipe, read) {
 		found.Notes = append(found.Notes, Unfilled(note))
 	}
 	if written := cmp.Or(recipe.WrittenFor, recipe.Period); written != nil {
-		if days, err := asWritten(*written, day); err == nil {
+		if days, err := asWritten(*written, day, environment.Calendar); err == nil {
 			days.Name = protocol.PeriodCustom
 			found.WrittenFor = &days
 		}
 	}
 	if !found.UsesPeriod {
-		found.Dates = suggestDates(recipe, tokensOf, day)
+		found.Dates = suggestDates(recipe, tokensOf, day, environment.Calendar)
 	}
 	var old *leftovers
 	switch {
 	case found.WrittenFor == nil:
 	case found.UsesPeriod && recipe.Period != nil && recipe.WrittenFor != nil:
-		old = new(leftoversOf(*found.WrittenFor, recipe.Period.Name))
+		old = new(leftoversOf(*found.WrittenFor, recipe.Period.Name, environment.Locale))
 	case found.UsesPeriod:
 		// Words such as "last month" are meant, in a recipe that was written for no days in particular.
-		old = new(leftoversOf(*found.WrittenFor, protocol.PeriodCustom))
+		old = new(leftoversOf(*found.WrittenFor, protocol.PeriodCustom, environment.Locale))
 	case recipe.WrittenFor != nil && slices.ContainsFunc(recipe.Parameters, isDate):
-		old = new(leftoversOf(*found.WrittenFor, ""))
+		old = new(leftoversOf(*found.WrittenFor, "", environment.Locale))
 	}
 	quoted, tenant := phrasesOf(recipe.Quoted), phrasesOf([]string{s.tenantOf(recipe.Sources())})
 	for _, f := range fieldsOf(recipe) {

@@ -195,7 +195,7 @@ func TestWhatNoStepReadsIsNotOffered(t *testing.T) {
 }
 
 func TestAParameterStaysTextInProse(t *testing.T) {
-	filled := withPlaceholders(recipeOf(protocol.Block{Text: "For {{params.who}}."}), map[string]string{"params.who": "*a*\n\n# {{s1.secret}}"})
+	filled := withPlaceholders(recipeOf(protocol.Block{Text: "For {{params.who}}."}), map[string]string{"params.who": "*a*\n\n# {{s1.secret}}"}, "")
 	require.Equal(t, `For \*a\* \# \{\{s1.secret\}\}.`, filled.Blocks[0].Text)
 	require.Empty(t, reference.Find(filled.Blocks[0].Text))
 }

@@ -161,8 +161,8 @@ func (s *Service) forAnyPeriod(recipe protocol.Recipe, got rewritten) (protocol.
 	}) {
 		return recipe, invalid("It does not have the same steps.")
 	}
-	today := s.dayIn(recipe.Environment, time.Now())
-	days, err := period.Place(*got.Period, today)
+	today, calendar := s.dayIn(recipe.Environment, time.Now()), s.Config.Environments[recipe.Environment].Calendar
+	days, err := period.Place(*got.Period, today, calendar)
 	if err != nil {
 		return recipe, err
 	}
@@ -171,7 +171,7 @@ func (s *Service) forAnyPeriod(recipe protocol.Recipe, got rewritten) (protocol.
 		days.Name = protocol.PeriodCustom
 		recipe.WrittenFor = &days
 	}
-	recipe.Period = cmp.Or(recipe.Period, new(period.SpanOf(days).Named(today)))
+	recipe.Period = cmp.Or(recipe.Period, new(period.SpanOf(days).Named(today, calendar)))
 	for i, block := range got.Blocks {
 		step := recipe.Blocks[i].Step
 		if recipe.Blocks[i].Text = block.Text; step == nil || onlyUnbinds(step) || step.Tool == protocol.ToolReadFile {

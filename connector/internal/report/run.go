@@ -48,7 +48,7 @@ func (s *Service) Try(ctx context.Context, who access.Identity, recipe protocol.
 		recipe.Period = found.WrittenFor
 	}
 	plan, err := s.planFor(recipe, protocol.NewRun{}, func(own protocol.Period) (protocol.Period, error) {
-		return asWritten(own, s.dayIn(recipe.Environment, time.Now()))
+		return asWritten(own, s.dayIn(recipe.Environment, time.Now()), s.Config.Environments[recipe.Environment].Calendar)
 	})
 	if err != nil || dry {
 		return protocol.ReportRun{Recipe: plan.Recipe}, err

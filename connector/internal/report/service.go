@@ -155,6 +155,21 @@ func (s *Service) accept(who access.Identity, recipe protocol.Recipe) (protocol.
 	return recipe, s.checkEnvironments(who, recipe)
 }
 
+// placing gives a recipe's period its days at some moment. All its environments must give a week or a fiscal year the same ones.
+func (s *Service) placing(recipe protocol.Recipe, moment time.Time) func(protocol.Period) (protocol.Period, error) {
+	today, first := s.dayIn(recipe.Environment, moment), s.Config.Environments[recipe.Environment]
+	return func(asked protocol.Period) (protocol.Period, error) {
+		placed, err := period.Place(asked, today, first.Calendar)
+		for _, source := range recipe.Environments {
+			if other, _ := period.Place(asked, today, s.Config.Environments[source.Environment].Calendar); other != placed {
+				return placed, invalid("%s and %s start their weeks or fiscal years differently, so %s is not the same days in both. "+
+					"Choose another period, or give its first and last day.", recipe.Environment, source.Environment, asked.Name)
+			}
+		}
+		return placed, err
+	}
+}
+
 // dayIn is the day on which a moment falls for an environment, which may have left the config.
 func (s *Service) dayIn(environment string, moment time.Time) time.Time {
 	return period.DayOf(moment, cmp.Or(s.Config.Environments[environment].Timezone, time.UTC))

@@ -39,7 +39,7 @@ func (s *Service) acceptToSave(ctx context.Context, who access.Identity, recipe 
 
 func usesOf(step *protocol.RecipeStep, catalog metric.Catalog) ([]protocol.DefinitionUse, error) {
 	if step.Tool == protocol.ToolMeasure {
-		statement, err := catalog.Measure(protocol.MeasureArgs{Metrics: step.Args.Metrics})
+		statement, err := catalog.Measure(protocol.MeasureArgs{Metrics: step.Args.Metrics}, protocol.Calendar{})
 		return statement.Uses, err
 	}
 	_, uses, err := catalog.Expand(step.Args.SQL)

@@ -149,7 +149,9 @@ func compose(settings *config.Mail, to, id string, l letter) (*mail.Msg, error) 
 
 	var page strings.Builder
 	// The browser has written the report's HTML, in which each cell and title is text.
-	err := mailTemplate.Execute(&page, map[string]any{"Subject": l.subject, "Above": l.above, "Report": template.HTML(l.mail.HTML), "Below": l.below})
+	err := mailTemplate.Execute(&page, map[string]any{
+		"Lang": l.mail.Lang, "Subject": l.subject, "Above": l.above, "Report": template.HTML(l.mail.HTML), "Below": l.below,
+	})
 	message.SetBodyString(mail.TypeTextPlain, reference.Harmless(l.around(l.mail.Text), bodySpaces))
 	message.AddAlternativeString(mail.TypeTextHTML, reference.Harmless(page.String(), bodySpaces))
 	for _, chart := range l.mail.Charts {

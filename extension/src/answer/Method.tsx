@@ -34,7 +34,7 @@ function Source({ step, credit }: { step: Step; credit?: string }) {
           {credit && ` · ${credit}`}
           {expected?.failed &&
             (fetches(step) ? " · not run; it only unbinds its dataset" : " · expected to fail part way")}
-          {rows !== undefined && ` · ${counted(rows, "row")}`}
+          {rows !== undefined && ` · ${counted(rows, "row", step.conventions?.locale)}`}
         </span>
       </p>
       <Code

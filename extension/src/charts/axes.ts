@@ -1,4 +1,5 @@
 import type { XAXisComponentOption, YAXisComponentOption } from "echarts";
+import { yearOf } from "../values/times";
 import { spoken } from "../values/words";
 import { type ChartModel, type Grain, isListed, type Series } from "./chart";
 import { xText } from "./describe";
@@ -9,7 +10,7 @@ import type { Names } from "./names";
 import { tickNumber, xNumber } from "./numbers";
 import type { Palette } from "./palette";
 import { drawnPoints, placesOf, range, sidesOf, withValues } from "./thin";
-import { DAY, timeTick, yearOf } from "./time";
+import { DAY, timeTick } from "./time";
 import { baseOf } from "./waterfall";
 
 type Axis = XAXisComponentOption & YAXisComponentOption;
@@ -76,7 +77,7 @@ function valueAxis(model: ChartModel, series: Series[], layout: Layout, text: Te
     maxInterval: step,
     axisLine: { show: false },
     axisTick: { show: false },
-    axisLabel: { ...text, formatter: (value: number) => tickText(value, format) },
+    axisLabel: { ...text, formatter: (value: number) => tickText(value, format, model.locale) },
     splitLine: { show: !follows, lineStyle: { color: palette.grid } },
   };
 }
@@ -90,9 +91,9 @@ function durationStep(span: number): number | undefined {
 }
 
 function alongX(model: ChartModel, { inner, plotWidth, fontSize }: Layout, text: Text): Axis {
-  const { scale } = model;
+  const { scale, locale } = model;
   const splitNumber = Math.floor(inner / 75);
-  const numeric = { ...text, formatter: (value: number) => xNumber(value, tickNumber) };
+  const numeric = { ...text, formatter: (value: number) => xNumber(value, tickNumber, locale) };
   // A gap between days or times of day is put about where a row is missing, so its place is no date to write.
   const loose = scale.kind === "time" && (scale.grain === "day" || scale.grain === "time");
   const xs = placesOf(loose ? model.series.map(withValues) : model.series);
@@ -110,7 +111,7 @@ function alongX(model: ChartModel, { inner, plotWidth, fontSize }: Layout, text:
         customValues: own,
         lineHeight: fontSize + 3,
         textMargin: [0, 4],
-        formatter: (time: number) => timeTick(time, scale.grain, severalYears),
+        formatter: (time: number) => timeTick(time, scale.grain, severalYears, locale),
       },
     };
   }
@@ -120,9 +121,9 @@ function alongX(model: ChartModel, { inner, plotWidth, fontSize }: Layout, text:
     // A bin of one whole number is labelled in its middle, and the others at their edges.
     const middles = {
       customValues: xs.filter((_, at) => at % every === 0),
-      formatter: (x: number) => xText(scale, x),
+      formatter: (x: number) => xText(model, x),
     };
-    const edges = format ? { ...text, formatter: (x: number) => tickText(x, format) } : numeric;
+    const edges = format ? { ...text, formatter: (x: number) => tickText(x, format, locale) } : numeric;
     return {
       type: "value",
       min: start,

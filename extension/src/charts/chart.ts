@@ -35,6 +35,7 @@ export interface ChartModel {
   xName: string;
   /** The column that tells the series apart, if one does. */
   split?: string;
+  locale?: string;
   scale: Scale;
   series: Series[];
   /** How many values there were before any thinning. */

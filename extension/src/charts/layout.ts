@@ -109,10 +109,10 @@ function arrange(model: ChartModel, { inner, fontSize }: Frame, sideways: boolea
   return { sideways, plotWidth, across, down };
 }
 
-function valueAxesWidth({ series }: ChartModel, fontSize: number): number {
+function valueAxesWidth({ series, locale }: ChartModel, fontSize: number): number {
   return sidesOf(series).reduce((sum, side) => {
     const ends = range(side).filter(Number.isFinite);
-    const ticks = ends.map((end) => tickText(Number(end.toPrecision(2)), side[0]?.format));
+    const ticks = ends.map((end) => tickText(Number(end.toPrecision(2)), side[0]?.format, locale));
     return sum + widest(ticks, fontSize) + 12;
   }, 0);
 }
@@ -128,7 +128,7 @@ function fitFigures(model: ChartModel, plot: Plot, largest: number): Layout["fig
   const format = series[0]?.format;
   const ways = isListed(type)
     ? [{ write: (point: Point) => valueText(model, point, format) }]
-    : wordings(format);
+    : wordings(format, model.locale);
   const sizes = type === "heatmap" ? [largest, 10, 9, SMALLEST_FIGURE] : [largest];
   for (const fontSize of sizes) {
     for (const way of ways) {

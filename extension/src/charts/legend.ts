@@ -41,17 +41,17 @@ function seriesEntries({ type, series, split }: ChartModel, sideways: boolean): 
   return series.map(({ name, second }) => ({ name, suffix: second ? axis : "" }));
 }
 
-function slices({ scale, series, hidden }: ChartModel): Entry[] {
+function slices({ scale, series, hidden, locale }: ChartModel): Entry[] {
   const { points = [], format } = series[0] ?? {};
   const total = points.reduce((sum, [, y]) => sum + (y ?? 0), 0);
   return points.map((point) => {
     const [x, y] = point;
     const name = (scale.kind === "category" && scale.labels[x]) || "";
     if (y === null) return { name, suffix: hidden?.includes(x) ? "" : ": –" };
-    const share = percent(y / (total || 1));
+    const share = percent(y / (total || 1), locale);
     return {
       name,
-      suffix: format && !isRate(format) ? `: ${yText(point, format)} (${share})` : `: ${share}`,
+      suffix: format && !isRate(format) ? `: ${yText(point, format, locale)} (${share})` : `: ${share}`,
     };
   });
 }

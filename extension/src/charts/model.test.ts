@@ -38,8 +38,8 @@ function modelOf(type, cells, more = {}, timezone = "UTC") {
 }
 
 /** Each series as a tooltip would say it. */
-function said({ scale, series }) {
-  const say = (point, format) => `${xText(scale, point[0])}: ${yText(point, format)}`;
+function said({ scale, series, locale }) {
+  const say = (point, format) => `${xText({ scale, locale }, point[0])}: ${yText(point, format, locale)}`;
   return Object.fromEntries(
     series.map(({ name, points, format }) => [name, points.map((point) => say(point, format))]),
   );
@@ -651,4 +651,20 @@ describe("a waterfall", () => {
     );
     fc.assert(check, SEEDED);
   });
+});
+
+test("axes, marks and tooltips follow the locale", () => {
+  const rows = rowsOf([
+    ["2026-03-01", 1234567.5],
+    ["2026-05-01", -0.5],
+  ]);
+  const request = readRequest(argsOf("line", { format: "money" }), columnsOf(rows));
+  const model = buildModel(request, "", { currency: "EUR", locale: "de-DE" });
+  expect(said(model).Y).toEqual([
+    "März 2026: 1.234.567,50\u00a0€",
+    "Apr. 2026: no value",
+    "Mai 2026: -0,50\u00a0€",
+  ]);
+  expect(svgOf(model)).toMatch(/1,2\sMio\.\s€/);
+  expect(svgOf(model)).toContain(">Mai<");
 });

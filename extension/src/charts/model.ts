@@ -36,9 +36,8 @@ export function buildModel(asked: Request, title: string, conventions: Conventio
     series: asked.series && asWritten(asked.series, conventions),
   };
   const { type, x, y, y2, series } = request;
-  const { timezone = "UTC" } = conventions;
-  const placed = placeX(request, timezone);
-  const groups = groupRows(request, placed, timezone);
+  const placed = placeX(request, conventions);
+  const groups = groupRows(request, placed, conventions);
   if (type !== "scatter" && type !== "histogram") for (const group of groups) refuseRepeats(request, group);
   const plotted =
     type === "histogram"
@@ -52,7 +51,8 @@ export function buildModel(asked: Request, title: string, conventions: Conventio
 
   const notes = [...plotted.notes];
   const unplaced = placed.positions.filter((position) => position === null).length;
-  if (unplaced > 0) notes.push(`Left out: ${counted(unplaced, "row")} with no ${label(x.name)}.`);
+  if (unplaced > 0)
+    notes.push(`Left out: ${counted(unplaced, "row", conventions.locale)} with no ${label(x.name)}.`);
   const zone = placed.zone ?? zoneInDoubt([x, series], conventions);
   if (zone) notes.push(`Times are in ${zone}.`);
   if (type === "funnel") notes.push("Shares are of the first stage.");
@@ -60,7 +60,7 @@ export function buildModel(asked: Request, title: string, conventions: Conventio
   const yName = label([...y, ...y2].map(({ name }) => name).join(", ") || "count");
   const what = type === "waterfall" && y.length === 2 ? `change in ${label(y[1]?.name ?? "")}` : yName;
   const subject = `${what} by ${xName}${split ? ` and ${split}` : ""}`;
-  return { type, title, subject, xName, split, ...plotted, points, notes };
+  return { type, title, subject, xName, split, locale: conventions.locale, ...plotted, points, notes };
 }
 
 /** Takes the Z off a wall clock's readings, so that nothing moves them. */
@@ -79,18 +79,19 @@ function zoneInDoubt(columns: (Column | undefined)[], conventions: Conventions):
 
 type Plotted = Pick<ChartModel, "scale" | "series" | "notes">;
 
-function placeX(request: Request, timezone: string): Placed {
+function placeX(request: Request, conventions: Conventions): Placed {
   const { type, x } = request;
   if (type === "histogram") return placeNumbers(x.name, x.cells);
-  const placed = continuousX(request, timezone) ?? namedX(request, MAX_CATEGORIES[type], timezone);
+  const placed =
+    continuousX(request, conventions.timezone ?? "UTC") ?? namedX(request, MAX_CATEGORIES[type], conventions);
   const size = isBar(type) ? new Set(placed.positions).size : 0;
   if (size > MAX_BARS) throw tooMany(x, size, MAX_BARS, "Use a line, or group the rows more coarsely.");
   return placed;
 }
 
-function namedX({ type, x, y2, series }: Request, limit: number, timezone: string): Placed {
+function namedX({ type, x, y2, series }: Request, limit: number, conventions: Conventions): Placed {
   const sort = ["heatmap", "line", "area"].includes(type) || Boolean(series);
-  const placed = placeCategories(x.cells, sort, timezone);
+  const placed = placeCategories(x.cells, sort, conventions);
   const size = placed.scale.labels.length;
   if (size > limit) throw tooMany(x, size, limit, 'Keep the largest and sum the rest as "Other".');
   const ordered = series ? inAgreedOrder(placed, series.cells) : placed;
@@ -117,8 +118,12 @@ function tooMany({ name }: Column, size: number, limit: number, fix: string): Fa
   );
 }
 
-function groupRows({ type, x, y, y2, series }: Request, { positions }: Placed, timezone: string): Group[] {
-  const found = series && placeCategories(series.cells, true, timezone);
+function groupRows(
+  { type, x, y, y2, series }: Request,
+  { positions }: Placed,
+  conventions: Conventions,
+): Group[] {
+  const found = series && placeCategories(series.cells, true, conventions);
   const limit = type === "heatmap" ? MAX_HEATMAP_ROWS : MAX_SERIES;
   const size = (found?.scale.labels.length ?? 1) * Math.max(1, y.length + y2.length);
   if (size > limit) {

@@ -82,14 +82,14 @@ function legend(
   };
 }
 
-function ramp({ series }: ChartModel, layout: Layout, palette: Palette): Option["visualMap"] {
+function ramp({ series, locale }: ChartModel, layout: Layout, palette: Palette): Option["visualMap"] {
   const [min = 0, max = 0] = range(series).filter(Number.isFinite);
   return {
     type: "continuous",
     min,
     // With one value there is no range, and every cell takes the first colour.
     max: max > min ? max : min + Math.abs(min) + 1,
-    text: [max, min].map((end) => wordings(series[0]?.format)[0]?.write([0, end]) ?? ""),
+    text: [max, min].map((end) => wordings(series[0]?.format, locale)[0]?.write([0, end]) ?? ""),
     orient: "horizontal",
     left: "center",
     bottom: layout.bottom - RAMP_HEIGHT,

@@ -1,3 +1,5 @@
+import type { Conventions } from "../values/conventions";
+import { ungrouped } from "../values/locale";
 import type { Tagged } from "../values/tagged";
 import { cellText, isMissing, isNumber, label, numbers } from "./cells";
 import type { Scale } from "./chart";
@@ -54,7 +56,11 @@ function placePeriods(cells: Tagged[]): Placed | undefined {
  * Gives each distinct cell an index. Times come in order, and so do numbers and named periods when `sort`
  * is set. The rest keep the rows' order, which is often a ranking.
  */
-export function placeCategories(cells: Tagged[], sort: boolean, timezone: string): Categories {
+export function placeCategories(
+  cells: Tagged[],
+  sort: boolean,
+  { timezone = "UTC", locale }: Conventions,
+): Categories {
   const texts = cells.map(cellText);
   const distinct = [...new Map(texts.map((text, row) => [text, cells[row] ?? null])).values()];
   const numbered = allNumbers(distinct) ? placeNumbers("", distinct) : undefined;
@@ -69,7 +75,9 @@ export function placeCategories(cells: Tagged[], sort: boolean, timezone: string
 
   const indexes = new Map(entries.map(({ text }, index) => [text, index]));
   const labels = entries.map(({ text, at }) =>
-    times?.scale.kind === "time" && at !== null ? timeLabel(at, times.scale.grain) : label(text),
+    times?.scale.kind === "time" && at !== null
+      ? timeLabel(at, times.scale.grain, locale)
+      : label(numbered ? ungrouped(text, locale) : text),
   );
   const counting =
     Boolean(numbered) && entries.every(({ at }, index) => at === (entries[0]?.at ?? 0) + index);

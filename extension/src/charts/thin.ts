@@ -14,11 +14,14 @@ export function thin(model: ChartModel, limit: number): ChartModel {
 }
 
 /** The chart's notes, with word of any thinning. */
-export function notesOf({ type, series, points, notes }: ChartModel): string[] {
+export function notesOf({ type, series, points, notes, locale }: ChartModel): string[] {
   const shown = drawnPoints(series);
   if (shown === points) return notes;
   const kept = type === "scatter" ? "a sample and the outliers" : "the highs and lows";
-  return [...notes, `Thinned to ${fullNumber(shown)} of ${fullNumber(points)} points: ${kept}.`];
+  return [
+    ...notes,
+    `Thinned to ${fullNumber(shown, locale)} of ${fullNumber(points, locale)} points: ${kept}.`,
+  ];
 }
 
 export function drawnPoints(series: Series[]): number {

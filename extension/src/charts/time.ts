@@ -1,4 +1,6 @@
-import { type Clock, clockOf, clockText } from "../values/times";
+import { dateFormat } from "../values/locale";
+import { memoize } from "../values/memoize";
+import { type Clock, clockOf, clockText, yearOf } from "../values/times";
 import type { Grain } from "./chart";
 
 export const DAY = 86_400_000;
@@ -43,10 +45,6 @@ export function grainOf(times: number[], months: boolean): Grain {
   return times.every((time) => new Date(time).getUTCMonth() === 0) ? "year" : "month";
 }
 
-const written = (ms: number, grain: Clock["grain"]) => clockText({ ms, grain, zoned: false }, grain);
-
-export const yearOf = (time: number) => written(time, "month").slice(4);
-
 /** It keeps the milliseconds, which may be all that tells two points apart. */
 function clock(time: number): string {
   const full = new Date(time).toISOString().slice(-13, -1);
@@ -54,16 +52,22 @@ function clock(time: number): string {
 }
 
 /** A time in full, for a tooltip or a category. */
-export function timeLabel(time: number, grain: Grain): string {
+export function timeLabel(time: number, grain: Grain, locale: string | undefined): string {
+  const written = (grain: Clock["grain"]) => clockText({ ms: time, grain, zoned: false }, grain, locale);
   if (grain === "year") return yearOf(time);
-  if (grain === "month") return written(time, "month");
-  return grain === "day" ? written(time, "date") : `${written(time, "date")} ${clock(time)}`;
+  if (grain === "month") return written("month");
+  return grain === "day" ? written("date") : `${written("date")} ${clock(time)}`;
 }
 
+const monthIn = memoize((locale?: string) => dateFormat(locale, { month: "short" }));
+const dayIn = memoize((locale?: string) => dateFormat(locale, { month: "short", day: "numeric" }));
+
 /** A time on short lines, for an axis. Each stands alone, since its neighbours may be hidden. */
-export function timeTick(time: number, grain: Grain, severalYears: boolean): string {
-  if (grain === "year" || grain === "month") return timeLabel(time, grain).replace(" ", "\n");
-  const [day, year] = written(time, "date").split(", ");
+export function timeTick(time: number, grain: Grain, severalYears: boolean, locale?: string): string {
+  const year = yearOf(time);
+  if (grain === "year") return year;
+  if (grain === "month") return `${monthIn(locale).format(time)}\n${year}`;
+  const day = dayIn(locale).format(time);
   if (time % DAY === 0) return `${day}\n${year}`;
   return severalYears ? `${day}\n${year}\n${clock(time)}` : `${clock(time)}\n${day}`;
 }

@@ -24,18 +24,22 @@ export function tooltip(model: ChartModel, palette: Palette): TooltipComponentOp
         const series = model.series[Number(seriesId)];
         const point = series?.points[dataIndex];
         if (!point) continue;
-        const x = xText(model.scale, point[0]);
+        const x = xText(model, point[0]);
         if (x !== heading) box.append(element("strong", x));
         heading = x;
         const swatch = element("i", "");
         swatch.style.background = String(color);
-        box.append(swatch, element("span", series.name), element("b", yText(point, series.format)));
+        box.append(
+          swatch,
+          element("span", series.name),
+          element("b", yText(point, series.format, model.locale)),
+        );
         const before = model.type === "funnel" && series.points[dataIndex - 1]?.[1];
         if (before && point[1] !== null) {
           box.append(
             element("i", ""),
             element("span", "Of the stage before"),
-            element("b", percent(point[1] / before)),
+            element("b", percent(point[1] / before, model.locale)),
           );
         }
       }

@@ -33,7 +33,7 @@ export class Places {
   }
 
   name(index: number): string {
-    return xText(this.model.scale, this.xs[index] ?? 0);
+    return xText(this.model, this.xs[index] ?? 0);
   }
 
   /** Shows `factor` times as many places, about a point that is this share of the way along the window. */

@@ -1,6 +1,6 @@
-import type { ColumnType, Definition, Grain } from "./protocol.gen";
+import type { Calendar, ColumnType, Definition, Grain } from "./protocol.gen";
 
-export const grains: Grain[] = ["day", "week", "month", "quarter", "year"];
+export const grains: Grain[] = ["day", "week", "month", "quarter", "year", "fiscal_quarter", "fiscal_year"];
 
 export interface Column {
   name: string;
@@ -13,7 +13,10 @@ export class Catalog {
   readonly metrics: (Definition & { name: string })[];
   readonly #named = new Map<string, Definition & { name: string }>();
 
-  constructor(definitions: Definition[]) {
+  constructor(
+    definitions: Definition[],
+    readonly calendar?: Calendar,
+  ) {
     for (const { name, ...rest } of definitions)
       if (name && rest.shared) this.#named.set(name, { name, ...rest });
     this.metrics = [...this.#named.values()]

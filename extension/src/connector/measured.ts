@@ -29,6 +29,8 @@ const periodHeadings: Record<Grain, string> = {
   month: "Month",
   quarter: "Quarter from",
   year: "Year from",
+  fiscal_quarter: "Fiscal quarter from",
+  fiscal_year: "Fiscal year from",
 };
 
 /** The heading of a column that the connector named. */
@@ -37,7 +39,7 @@ export function headingOf(column: string, measure: Step): string | undefined {
   if (every && column === "period") return periodHeadings[every];
   const metric = metricOf(measure, column);
   if (column === `${metric}_change`) return `${spoken(metric ?? "")}, change`;
-  const before = compare === "year_before" ? "year" : (every ?? "period");
+  const before = compare === "year_before" ? "year" : (every?.replace("_", " ") ?? "period");
   return column === `${metric}_previous` ? `${spoken(metric ?? "")}, ${before} before` : undefined;
 }
 

@@ -247,6 +247,9 @@ export interface Conventions {
   timezone?: string;
   /** Currency is the ISO 4217 code that a bare `money` stands for, if the environment has one. */
   currency?: string;
+  /** Locale says how numbers and dates are written, as in de-DE. It is absent for en-US. */
+  locale?: string;
+  calendar?: Calendar;
 }
 
 /** StepConventions say how a step's figures read. They follow from what the step could read, and never change. */
@@ -255,6 +258,11 @@ export interface StepConventions {
   timezone: string;
   /** Currency is absent if the step could read amounts in several. */
   currency?: string;
+  /** Locale is that of the first environment, so that one answer writes all its numbers in one way. */
+  locale?: string;
+  /** WeekStart is as in a Calendar. WeekInDoubt says that it could read environments whose weeks differ. */
+  week_start?: string;
+  week_in_doubt?: boolean;
   /** A time with no zone ends in Z as an instant does, and is shown as it is written.
    * WallClocks names the columns that hold those, and AllWallClocks says that the step could read no instant. */
   wall_clocks?: string[];
@@ -579,8 +587,16 @@ export interface Period {
   as_of?: string;
 }
 
+/** Calendar is where an environment's weeks and fiscal years start. */
+export interface Calendar {
+  /** WeekStart is a day's name, such as sunday. It is absent for Monday. */
+  week_start?: string;
+  /** FiscalYearStart is a month, from 2 to 12. It is absent for January. */
+  fiscal_year_start?: number;
+}
+
 /** PeriodName places a period relative to today in the environment's zone. */
-export type PeriodName = "today" | "yesterday" | "last_7_days" | "last_30_days" | "last_90_days" | "this_week" | "last_week" | "this_month" | "last_month" | "this_quarter" | "last_quarter" | "this_year" | "last_year" | "last_12_months" | "custom";
+export type PeriodName = "today" | "yesterday" | "last_7_days" | "last_30_days" | "last_90_days" | "this_week" | "last_week" | "this_month" | "last_month" | "this_quarter" | "last_quarter" | "this_year" | "last_year" | "last_12_months" | "this_fiscal_quarter" | "last_fiscal_quarter" | "this_fiscal_year" | "last_fiscal_year" | "custom";
 
 /** PeriodWords fill {{period}} and {{previous_period}}, as in "March 2025" and "February 2025". */
 export interface PeriodWords {
@@ -1111,6 +1127,7 @@ export interface Environment {
   name: string;
   privacy: Privacy;
   timezone: string;
+  calendar?: Calendar;
   /** OpenColumns have their distinct values sent to the agent, whatever the Privacy. */
   open_columns?: string[];
   /** PrivateColumns are names, where * is any text, whose cells the agent is not given.
@@ -1420,7 +1437,7 @@ export interface MeasureArgs {
 }
 
 /** Grain is a unit of the calendar. */
-export type Grain = "day" | "week" | "month" | "quarter" | "year";
+export type Grain = "day" | "week" | "month" | "quarter" | "year" | "fiscal_quarter" | "fiscal_year";
 
 /** Comparison says what a measure's figures are set against. */
 export type Comparison = "previous" | "year_before";

@@ -1,6 +1,7 @@
 import type { Investigation, Step } from "../connector/protocol.gen";
 import { sourcesOf } from "../connector/sources";
 import { filesRead } from "../connector/tools";
+import { defaultLocale } from "../values/locale";
 import { dayOf, stampOf } from "../values/stamps";
 import type { Fact, RunDocument } from "./document";
 
@@ -12,12 +13,21 @@ export function sourceFacts(investigation: Investigation, steps: Step[]): Fact[]
     ["Database", environment],
     ...(key ? [["Tenant", key] satisfies Fact] : []),
   ]);
+  const [first, ...others] = sourcesOf(investigation).map(
+    ({ conventions }) => conventions?.locale ?? defaultLocale,
+  );
+  if (first && others.some((locale) => locale !== first)) sources.push(["Numbers and dates", first]);
   return [...sources, ...filesRead(steps).map((name): Fact => ["File", name])];
 }
 
 /** When a run was made, on the business's clock. */
 export function asOf({ at, investigation }: Dated): string {
-  return stampOf(at, investigation.conventions?.timezone);
+  return stampOf(at, investigation.conventions);
+}
+
+/** For the `lang` of a page or a mail. */
+export function languageOf({ investigation }: Dated): string {
+  return investigation.conventions?.locale ?? "en";
 }
 
 export function bylineOf(doc: RunDocument): string {

@@ -33,9 +33,10 @@ export function gridDocument({ source, whole, selection, found }: Narrowed, thre
   const notes = new Set(
     [cautionAbout(source) ?? [], ...steps.map((one) => notesOf(one, results[one.id]))].flat(),
   );
+  const locale = step?.conventions?.locale;
   const extent: Fact[] = isAll
     ? []
-    : [["Rows", `${formatCount(found.total)} found in ${formatCount(whole.total)}`]];
+    : [["Rows", `${formatCount(found.total, locale)} found in ${formatCount(whole.total, locale)}`]];
   return {
     title: whole.title,
     titleFrom: "recipe",

@@ -2,7 +2,8 @@
 import type { Node, Prose } from "./document";
 
 /** A name such as s2 or INV-17 is taken whole, so that its digits are no number. */
-const numberOrName = /[A-Za-z_][\w-]*|\d+(?:[.,:/-]\d+)*(?:%|[A-Za-z]*)/g;
+const numberOrName =
+  /[A-Za-z_][\w-]*|(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}\b)+|\d+)(?:[.,:/-]\d+)*(?:%|[A-Za-z]*)/g;
 
 /** Prose in which each of these numbers is a figure of no step, with its mark. */
 export function withOwnNumbers(prose: Prose, own: string[] = []): Prose {

@@ -90,9 +90,10 @@ function doubtsPivot(step?: Step, layout?: Layout): boolean {
 }
 
 /** Says how much of a table is there to see, and in which zone. */
-export function extentOf({ rows, total, totals, zone }: Presented): string {
-  const all = counted(total, "row");
-  const part = `First ${formatCount(rows.length)} of ${all}${totals ? "; the total is of all" : ""}`;
+export function extentOf({ rows, total, totals, zone, looks }: Presented): string {
+  const locale = looks[0]?.conventions.locale;
+  const all = counted(total, "row", locale);
+  const part = `First ${formatCount(rows.length, locale)} of ${all}${totals ? "; the total is of all" : ""}`;
   return (rows.length < total ? part : all) + (zone ? ` · times in ${zone}` : "");
 }
 

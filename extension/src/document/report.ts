@@ -1,5 +1,6 @@
 import type { Recipe, ReportRun } from "../connector/protocol.gen";
 import { fetches } from "../connector/tools";
+import type { Conventions } from "../values/conventions";
 import { findReferences } from "../values/references";
 import { daysText } from "../values/stamps";
 import { spoken } from "../values/words";
@@ -55,7 +56,7 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
     titleFrom: "recipe",
     investigation,
     at: investigation.created_at,
-    facts: [...sourceFacts(investigation, steps), ...choicesOf(recipe, investigation.conventions?.timezone)],
+    facts: [...sourceFacts(investigation, steps), ...choicesOf(recipe, investigation.conventions)],
     filters: run.filters,
     warnings: warnings.filter(({ text }) => text),
     blocks,
@@ -65,7 +66,10 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
 }
 
 /** What a run was made for, as a reader elsewhere is told. */
-function choicesOf({ period, parameters = [] }: Reported["recipe"], timezone = "UTC"): Fact[] {
+function choicesOf(
+  { period, parameters = [] }: Reported["recipe"],
+  { timezone = "UTC", locale }: Conventions = {},
+): Fact[] {
   const values = parameters.map(({ name, value }): Fact => [spoken(name), value]);
-  return period?.from ? [["Period", `${daysText(period)} (${timezone})`], ...values] : values;
+  return period?.from ? [["Period", `${daysText(period, locale)} (${timezone})`], ...values] : values;
 }

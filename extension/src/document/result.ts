@@ -64,7 +64,7 @@ function shownBy(place: Place, filler: Filler): Shown | undefined {
     return { kind: "figure", figure: filler.rows(origin, source), caution: cautionAbout(source) };
   }
   if (found.kind !== "broken") return { kind: "figure", figure: part(["rows"]) };
-  const caption = `These are the first of ${counted(step.rows ?? 0, "row")}. To see them all, give the query a dataset of its own.`;
+  const caption = `These are the first of ${counted(step.rows ?? 0, "row", step.conventions?.locale)}. To see them all, give the query a dataset of its own.`;
   return { kind: "figure", figure: part(["sample"]), caption };
 }
 

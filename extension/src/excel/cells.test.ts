@@ -32,3 +32,13 @@ test("last year's revenue is an amount", () => {
   expect(written(185000, "integer", "revenue_last_year").format).toBe("#,##0");
   expect(written(2024, "integer", "year").format).toBe("0");
 });
+
+test.each([
+  ["de-DE", "money:EUR", 1234.5, '#,##0.00"\u00a0€"'],
+  [undefined, "money:XOF", 1234.5, '"F CFA "#,##0'],
+  ["de-DE", "date", "2026-11-01", 'd". "mmm yyyy'],
+  ["ja-JP", "month", "2026-11-01", 'yyyy"年"m"月"'],
+])("in %s, %s has a code that Excel fills in", (locale, format, value, code) => {
+  const cell = cellOf(value, lookOf({ column: "c", format, conventions: { locale } }, []), () => {});
+  expect(cell).toMatchObject({ value: format.startsWith("money") ? value : new Date(value), format: code });
+});

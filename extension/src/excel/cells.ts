@@ -1,7 +1,8 @@
 import type { CellObject } from "write-excel-file/universal";
-import { currencyPlaces, currencyPrefix } from "../values/formats";
+import { dateFields, dateFormat, moneyOf } from "../values/locale";
 import { type Look, timeOf } from "../values/looks";
 import { magnitudeOf } from "../values/magnitude";
+import { memoize } from "../values/memoize";
 import { decode, type Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
 
@@ -12,7 +13,16 @@ const maxCharacters = 32_767;
 const firstDay = Date.UTC(1900, 2, 1);
 const markColour = "#fdf3dc";
 
-const timeCodes = { month: "mmm yyyy", date: "mmm d, yyyy", datetime: "mmm d, yyyy hh:mm:ss" };
+/** The order of a date's parts is the locale's. Excel supplies the months' names, as it does a number's separators. */
+const timeCodes = memoize((locale: string | undefined) => {
+  const codeOf = ({ type, value }: Intl.DateTimeFormatPart) => {
+    if (type === "literal") return /^[ ,]+$/.test(value) ? value : `"${value}"`;
+    return type === "year" ? "yyyy" : /\D/.test(value) ? "mmm" : type.charAt(0).repeat(value.length);
+  };
+  const code = (form: "month" | "date") =>
+    dateFormat(locale, dateFields[form]).formatToParts(0).map(codeOf).join("");
+  return { month: code("month"), date: code("date"), datetime: `${code("date")} hh:mm:ss` };
+});
 
 /** An interval with no months or years, or a time of day with no offset. */
 const fixedLength = /^(?=.)([-+]?\d+ days? ?)?([-+]?\d+:\d\d:\d\d(\.\d+)?)?$/;
@@ -28,7 +38,12 @@ export function cellOf(value: Tagged, look: Look, report: (change: Change) => vo
   if (typeof value === "boolean") return { value, type: Boolean };
   const time = timeOf(value, look);
   if (time && time.clock.ms >= firstDay)
-    return { value: new Date(time.clock.ms), type: Date, format: timeCodes[time.shown], align: "left" };
+    return {
+      value: new Date(time.clock.ms),
+      type: Date,
+      format: timeCodes(look.conventions.locale)[time.shown],
+      align: "left",
+    };
 
   const text = plainText(value);
   const type = look.declared?.type;
@@ -81,9 +96,8 @@ function numberCode(
   const decimals = (count: number) => (count > 0 ? `.${"0".repeat(count)}` : "");
   if (name === "duration") return { format: text.startsWith("-") ? negativeLength : "[h]:mm:ss", rounds: 3 };
   if (name === "money") {
-    const currency = argument ?? conventions.currency ?? "";
-    const rounds = currencyPlaces[currency] ?? 2;
-    return { format: `${currency && `"${currencyPrefix(currency)}"`}#,##0${decimals(rounds)}`, rounds };
+    const { style, places: rounds } = moneyOf(argument ?? conventions.currency, conventions.locale);
+    return { format: style[2].replace(/[^#]+/g, '"$&"').replace("#", `#,##0${decimals(rounds)}`), rounds };
   }
   if (name === "percent" || name === "change") {
     const count = Number(argument ?? 1);

@@ -1,6 +1,6 @@
 import { DocumentView } from "../answer/DocumentView";
 import { Method } from "../answer/Method";
-import { bylineOf } from "../document/byline";
+import { bylineOf, languageOf } from "../document/byline";
 import type { RunDocument } from "../document/document";
 import { drawInto } from "./markup";
 
@@ -29,9 +29,12 @@ export async function pageOf(doc: RunDocument, withCode: boolean): Promise<Blob>
       {withCode && <Method open investigation={doc.investigation} steps={doc.steps} />}
     </main>,
   );
-  return new Blob([`<!doctype html>\n<html lang="en">${head.outerHTML}${body.outerHTML}</html>\n`], {
-    type: "text/html",
-  });
+  return new Blob(
+    [`<!doctype html>\n<html lang="${languageOf(doc)}">${head.outerHTML}${body.outerHTML}</html>\n`],
+    {
+      type: "text/html",
+    },
+  );
 }
 
 /** A side panel cannot print, so a tab does. */

@@ -1,3 +1,4 @@
+import { languageOf } from "../document/byline";
 import { figuresOf, type RunDocument } from "../document/document";
 import { textOf } from "../document/text";
 import { richTextOf } from "../handover/clipboard";
@@ -6,6 +7,7 @@ import { base64Of, type WireFile } from "./wire";
 export interface Mail {
   html: string;
   text: string;
+  lang: string;
   charts: WireFile[];
 }
 
@@ -18,6 +20,7 @@ export function mailOf(doc: RunDocument): Mail {
   return {
     html: richTextOf(doc, (chart) => `cid:${nameOf(drawn.indexOf(chart))}`),
     text: textOf(doc),
+    lang: languageOf(doc),
     charts: drawn.map(({ wide }, at) => ({ name: nameOf(at), content: base64Of(wide.light) })),
   };
 }

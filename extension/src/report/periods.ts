@@ -1,4 +1,4 @@
-import type { Period, PeriodName } from "../connector/protocol.gen";
+import type { Calendar, Period, PeriodName } from "../connector/protocol.gen";
 import { daysText } from "../values/stamps";
 
 export const PERIODS: Record<PeriodName, string> = {
@@ -16,8 +16,17 @@ export const PERIODS: Record<PeriodName, string> = {
   this_year: "This year",
   last_year: "Last year",
   last_12_months: "Last 12 months",
+  this_fiscal_quarter: "This fiscal quarter",
+  last_fiscal_quarter: "Last fiscal quarter",
+  this_fiscal_year: "This fiscal year",
+  last_fiscal_year: "Last fiscal year",
   custom: "Custom dates",
 };
+
+/** Leaves out fiscal periods or grains where they would only repeat the calendar's, unless one is chosen already. */
+export function offered<Name extends string>(names: Name[], calendar?: Calendar, chosen?: string): Name[] {
+  return names.filter((name) => calendar?.fiscal_year_start || name === chosen || !name.includes("fiscal_"));
+}
 
 export const COMPARISONS = { none: "Nothing", previous: "Period before", year_before: "Year before" };
 

@@ -16,9 +16,9 @@ export type Table =
 export interface Setting {
   zone: string;
   locale: string;
+  /** The day on which a week starts, such as sunday, or null where environments disagree. It is otherwise Monday. */
+  weekStart?: string | null;
 }
-
-export const defaultLocale = "en-US";
 
 /** A report's values travel with its snippets, as do the environment's zone and locale. */
 export type Snippet = Pick<Args, "code" | "params" | "numbers"> & Setting;

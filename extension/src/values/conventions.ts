@@ -1,10 +1,11 @@
 import { decode, type Tagged } from "./tagged";
 import { type Clock, clockOf } from "./times";
 
-/** A step's zone and currency, which the connector fixed from what it could read. As in the protocol. */
+/** A step's zone, currency and locale, which the connector fixed from what it could read. As in the protocol. */
 export interface Conventions {
   timezone?: string;
   currency?: string;
+  locale?: string;
   /** The names under which text that ends in Z is a reading of some clock, and no instant. */
   wall_clocks?: string[];
   all_wall_clocks?: boolean;

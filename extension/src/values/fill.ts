@@ -1,5 +1,6 @@
 import { clockIn, doubtedZone } from "./conventions";
 import { formatFigure, isTimeFormat } from "./formats";
+import { ungrouped } from "./locale";
 import { cellText, type Known, lookOf, withPlaces } from "./looks";
 import type { Reference } from "./references";
 import { maxPickedRows, selectorOf } from "./selectors";
@@ -26,8 +27,8 @@ export function fill(
     : format
       ? withZone(formatFigure(value, format, known.conventions), value, known)
       : isNumeric(value)
-        ? withPlaces(plainText(value), known.declared?.scale)
-        : layOut(value, rowLimit, (one) => bareText(one, known));
+        ? ungrouped(withPlaces(plainText(value), known.declared?.scale), known.conventions.locale)
+        : layOut(value, rowLimit, (one) => itemText(one, known));
   if (shown === undefined) {
     const wants = selector?.wants ?? (isTimeFormat(format ?? "") ? "a date" : "a number");
     return { error: `the format ${format} needs ${wants}` };
@@ -37,7 +38,11 @@ export function fill(
 
 /** Rows that were asked for by number, or are to be chosen from, are not cut to a preview. */
 function layOutPicked(picked: Tagged | undefined, known: Known): Page | string | undefined {
-  return picked === undefined ? undefined : layOut(picked, maxPickedRows, (one) => bareText(one, known));
+  return picked === undefined ? undefined : layOut(picked, maxPickedRows, (one) => itemText(one, known));
+}
+
+function itemText(value: Tagged, known: Known): string {
+  return isNumeric(value) ? ungrouped(plainText(value), known.conventions.locale) : bareText(value, known);
 }
 
 /** A value with no format. One with a time of day reads as a table shows it, since its own text may name another day. */

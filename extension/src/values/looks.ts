@@ -1,5 +1,6 @@
 import { type Conventions, clockIn } from "./conventions";
 import { formatFigure, isTimeFormat } from "./formats";
+import { amountText, ungrouped } from "./locale";
 import { decode, isNumeric, type Tagged } from "./tagged";
 import { plainText } from "./text";
 import { type Clock, clockText } from "./times";
@@ -102,13 +103,11 @@ export function timeOf(cell: Tagged, look: Look): { clock: Clock; shown: Clock["
 export function cellText(cell: Tagged, look: Look): string {
   if (cell === null) return "";
   const time = timeOf(cell, look);
-  if (time) return clockText(time.clock, time.shown);
+  if (time) return clockText(time.clock, time.shown, look.conventions.locale);
   if (look.format) return formatFigure(cell, look.format, look.conventions) ?? plainText(cell);
   if (!isNumeric(cell)) return plainText(cell);
   const digits = withPlaces(plainText(cell), look.places);
-  return look.holds === "amounts" && plainDigits.test(digits)
-    ? digits.replace(/\d+/, (whole) => BigInt(whole).toLocaleString("en-US"))
-    : digits;
+  return (look.holds === "amounts" ? amountText : ungrouped)(digits, look.conventions.locale);
 }
 
 /** Adds zeros to a numeral's fraction, and never takes a digit away. */

@@ -1,4 +1,6 @@
 /** When a run was made, and for which days: on the business's clock, and in the same words on every host. */
+import type { Conventions } from "./conventions";
+import { dateFields, dateFormat } from "./locale";
 import { clockOf, clockText } from "./times";
 
 function onClock(iso: string, timezone?: string): Date {
@@ -6,11 +8,12 @@ function onClock(iso: string, timezone?: string): Date {
 }
 
 /** "Mar 1, 2025, 2:05:09 PM Europe/Berlin". */
-export function stampOf(iso: string, timezone = "UTC"): string {
+export function stampOf(iso: string, { timezone = "UTC", locale }: Conventions = {}): string {
   const moment = onClock(iso, timezone);
-  const hour = moment.getUTCHours();
-  const day = clockText({ ms: moment.getTime(), grain: "date", zoned: false }, "date");
-  return `${day}, ${hour % 12 || 12}${moment.toISOString().slice(13, 19)} ${hour < 12 ? "AM" : "PM"} ${timezone}`;
+  const day = clockText({ ms: moment.getTime(), grain: "date", zoned: false }, "date", locale);
+  // Hosts differ in the space before PM.
+  const time = dateFormat(locale, { timeStyle: "medium" }).format(moment).replace(/\s/g, " ");
+  return `${day}, ${time} ${timezone}`;
 }
 
 /** "2025-03-01". */
@@ -19,7 +22,6 @@ export function dayOf(iso: string, timezone?: string): string {
 }
 
 /** The days of a period that has been run: "Mar 1 – 31, 2025". */
-export function daysText({ from = "", to = "" }: { from?: string; to?: string }): string {
-  const format = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeZone: "UTC" });
-  return format.formatRange(new Date(from), new Date(to));
+export function daysText({ from = "", to = "" }: { from?: string; to?: string }, locale?: string): string {
+  return dateFormat(locale, dateFields.date).formatRange(new Date(from), new Date(to));
 }

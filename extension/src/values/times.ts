@@ -1,3 +1,4 @@
+import { localeOf } from "./locale";
 import { zoneOffsets } from "./zones";
 
 /** A date, or a date and time, as a wall clock shows it. */
@@ -12,7 +13,6 @@ export interface Clock {
 
 const timePattern =
   /^(\d{4}-\d\d)(?:(-\d\d)(?:[T ](\d\d:\d\d)(?:(:\d\d)(\.\d+)?)?(Z|[-+](?:0\d|1[0-5]):[0-5]\d)?)?)?$/;
-const months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 /** Reads ISO text. An instant is moved into the zone; a date, or a time with no offset, stays as it is written. */
 export function clockOf(text: string, timezone = "UTC"): Clock | undefined {
@@ -32,14 +32,17 @@ export function clockOf(text: string, timezone = "UTC"): Clock | undefined {
 }
 
 /** Writes at most the parts that the clock has. */
-export function clockText({ ms, grain }: Clock, wanted: Clock["grain"]): string {
+export function clockText({ ms, grain }: Clock, wanted: Clock["grain"], locale?: string): string {
   const moment = new Date(ms);
-  const [month, year] = [months[moment.getUTCMonth()], String(moment.getUTCFullYear()).padStart(4, "0")];
-  if (grain === "month" || wanted === "month") return `${month} ${year}`;
-  const date = `${month} ${moment.getUTCDate()}, ${year}`;
-  if (grain === "date" || wanted === "date") return date;
+  const form = grain === "month" || wanted === "month" ? "month" : "date";
+  const date = (localeOf(locale).dates[form][moment.getUTCMonth()] ?? "")
+    .replace("{y}", yearOf(ms))
+    .replace(/\{d+\}/, ({ length }) => String(moment.getUTCDate()).padStart(length - 2, "0"));
+  if (grain !== "datetime" || wanted !== "datetime") return date;
   return `${date} ${moment.toISOString().slice(-13, -5).replace(/:00$/, "")}`;
 }
+
+export const yearOf = (ms: number) => String(new Date(ms).getUTCFullYear()).padStart(4, "0");
 
 /** What the clock reads, to the second and with no zone: 2025-03-31T20:00:00. */
 export function isoText({ ms }: Clock): string {

@@ -1,12 +1,13 @@
 /** Counts, sizes, times and names as the pages word them. */
+import { amountText } from "./locale";
 
-export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
+export function formatCount(count: number, locale?: string): string {
+  return amountText(String(count), locale);
 }
 
 /** "1 row", "1,200 rows". */
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count: number, noun: string, locale?: string): string {
+  return `${formatCount(count, locale)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** "a", "a and b", "a, b and c". */

@@ -110,6 +110,10 @@ func TestSpansAreQuietWhereNothingIsCutShort(t *testing.T) {
 	require.Equal(t, cut, spansOf(t, db, all, until("1998-05-06"), june))
 	require.Equal(t, cut, spansOf(t, db, all, until("1998-05-31"), june.AddDate(0, -1, 0)), "May is still running")
 
+	require.Equal(t, plain, spans(t, db, all, june.AddDate(0, -2, 0)), "its last days are still to come")
+	sunday := caveat.Asked{Kept: true, Calendar: protocol.Calendar{WeekStart: "sunday"}}
+	require.Contains(t, spansOf(t, db, all, sunday, june), "its last week (4 of 7 days)")
+
 	require.Equal(t, plain, spansOf(t, db, all, caveat.Asked{}, june), "a plain list")
 	require.Equal(t, plain, spans(t, db, all+" ORDER BY placed DESC", june))
 	require.Equal(t, cut, spansOf(t, db, "SELECT placed, count(*) FROM orders GROUP BY 1", caveat.Asked{}, june))

@@ -30,7 +30,8 @@ type Asked struct {
 	SQL    []guard.Token
 	Period *protocol.Period
 	// Kept says that the rows went to a dataset, where a snippet may group them.
-	Kept bool
+	Kept     bool
+	Calendar protocol.Calendar
 }
 
 // Spans give each time column's first and last value, and say when its last month or week is incomplete.
@@ -38,7 +39,7 @@ type Asked struct {
 func Spans(asked Asked, result *database.Result, now time.Time) (notes []database.Note) {
 	var spans []span
 	for at := range result.Columns {
-		if s, ok := spanOf(result, at, now.Location()); ok && !result.Plan {
+		if s, ok := spanOf(result, at, now.Location(), asked.Calendar.FirstDay()); ok && !result.Plan {
 			spans = append(spans, s)
 		}
 	}
@@ -53,7 +54,7 @@ func Spans(asked Asked, result *database.Result, now time.Time) (notes []databas
 		}
 		// The rows of a whole month seldom end on a Sunday, and may stop a weekend short of its last day.
 		isNearlyWhole := s.last.local.AddDate(0, 0, 3).Month() != s.last.local.Month()
-		switch month, week := s.incompleteMonth(), s.incompleteWeek(); {
+		switch month, week := s.incompleteMonth(), s.incompleteWeek(asked.Calendar.FirstDay()); {
 		case s.isUnderWay(now) && daysBetween(latest.local, now) <= freshDays:
 			note.Text, note.Aside = fmt.Sprintf("%s Its last %s is incomplete: it is not over yet.", note.Text, s.period), false
 		case s.isUnderWay(now) && telling < 0:
@@ -61,7 +62,8 @@ func Spans(asked Asked, result *database.Result, now time.Time) (notes []databas
 		case asked.isList(), s.endsInPastMonth(now) && asked.coversMonthOf(s.last.local):
 		case s.period != "" && telling < 0:
 			note.Text += " The result does not show whether the data covers all of the last period."
-		case s.period != "":
+		// Days that are still to come, such as those on which payments fall due, are not where data stops.
+		case s.period != "", daysBetween(now, s.last.local) > 1:
 		case s.endsInPastMonth(now) && (month == "" || isNearlyWhole):
 		case month != "":
 			note.Text += fmt.Sprintf(" Its last month is incomplete (%s)", month)
@@ -102,7 +104,7 @@ func (a Asked) coversMonthOf(day time.Time) bool {
 	})
 }
 
-func spanOf(result *database.Result, at int, zone *time.Location) (span, bool) {
+func spanOf(result *database.Result, at int, zone *time.Location, firstDay time.Weekday) (span, bool) {
 	column := result.Columns[at]
 	first, firstOK := read(column.First, column, zone)
 	last, lastOK := read(column.Last, column, zone)
@@ -124,8 +126,10 @@ func spanOf(result *database.Result, at int, zone *time.Location) (span, bool) {
 	switch {
 	case all(func(t time.Time) bool { return isMidnight(t) && t.Day() == 1 }):
 		s.period = "month"
-	case all(func(t time.Time) bool { return isMidnight(t) && t.Weekday() == time.Monday }),
-		all(func(t time.Time) bool { return isMidnight(t) && t.Weekday() == time.Sunday }):
+	// SQL has weeks of its own.
+	case slices.ContainsFunc([]time.Weekday{firstDay, time.Monday, time.Sunday}, func(day time.Weekday) bool {
+		return all(func(t time.Time) bool { return isMidnight(t) && t.Weekday() == day })
+	}):
 		s.period = "week"
 	}
 	return s, true
@@ -141,9 +145,8 @@ func (s span) incompleteMonth() string {
 	return fmt.Sprintf("%d of %d days", last.Day(), days)
 }
 
-// incompleteWeek counts from Monday, as exact.bucket does.
-func (s span) incompleteWeek() string {
-	day := (int(s.last.local.Weekday())+6)%7 + 1
+func (s span) incompleteWeek(firstDay time.Weekday) string {
+	day := int(s.last.local.Weekday()-firstDay+7)%7 + 1
 	if day == 7 || daysBetween(s.first.local, s.last.local) < day {
 		return ""
 	}

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"strconv"
 	"strings"
+	"time"
 
 	"reckon/protocol"
 )
@@ -14,7 +16,7 @@ type Writing struct {
 	NoTime Template
 	// Starts give the date on which the day, week, month, quarter or year of a Comparable begins. A week begins on Monday.
 	Starts map[protocol.Grain]Template
-	// Later moves a date on by $2 of the unit $3, which is day or month.
+	// Later moves a date by $2 of the unit $3, which is day or month. $2 may be negative.
 	Later Template
 	// One is a factor that makes a quotient keep its fraction, and NoNumber a null that a UNION can set beside any number.
 	One, NoNumber string
@@ -24,6 +26,27 @@ type Writing struct {
 	Descending string
 	// Inlined follows a common table's AS, so that a query's conditions reach the indexes beneath it.
 	Inlined string
+}
+
+// Start gives the date on which the grain of a Comparable begins, in a business's own calendar.
+// A week or year that starts elsewhere is moved onto the engine's own, and back.
+func (w Writing) Start(at string, grain protocol.Grain, calendar protocol.Calendar) string {
+	unit, ahead := protocol.GrainMonth, int(time.January-calendar.FirstMonth()+12)%12
+	switch grain {
+	case protocol.GrainWeek:
+		unit, ahead = protocol.GrainDay, int(time.Monday-calendar.FirstDay()+7)%7
+	case protocol.GrainFiscalQuarter:
+		grain, ahead = protocol.GrainQuarter, ahead%3
+	case protocol.GrainFiscalYear:
+		grain = protocol.GrainYear
+	default:
+		ahead = 0
+	}
+	if ahead == 0 {
+		return w.Starts[grain].Of(at)
+	}
+	moved := w.Later.Of(w.Starts[unit].Of(at), strconv.Itoa(ahead), string(unit))
+	return w.Later.Of(w.Starts[grain].Of(moved), strconv.Itoa(-ahead), string(unit))
 }
 
 // Template is SQL with $1, $2 and $3 for other SQL.

@@ -16,7 +16,7 @@ var writing = engine.Writing{
 		protocol.GrainQuarter: "date($1, 'start of month', -((strftime('%m', $1) - 1) % 3) || ' months')",
 		protocol.GrainYear:    "date($1, 'start of year')",
 	},
-	Later:          "date($1, '+$2 $3')",
+	Later:          "date($1, '$2 $3')",
 	One:            "1.0",
 	NoNumber:       "NULL",
 	DropsFractions: true,

@@ -105,6 +105,7 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
       );
       download(file.name, file.content);
     });
+  const locale = looks[0]?.conventions.locale;
   const icon = saving.busy ? "spinner" : "download";
 
   return (
@@ -121,8 +122,10 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
       />
       <div class="table-footer">
         <span class="caption" role="status">
-          {page.total === 0 ? "No rows" : `${spanText(span.value, page.total)} of ${formatCount(page.total)}`}
-          {narrowed && ` found in ${formatCount(whole.total)}`}
+          {page.total === 0
+            ? "No rows"
+            : `${spanText(span.value, page.total, locale)} of ${formatCount(page.total, locale)}`}
+          {narrowed && ` found in ${formatCount(whole.total, locale)}`}
           {whole.zone && ` · times in ${whole.zone}`}
         </span>
         {canExport && (
@@ -141,6 +144,6 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
   );
 }
 
-function spanText({ first, count }: Span, total: number): string {
-  return `${formatCount(first + 1)}–${formatCount(Math.min(total, first + (count || total)))}`;
+function spanText({ first, count }: Span, total: number, locale?: string): string {
+  return `${formatCount(first + 1, locale)}–${formatCount(Math.min(total, first + (count || total)), locale)}`;
 }

@@ -1,9 +1,10 @@
 import type { RunJSArgs } from "../../connector/protocol.gen";
-import { defaultLocale } from "../../sandbox/messages";
+import { defaultLocale } from "../../values/locale";
 import type { Runner } from "./runner";
 
 export const runJS: Runner<RunJSArgs> = async (args, { step, timeout_ms, timezone }, workspace, signal) => {
-  const asked = { ...args, zone: timezone, locale: defaultLocale };
+  const { locale = defaultLocale, week_start, week_in_doubt } = step.conventions ?? {};
+  const asked = { ...args, zone: timezone, locale, weekStart: week_in_doubt ? null : week_start };
   const { snippet, value, logs } = await workspace.sandbox.run(step.id, asked, timeout_ms, signal);
   const thrown = snippet.error;
   const error = thrown && `${thrown.name}: ${thrown.message}${thrown.line ? ` (line ${thrown.line})` : ""}`;

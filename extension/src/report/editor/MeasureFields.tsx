@@ -3,13 +3,8 @@ import type { Args, Grain, RecipeStep } from "../../connector/protocol.gen";
 import { CheckField, SelectField } from "../../ui/fields";
 import { Icon } from "../../ui/icons";
 import { spoken } from "../../values/words";
-import { COMPARISONS } from "../periods";
+import { COMPARISONS, offered } from "../periods";
 import { FilterFields } from "./FilterFields";
-
-const GRAINS = {
-  none: "Not over time",
-  ...Object.fromEntries(grains.map((grain) => [grain, spoken(grain)])),
-};
 
 interface Props {
   step: RecipeStep;
@@ -22,6 +17,7 @@ interface Props {
 /** The arguments of a measure step. */
 export function MeasureFields({ step: { args, all_time }, catalog, onArgs, onAllTime }: Props) {
   const { metrics = [], by = [], every, compare, total = false, where = [] } = args;
+  const everyOne = offered(grains, catalog?.calendar, every).map((grain) => [grain, spoken(grain)]);
   const columns = catalog?.columnsOf(metrics) ?? [];
   return (
     <>
@@ -51,7 +47,7 @@ export function MeasureFields({ step: { args, all_time }, catalog, onArgs, onAll
         <SelectField<Grain | "none">
           label="A row for every"
           value={every ?? "none"}
-          options={GRAINS}
+          options={{ none: "Not over time", ...Object.fromEntries(everyOne) }}
           onValue={(grain) => onArgs({ every: grain === "none" ? undefined : grain })}
         />
         <SelectField

@@ -37,7 +37,12 @@ export function Settings({ recipe, environments, usesPeriod, keyWithheld, onChan
           }
         />
         {usesPeriod && (
-          <PeriodFields optional="No period" value={period} onValue={(period) => onChange({ period })} />
+          <PeriodFields
+            calendar={environments.find(({ name }) => name === environment)?.calendar}
+            optional="No period"
+            value={period}
+            onValue={(period) => onChange({ period })}
+          />
         )}
       </div>
 

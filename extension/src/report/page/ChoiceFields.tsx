@@ -39,7 +39,11 @@ export function ChoiceFields({ recipe, review, environments, value: choices, onV
         />
       ))}
       {period && review?.uses_period && (
-        <PeriodFields value={period} onValue={(period) => choose({ period })} />
+        <PeriodFields
+          calendar={environmentOf(environments, recipe)?.calendar}
+          value={period}
+          onValue={(period) => choose({ period })}
+        />
       )}
       {recipe.parameters?.map(({ name, type, value }) => (
         <TextField

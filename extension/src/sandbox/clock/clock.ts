@@ -1,5 +1,6 @@
+import { defaultLocale } from "../../values/locale";
 import { instantAt, zoneOffsets } from "../../values/zones";
-import { defaultLocale, type Setting } from "../messages";
+import type { Setting } from "../messages";
 import { cannotTell, type Kind } from "./kind";
 import { Origins } from "./origins";
 
@@ -10,12 +11,14 @@ class Clock {
   readonly origins = new Origins();
   zone = "UTC";
   locale = defaultLocale;
+  weekStart: Setting["weekStart"];
   #offsets?: (seconds: number) => number;
 
   /** Runs a snippet in a setting, which stays for any getters that the snippet leaves behind. */
-  async during<T>({ zone, locale }: Setting, run: () => Promise<T>): Promise<T> {
+  async during<T>({ zone, locale, weekStart }: Setting, run: () => Promise<T>): Promise<T> {
     this.zone = zone;
     this.locale = locale;
+    this.weekStart = weekStart;
     this.#offsets = undefined;
     this.origins.listening = true;
     try {

@@ -6,10 +6,12 @@ import type { Kind } from "../clock/kind";
 import { placingOf } from "../clock/parse";
 import { parseTime, secondsPerDay } from "./time";
 
+const weekdays = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
+
 /** Each moves a date back to the first day of its bucket. */
-const units = new Map<string, (date: Date) => number>([
+const units = new Map<string, (date: Date, firstDay: number) => number>([
   ["day", (date) => date.getTime()],
-  ["week", (date) => date.setUTCDate(date.getUTCDate() - ((date.getUTCDay() + 6) % 7))],
+  ["week", (date, firstDay) => date.setUTCDate(date.getUTCDate() - ((date.getUTCDay() - firstDay + 7) % 7))],
   ["month", (date) => date.setUTCDate(1)],
   ["quarter", (date) => date.setUTCMonth(date.getUTCMonth() - (date.getUTCMonth() % 3), 1)],
 ]);
@@ -19,15 +21,22 @@ export class Calendar {
   readonly #labels = memoize((unit: string) => {
     const start = units.get(unit);
     if (!start) throw new RangeError(`The unit of exact.bucket is one of ${[...units.keys()].join(", ")}.`);
-    return memoize((day: number) => {
-      const first = new HostDate(start(new HostDate(day * secondsPerDay * 1000))).toISOString();
-      return first.slice(0, first.indexOf("T"));
-    });
+    return memoize((weekStart: string) =>
+      memoize((day: number) => {
+        const ms = start(new HostDate(day * secondsPerDay * 1000), weekdays.indexOf(weekStart));
+        const first = new HostDate(ms).toISOString();
+        return first.slice(0, first.indexOf("T"));
+      }),
+    );
   });
 
-  /** The first day of the day, week (from Monday), month or quarter that holds `time` in that zone, or else by its kind. */
+  /** The first day of the day, week, month or quarter that holds `time` in that zone, or else by its kind. */
   bucket(time: unknown, unit: string, zone?: string): string | null {
-    const label = this.#labels(unit);
+    if (unit === "week" && clock.weekStart === null)
+      throw new RangeError(
+        "These environments start their weeks on different days. Group by week in each one's query.",
+      );
+    const label = this.#labels(unit)(clock.weekStart ?? "monday");
     const offset = zone === undefined ? undefined : zoneOffsets(zone);
     if (time === null) return null;
     const { seconds, dateOnly } = parseTime(time instanceof ZonedDate ? new HostDate(msOf(time)) : time);

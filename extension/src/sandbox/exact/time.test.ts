@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { clock } from "../clock/clock";
 import { createExact } from "./exact";
 
 const exact = createExact();
@@ -67,4 +68,13 @@ test("a wrong unit or zone is named", () => {
   expect(() => exact.diff(null, null, "weeks")).toThrow("milliseconds, seconds, minutes, hours, days");
   expect(() => exact.bucket(null, "year")).toThrow("day, week, month, quarter");
   expect(() => exact.bucket(null, "day", "Mars/Olympus")).toThrow("Mars/Olympus");
+});
+
+test("a week starts on the environment's day, and is refused where environments disagree", async () => {
+  const weekOf = (weekStart, day) =>
+    clock.during({ zone: "UTC", locale: "en-US", weekStart }, async () => exact.bucket(day, "week"));
+  await expect(weekOf(null, "2025-03-09")).rejects.toThrow("different days");
+  expect(await weekOf("sunday", "2025-03-09")).toBe("2025-03-09");
+  expect(await weekOf("saturday", "2025-03-07")).toBe("2025-03-01");
+  expect(await weekOf(undefined, "2025-03-09")).toBe("2025-03-03");
 });

@@ -1,3 +1,5 @@
+import { styleOf } from "../../values/formats";
+import { type Style, ungrouped } from "../../values/locale";
 import { cellText, type Look, timeOf, withPlaces } from "../../values/looks";
 import type { Filter } from "../../values/selection";
 import { isoText } from "../../values/times";
@@ -11,21 +13,41 @@ type Comparison = (cell: unknown) => number;
 
 const wholeText = (cell: unknown) => textOf(cell, Number.POSITIVE_INFINITY) ?? "";
 
+/** What a column's numbers are parted by, what comes before their fraction, and their pattern. */
+function styleIn(look?: Look): Style {
+  const [name = "", currency = look?.conventions.currency] = look?.format?.split(":") ?? [];
+  return styleOf(name, currency, look?.conventions.locale);
+}
+
+/** Evens out what a keyboard lacks: the kinds of space, apostrophe and minus. */
+const asTyped = (text: string) => text.replace(/\s/g, " ").replaceAll("’", "'").replace("−", "-");
+
+/** Takes the separators and spaces out of a number. */
+function bareIn(look?: Look): (text: string) => string {
+  const group = asTyped(styleIn(look)[0]);
+  return (text) => asTyped(text).replaceAll(group, "").replaceAll(" ", "");
+}
+
 /**
  * Finds text in a cell as it is shown. A number is also found without its separators, or by its whole value,
  * and a time by the start of its ISO form on the column's clock.
  */
 export function containing(typed: string, look?: Look): Test {
   const needle = typed.trim().toLowerCase();
-  const digits = needle.replaceAll(",", "");
+  const locale = look?.conventions.locale;
+  const bare = bareIn(look);
+  const digits = bare(needle);
   const isISO = /^\d{4}-\d\d/.test(needle);
   return (cell) => {
     if (cell === null) return false;
     if (isNumber(cell)) {
       // Separators are slow to write, and would only be taken out again.
-      const shown = look?.format ? cellText(taggedOf(cell), look) : withPlaces(String(cell), look?.places);
+      const whole = String(cell);
+      const shown = look?.format
+        ? cellText(taggedOf(cell), look)
+        : ungrouped(withPlaces(whole, look?.places), locale);
       return (
-        digits !== "" && (shown.replaceAll(",", "").toLowerCase().includes(digits) || String(cell) === digits)
+        digits !== "" && (bare(shown).toLowerCase().includes(digits) || ungrouped(whole, locale) === digits)
       );
     }
     if (!look) return wholeText(cell).toLowerCase().includes(needle);
@@ -52,11 +74,16 @@ function comparisonWith(typed: string, look?: Look): Comparison {
   return (cell) => (wholeText(cell).toLowerCase() === typed.toLowerCase() ? 0 : Number.NaN);
 }
 
-function numberComparison(shown: string, { label }: Look): Comparison {
-  const typed = shown.replace(/^(?:\+|(-?)(?:\p{Sc}|[A-Z]{3} ))/u, "$1");
-  if (!/^-?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?%?$/.test(typed))
-    throw new Error(`Type a number for ${label}, such as 1200.5 or 15%.`);
-  const bound = toDecimal(typed.replace(/[,%]/g, "")).times(typed.endsWith("%") ? "0.01" : 1);
+/** A number is typed as its column shows it. A separator out of place is refused, since 1.5 may be meant as 1,5. */
+function numberComparison(shown: string, look: Look): Comparison {
+  const [group, decimal] = styleIn(look);
+  const typed = asTyped(shown)
+    .replace(/^\+|[A-Z]{0,2}\p{Sc}|\b[A-Z]{3}\b|%/gu, "")
+    .replace(/^\s*(-?)\s*|\s+$/g, "$1");
+  const [mark, point] = [`[${asTyped(group)}]`, `[${decimal}]`];
+  if (!new RegExp(`^-?(\\d+|[1-9]\\d{0,2}(${mark}\\d{2,3})*${mark}\\d{3})(${point}\\d+)?$`).test(typed))
+    throw new Error(`Type a number for ${look.label}, such as 1200${decimal}5 or 15%.`);
+  const bound = toDecimal(bareIn(look)(typed).replace(decimal, ".")).times(shown.includes("%") ? "0.01" : 1);
   const rough = bound.toNumber();
   return (cell) => {
     if (isNumber(cell)) return approximate(cell) - rough || toDecimal(cell).cmp(bound);

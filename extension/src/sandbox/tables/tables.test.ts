@@ -205,3 +205,19 @@ describe("in New York", () => {
     expect(parse([...csvPieces(viewOf([cell], known))].join(""))[1]).toEqual([field]);
   });
 });
+
+test("a number is searched for and compared as its locale shows it", () => {
+  const cells = [1234.5, 1.234, 15];
+  const found = (locale, test, text, format?) => {
+    const looks = [lookOf({ column: "value", format, conventions: { locale } }, cells)];
+    return new View(cells, { looks, filters: [{ column: "value", test, text }] }).column("value");
+  };
+  expect(found("de-DE", "contains", "1.234,5")).toEqual([1234.5]);
+  expect(found("de-DE", "contains", "1,23")).toEqual([1.234]);
+  expect(found("de-DE", "contains", "1.234,50 €", "money:EUR")).toEqual([1234.5]);
+  expect(found("fr-FR", "contains", "1 234,5")).toEqual([1234.5]);
+  expect(found("de-DE", "at least", "1.234")).toEqual([1234.5]);
+  expect(found("de-DE", "is", "1.234,50 €", "money:EUR")).toEqual([1234.5]);
+  expect(found("fr-FR", "is", "123,4 %")).toEqual([1.234]);
+  expect(() => found("de-DE", "at least", "1.5")).toThrow("such as 1200,5");
+});

@@ -4,7 +4,7 @@ import { type Catalog, grains } from "../../connector/catalog";
 import type { Args, Period } from "../../connector/protocol.gen";
 import { typedMeasure } from "../../connector/typed";
 import { PeriodFields } from "../../report/PeriodFields";
-import { COMPARISONS } from "../../report/periods";
+import { COMPARISONS, offered } from "../../report/periods";
 import { Button } from "../../ui/Button";
 import { boundTo, SelectField } from "../../ui/fields";
 import { spoken } from "../../values/words";
@@ -26,7 +26,10 @@ export function MeasureForm({ metric, catalog, address, tab }: Props) {
   const isDated = catalog.isDated(metrics);
   const breakdowns: Record<string, [words: string, args: Args]> = Object.fromEntries([
     ["none", ["Nothing", {}]],
-    ...(isDated ? grains : []).map((every) => [`every ${every}`, [spoken(every), { every }]]),
+    ...(isDated ? offered(grains, catalog.calendar) : []).map((every) => [
+      `every ${every}`,
+      [spoken(every), { every }],
+    ]),
     ...catalog.groupsOf(metrics).map((column) => [`by ${column}`, [spoken(column), { by: [column] }]]),
   ]);
   const period = useSignal<Period | undefined>(isDated ? { name: "last_12_months" } : undefined);
@@ -52,7 +55,7 @@ export function MeasureForm({ metric, catalog, address, tab }: Props) {
 
   return (
     <form ref={form} class="measure-form" aria-label={spoken(metric)} onSubmit={submit}>
-      {isDated && <PeriodFields optional="All time" {...boundTo(period)} />}
+      {isDated && <PeriodFields calendar={catalog.calendar} optional="All time" {...boundTo(period)} />}
       <SelectField
         label="Break down by"
         options={Object.fromEntries(Object.entries(breakdowns).map(([key, [words]]) => [key, words]))}

@@ -1,6 +1,6 @@
 import { type Catalog, grains } from "../../connector/catalog";
 import { measureName } from "../../connector/typed";
-import { PERIODS } from "../../report/periods";
+import { offered, PERIODS } from "../../report/periods";
 import type { Completion } from "../../ui/code/complete";
 
 const maxCompletions = 8;
@@ -27,8 +27,13 @@ export function completeMeasure(text: string, caret: number, catalog: Catalog): 
     by: columns,
     where: columns,
     and: columns,
-    every: () => plain(grains),
-    in: () => plain(isFiltering ? [] : Object.keys(PERIODS).filter((name) => name !== "custom")),
+    every: () => plain(offered(grains, catalog.calendar)),
+    in: () =>
+      plain(
+        isFiltering
+          ? []
+          : offered(Object.keys(PERIODS), catalog.calendar).filter((name) => name !== "custom"),
+      ),
     compare: () => plain(["previous", "year_before"]),
     with: () => plain(["total"]),
   };
