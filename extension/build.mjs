@@ -15,6 +15,7 @@ const pages = {
   sidepanel: "src/sidepanel/main.tsx",
   report: "src/report/main.tsx",
   chart: "src/viewer/main.tsx",
+  kept: "src/handover/kept/main.tsx",
   print: "src/handover/print/main.ts",
   offscreen: "src/offscreen/main.ts",
   headless: "src/headless/main.ts",

@@ -20,11 +20,25 @@ type NewSchedule struct {
 	Cron string `json:"cron"`
 	// When is a condition, such as "s2.late > 0". Without one, every run is delivered.
 	When string `json:"when,omitempty"`
+	// Words are set on a condition that was picked.
+	Words *AlertWords `json:"words,omitempty"`
+	// Once sends an alert only when it starts to hold.
+	Once bool `json:"once,omitempty"`
+	// Keep stores each run that is to be sent, as a KeptRun of its owner's.
+	Keep bool `json:"keep,omitempty"`
 	// To are email addresses, and Webhooks are names from the connector's configuration.
 	To       []string `json:"to,omitempty"`
 	Webhooks []string `json:"webhooks,omitempty"`
 	// Choices are each run's. Saving fills in the period and the tenant keys, so that they never change unasked.
 	Choices NewRun `json:"choices,omitzero"`
+}
+
+// AlertWords say a condition that compares a figure with a number. They have no part in the comparison.
+type AlertWords struct {
+	Label  string `json:"label"`
+	Format Format `json:"format,omitempty"`
+	// Limit is the number as it was typed, such as "$100,000".
+	Limit string `json:"limit"`
 }
 
 // Schedule runs a report unattended, with its owner's access.
@@ -35,6 +49,8 @@ type Schedule struct {
 	// Title is the report's, as its owner last saw it.
 	Title     string    `json:"title"`
 	Timetable Timetable `json:"timetable"`
+	// Condition is When as people read it, such as "Revenue is below 100,000".
+	Condition string `json:"condition,omitempty"`
 	// Note is what its owner may not expect of it.
 	Note string `json:"note,omitempty"`
 	// Broken says why its next run would be refused.
@@ -79,12 +95,15 @@ type ScheduleRun struct {
 	// Reason says why it failed, or what it is waiting for.
 	Reason     string        `json:"reason,omitempty"`
 	Deliveries []RunDelivery `json:"deliveries,omitempty"`
+	// Kept is the ID of its KeptRun, and NotKept says why it has none though its schedule asks for one.
+	Kept    string `json:"kept,omitempty"`
+	NotKept string `json:"not_kept,omitempty"`
 }
 
 // RunOutcome is how far a schedule's run has come.
 type RunOutcome string
 
-// A run is quiet when its condition does not hold, and has failed if even one delivery has.
+// A run is quiet when its condition does not hold or all have been told that it does, and has failed if even one delivery has.
 const (
 	RunWaiting   RunOutcome = "waiting"
 	RunRunning   RunOutcome = "running"
@@ -126,4 +145,6 @@ const (
 	DeliveryFailed  DeliveryState = "failed"
 	// DeliveryRemoved is for a recipient who was taken off the schedule during the run, and got nothing.
 	DeliveryRemoved DeliveryState = "removed"
+	// DeliveryTold is for one who has had the alert since it started to hold, and so got nothing.
+	DeliveryTold DeliveryState = "told"
 )

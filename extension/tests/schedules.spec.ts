@@ -62,7 +62,15 @@ test("a user schedules an alert, sees its times and outcomes, and mends or remov
 
   await dialog.getByLabel("Email to").fill("someone@other.test");
   await dialog.getByLabel("Post to finance").check();
-  await dialog.getByLabel("Only if").fill("s2.late > 0");
+  const send = dialog.getByLabel("Send", { exact: true });
+  await send.selectOption({ label: "Only if Late…" });
+  await dialog.getByLabel("Is", { exact: true }).selectOption("above");
+  await dialog.getByLabel("Number").fill("1.000");
+  await button(page, "Save schedule").click();
+  await expect(dialog.getByRole("alert")).toContainText("“1.000” can be read in two ways");
+  await dialog.getByLabel("Number").fill("0");
+  await dialog.getByLabel("Only when it starts to hold").check();
+  await dialog.getByLabel("Keep each run").check();
   await button(page, "Save schedule").click();
   await expect(dialog.getByRole("alert")).toContainText("Use an address at example.com");
   await expect(dialog.getByRole("alert")).toBeInViewport({ ratio: 1 });
@@ -79,11 +87,16 @@ test("a user schedules an alert, sees its times and outcomes, and mends or remov
   }
   await runNow(1, /^Delivered .* by hand/);
   const late = await database.number("SELECT count(*) FROM orders WHERE settled_at > due_at");
-  expect(hook.texts).toEqual([expect.stringContaining(`s2.late is ${late}.`)]);
+  expect(hook.texts).toEqual([expect.stringContaining(`Late is above 0. It is ${late}.`)]);
+  await expect(dialog).toContainText("only if Late is above 0, when that starts to hold");
+  await expect(runs.getByRole("link", { name: "Open" })).toHaveCount(1);
 
   await button(dialog, "Edit").click();
   await expect(dialog.getByLabel("At", { exact: true })).toHaveValue("17:30");
-  await dialog.getByLabel("Only if").fill(`s2.late > ${late}`);
+  await expect(dialog.getByLabel("Number")).toHaveValue("0");
+  await send.selectOption("typed");
+  await expect(dialog.getByLabel("Only if", { exact: true })).toHaveValue("s2.late > 0");
+  await dialog.getByLabel("Only if", { exact: true }).fill(`s2.late > ${late}`);
   await button(page, "Save schedule").click();
   await runNow(2, /^Not sent: the condition did not hold/);
   expect(hook.texts).toHaveLength(1);
@@ -145,7 +158,8 @@ test("a schedule outlasts edits of its report, and says when one has broken it",
   await expect(dialog).not.toContainText("never move");
   await dialog.getByLabel("Who").fill("b");
   await dialog.getByLabel("Post to finance").check();
-  await dialog.getByLabel("Only if").fill("s1.rows[0].n > 0");
+  await dialog.getByLabel("Send", { exact: true }).selectOption("typed");
+  await dialog.getByLabel("Only if", { exact: true }).fill("s1.rows[0].n > 0");
   await button(page, "Save schedule").click();
   await expect(dialog).toContainText("Last month · Who: b");
   await button(dialog, "Close").click();

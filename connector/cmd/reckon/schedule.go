@@ -78,6 +78,8 @@ func addScheduleCommand(g *globals, asJSON *bool) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&request.Cron, "cron", "", "when it runs, in the environment's zone: an `EXPRESSION` of minute, hour, day, month and weekday")
 	flags.StringVar(&request.When, "when", "", "deliver only if this `CONDITION` holds, such as \"s2.late > 0\"")
+	flags.BoolVar(&request.Once, "once", false, "deliver an alert only when its condition starts to hold")
+	flags.BoolVar(&request.Keep, "keep", false, "keep each run that is sent, to be opened later as it was")
 	flags.StringArrayVar(&request.To, "to", nil, "send it to this email `ADDRESS`; may be repeated")
 	flags.StringArrayVar(&request.Webhooks, "webhook", nil, "post it to the webhook with this `NAME` in the configuration; may be repeated")
 	flags.StringVar(&user, "user", "", "make it the schedule of the user with this `NAME`, with their access")
@@ -193,7 +195,13 @@ func printSchedule(w io.Writer, schedule protocol.Schedule) {
 	if period := schedule.Choices.Period; period != nil {
 		line("period", strings.TrimSpace(strings.Join([]string{string(period.Name), period.From, period.To}, " ")))
 	}
-	line("only if", schedule.When)
+	line("only if", schedule.Condition)
+	if schedule.Once {
+		line("", "when that starts to hold")
+	}
+	if schedule.Keep {
+		line("keeps", "each run that is sent")
+	}
 	line("to", strings.Join(slices.Concat(schedule.To, schedule.Webhooks), ", "))
 	line("note", schedule.Note)
 	line("broken", schedule.Broken)
@@ -213,12 +221,15 @@ func outcomeLines(run protocol.ScheduleRun) []string {
 	lines := []string{string(run.Outcome)}
 	if run.Outcome == protocol.RunQuiet {
 		lines[0] = "nothing to send, since the condition did not hold"
+		if len(run.Deliveries) > 0 {
+			lines[0] = "nothing to send, since the condition still holds"
+		}
 	}
 	if run.Late != nil {
 		lines[0] += " (late)"
 	}
-	if run.Reason != "" {
-		lines = append(lines, "  "+run.Reason)
+	if reason := cmp.Or(run.Reason, run.NotKept); reason != "" {
+		lines = append(lines, "  "+reason)
 	}
 	for _, delivery := range run.Deliveries {
 		if delivery.Error != "" {

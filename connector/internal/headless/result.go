@@ -88,6 +88,12 @@ func (r *Result) Lines(ctx context.Context) (lines [][]Part, err error) {
 	return lines, err
 }
 
+// Show gives that part as the page would word it.
+func (r *Result) Show(ctx context.Context, cited reference.Reference, format protocol.Format) (text string, err error) {
+	err = r.job.call(ctx, &text, "show", cited.Step, append([]any{}, cited.Path...), format)
+	return text, err
+}
+
 // Mail is audited as an export, or refused, as is each of the forms below.
 func (r *Result) Mail(ctx context.Context) (mail Mail, err error) {
 	err = r.job.call(ctx, &mail, "mail")
@@ -110,6 +116,12 @@ func (r *Result) Workbook(ctx context.Context) (file File, err error) {
 func (r *Result) Page(ctx context.Context) (file File, err error) {
 	err = r.job.call(ctx, &file, "page", "html")
 	return file, err
+}
+
+// Keep is the panel's Keep this run. It returns the kept run's ID.
+func (r *Result) Keep(ctx context.Context) (id string, err error) {
+	err = r.job.call(ctx, &id, "keep")
+	return id, err
 }
 
 // PDF is the panel's Print.

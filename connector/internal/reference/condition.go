@@ -111,6 +111,25 @@ func (c Condition) Steps() (steps []string) {
 	return steps
 }
 
+// relations word the operators, by what they hold for.
+var relations = map[[3]bool]string{
+	operators["<"]: "below", operators["<="]: "at most", operators[">"]: "above", operators[">="]: "at least",
+	operators["="]: "exactly", operators["!="]: "not",
+}
+
+// Limit gives the figure that is compared with a number, and how, as in "below". The relation is empty for any other condition.
+func (c Condition) Limit() (figure Reference, relation string) {
+	if c.right.Step != "" || c.right.constant.kind != kindNumber {
+		return figure, ""
+	}
+	return c.left.Reference, relations[operators[c.operator]]
+}
+
+// EmptyError names a value that is null, NaN or infinite, and so is neither above nor below anything.
+type EmptyError string
+
+func (e EmptyError) Error() string { return string(e) + " is empty" }
+
 // Holds compares exactly. What cannot be compared is an error, which quotes no value.
 // Found spells out the values that were read, as in "s2.late is 3".
 func (c Condition) Holds(read func(Reference) (json.RawMessage, error)) (holds bool, found string, _ error) {
@@ -124,7 +143,9 @@ func (c Condition) Holds(read func(Reference) (json.RawMessage, error)) (holds b
 		if err != nil {
 			return false, "", err
 		}
-		values[i] = decode(part)
+		if values[i] = decode(part); values[i].kind == kindBlank {
+			return false, "", EmptyError(side.Text)
+		}
 		said = append(said, side.Text+" is "+values[i].text)
 	}
 	order, comparable := compare(values[0], values[1], c.orders())
@@ -167,8 +188,6 @@ func (v value) truth() (truth, isOne bool) {
 func (v value) noun() string {
 	_, isTruth := v.truth()
 	switch {
-	case v.kind == kindBlank:
-		return "empty (null, NaN or infinite)"
 	case v.kind == kindNumber:
 		return "a number"
 	case v.kind == kindString:

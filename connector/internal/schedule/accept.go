@@ -45,7 +45,7 @@ func (s *Service) accept(ctx context.Context, who access.Identity, id string, re
 	if schedule.To, schedule.Webhooks, err = s.acceptRecipients(request); err != nil {
 		return schedule, err
 	}
-	if err := checkCondition(schedule.When, found.Recipe); err != nil {
+	if err := checkAlert(schedule.NewSchedule, found.Recipe); err != nil {
 		return schedule, err
 	}
 	if schedule.Choices, err = s.Reports.Pin(ctx, who, found, request.Choices); err != nil {

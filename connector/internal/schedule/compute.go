@@ -3,7 +3,6 @@ package schedule
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +11,6 @@ import (
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/headless"
-	"reckon/connector/internal/reference"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -48,8 +46,11 @@ func (s *Service) authorize(ctx context.Context, schedule store.Schedule) (who a
 	return who, found, s.checkUnattended(found.Recipe)
 }
 
-// compute runs the report, and returns what to deliver: nil if the condition does not hold.
-func (s *Service) compute(ctx context.Context, schedule store.Schedule, run protocol.ScheduleRun) (*letter, error) {
+// A weigher is told whether an alert's condition holds, and says whether it is to be sent.
+type weigher func(ctx context.Context, holds bool) (wanted bool, _ error)
+
+// compute runs the report, and returns what to deliver: nil for an alert that is not to be sent.
+func (s *Service) compute(ctx context.Context, schedule store.Schedule, run protocol.ScheduleRun, weigh weigher) (*letter, error) {
 	who, found, err := s.authorize(ctx, schedule)
 	if err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func (s *Service) compute(ctx context.Context, schedule store.Schedule, run prot
 	}, nil)
 	var made *letter
 	if err == nil {
-		made, err = s.conclude(limited, schedule, run, result)
+		made, err = s.conclude(limited, schedule, run, result, weigh)
 		result.Close()
 		// Nobody will open it, and a frequent schedule would leave thousands. If this fails, retention removes it.
 		_ = s.Reports.Investigations.Delete(ctx, who, result.Investigation.ID)
@@ -78,35 +79,25 @@ func (s *Service) compute(ctx context.Context, schedule store.Schedule, run prot
 	return made, err
 }
 
-func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run protocol.ScheduleRun, result *headless.Result) (_ *letter, err error) {
+func (s *Service) conclude(
+	ctx context.Context, schedule store.Schedule, run protocol.ScheduleRun, result *headless.Result, weigh weigher,
+) (_ *letter, err error) {
 	if len(result.Faults) > 0 {
 		return nil, s.failureOf(ctx, result.Investigation.ID, result.Faults[0])
 	}
 	made := &letter{subject: result.Title, investigation: result.Investigation.ID, above: s.lateness(schedule, run), below: s.origin(schedule, run)}
 	if schedule.When != "" {
-		if err := s.checkRowsAreVisible(ctx, result.Investigation.ID); err != nil {
+		alert, err := s.judge(ctx, schedule.NewSchedule, result)
+		if err != nil {
 			return nil, err
 		}
-		condition, err := reference.ParseCondition(schedule.When)
-		holds, found, read := false, "", map[string]bool{}
-		if err == nil {
-			holds, found, err = condition.Holds(func(cited reference.Reference) (json.RawMessage, error) {
-				read[cited.Step] = true
-				return result.Read(ctx, cited)
-			})
+		if wanted, err := weigh(ctx, len(alert) > 0); err != nil || !wanted {
+			return nil, err
 		}
-		if err != nil {
-			return nil, invalid("The condition %s could not be checked: %v.", schedule.When, err)
-		} else if !holds {
-			return nil, nil
+		if schedule.Words != nil {
+			made.subject = conditionOf(schedule.NewSchedule) + " · " + made.subject
 		}
-		made.subject = "Alert: " + made.subject
-		made.above = append(made.above, fmt.Sprintf("The condition %s holds: %s.", schedule.When, found))
-		for _, step := range result.Steps {
-			if read[step.ID] && len(step.Doubts) > 0 {
-				made.above = append(made.above, reference.DoubtLine(step.Doubts))
-			}
-		}
+		made.subject, made.above = "Alert: "+made.subject, append(made.above, alert...)
 	}
 	if run.Late != nil {
 		made.subject += " (late)"
@@ -126,7 +117,16 @@ func (s *Service) conclude(ctx context.Context, schedule store.Schedule, run pro
 		}
 		made.workbook = &workbook
 	}
-	return made, made.checkSize()
+	if err := made.checkSize(); err != nil || !schedule.Keep {
+		return made, err
+	}
+	// Want of room to keep a report is no reason to withhold it.
+	made.kept, err = result.Keep(ctx)
+	if problem, ok := errors.AsType[*protocol.Problem](err); ok && problem.Code == protocol.ProblemTooLarge {
+		made.notKept, err = "This run was not kept. "+problem.Message, nil
+		made.below = append(made.below, made.notKept)
+	}
+	return made, err
 }
 
 // failureOf has only what the gate released of a step's error, which for a run is what sealed allows.

@@ -124,6 +124,7 @@ func (e *errand) recheck(ctx context.Context) error {
 		return err
 	}
 	e.keepRecipientsOf(latest)
+	e.spare(latest.Alert)
 	if e.run.Reason != "" {
 		return nil
 	}
@@ -187,7 +188,10 @@ func (e *errand) attempt(ctx context.Context, index int) error {
 	default:
 		delivery.State, delivery.Error = protocol.DeliveryFailed, refused.words
 	}
-	return e.save(ctx)
+	if err := e.save(ctx); err != nil {
+		return err
+	}
+	return e.noteTold(ctx, *delivery)
 }
 
 func (e *errand) send(ctx context.Context, s *Service, index int, l letter) *refusal {

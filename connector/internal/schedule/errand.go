@@ -37,6 +37,8 @@ type errand struct {
 	computed func()
 	// letter is the report or, once run.Reason is set, word of the failure.
 	letter letter
+	// holds is set once an alert's condition has been found to hold.
+	holds bool
 	// audited has the deliveries at which this letter has been tried.
 	audited map[int]bool
 }
@@ -105,7 +107,7 @@ func (e *errand) work(ctx context.Context) (err error) {
 	switch {
 	case e.has(protocol.DeliveryFailed) || e.run.Reason != "":
 		e.run.Outcome = protocol.RunFailed
-	case len(e.run.Deliveries) == 0:
+	case len(e.run.Deliveries) == 0, e.has(protocol.DeliveryTold) && !e.has(protocol.DeliverySent):
 		e.run.Outcome = protocol.RunQuiet
 	case !e.has(protocol.DeliverySent):
 		e.run.Outcome, e.run.Reason = protocol.RunFailed, "Its recipients were all removed while it ran, so nothing was sent."
@@ -157,7 +159,7 @@ func (e *errand) compute(ctx context.Context, tried bool) error {
 		e.run.Unfinished--
 		return err
 	}
-	made, err := e.current().compute(ctx, e.schedule, e.run.ScheduleRun)
+	made, err := e.current().compute(ctx, e.schedule, e.run.ScheduleRun, e.weigh)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -169,8 +171,12 @@ func (e *errand) compute(ctx context.Context, tried bool) error {
 		return e.fail(ctx, err)
 	case made != nil:
 		e.letter, e.letter.made = *made, time.Now()
+		e.run.Kept, e.run.NotKept = made.kept, made.notKept
+	case e.holds:
+		// All have been told.
 	case tried:
-		return e.fail(ctx, invalid("The condition %s held, but the alert could not be delivered then. It no longer holds.", e.schedule.When))
+		return e.fail(ctx, invalid("The condition %s held, but the alert could not be delivered then. It no longer holds.",
+			conditionOf(e.schedule.NewSchedule)))
 	default:
 		e.run.Deliveries = nil
 	}

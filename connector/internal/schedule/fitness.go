@@ -8,7 +8,6 @@ import (
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/period"
-	"reckon/connector/internal/reference"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
@@ -51,29 +50,11 @@ func (s *Service) checkFit(schedule store.Schedule, found protocol.Report, due t
 	if err := s.checkUnattended(found.Recipe); err != nil {
 		return err
 	}
-	if err := checkCondition(schedule.When, found.Recipe); err != nil {
+	if err := checkAlert(schedule.NewSchedule, found.Recipe); err != nil {
 		return err
 	}
 	_, err := s.Reports.Plan(found, schedule.Choices, due)
 	return err
-}
-
-func checkCondition(when string, recipe protocol.Recipe) error {
-	if when == "" {
-		return nil
-	}
-	condition, err := reference.ParseCondition(when)
-	if err != nil {
-		return invalid("The condition cannot be read: %v.", err)
-	}
-	for _, id := range condition.Steps() {
-		if !slices.ContainsFunc(recipe.Blocks, func(block protocol.Block) bool {
-			return block.Step != nil && block.Step.ID == id && block.Step.Tool.Declaration().Yields == protocol.YieldsValue
-		}) {
-			return invalid("The condition reads %.20s, which is not a query or snippet of this report. Use the number of one that is.", id)
-		}
-	}
-	return nil
 }
 
 // sameDays warns of a schedule that would send the same days for ever.

@@ -215,7 +215,7 @@ func (f *fixture) run(id string) (run protocol.ScheduleRun) {
 func (f *fixture) ended(id string, wanted func([]protocol.ScheduleRun) bool) []protocol.ScheduleRun {
 	f.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(often) {
-		runs, err := f.app.Store.ScheduleRuns(f.Context(), id, store.KeptRuns)
+		runs, err := f.app.Store.ScheduleRuns(f.Context(), id, store.RememberedRuns)
 		require.NoError(f, err)
 		open := len(runs) == 0
 		for _, run := range runs {

@@ -29,6 +29,8 @@ type letter struct {
 	message       string
 	mail          headless.Mail
 	workbook      *headless.File
+	// kept and notKept are as in the run.
+	kept, notKept string
 }
 
 func (l letter) size() int {
@@ -100,7 +102,10 @@ func (s *Service) origin(schedule store.Schedule, run protocol.ScheduleRun) []st
 	times, _ := parseTimetable(schedule.Cron, s.zone(schedule.Environment))
 	text := fmt.Sprintf("Scheduled in Reckon by %s. %s (%s)", schedule.Owner, times.words(), times.zone)
 	if schedule.When != "" {
-		text += ", if " + schedule.When
+		text += ", if " + conditionOf(schedule.NewSchedule)
+	}
+	if schedule.Once {
+		text += ". It is not sent again until that has ended and started anew"
 	}
 	if run.ByHand {
 		text += ". This run was asked for by hand"

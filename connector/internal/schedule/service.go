@@ -205,7 +205,7 @@ func (s *Service) present(ctx context.Context, schedule store.Schedule) (protoco
 	schedule.Next = times.nextOf(schedule, runs, time.Now())
 	shown := protocol.Schedule{
 		NewSchedule: schedule.NewSchedule, ID: schedule.ID, Owner: schedule.Owner, Title: schedule.Title,
-		Timetable: times.from(schedule.Next), Stopped: schedule.Stopped, Runs: runs,
+		Timetable: times.from(schedule.Next), Stopped: schedule.Stopped, Runs: runs, Condition: conditionOf(schedule.NewSchedule),
 	}
 	// A report that is gone stops the schedule at its next run.
 	if schedule.Stopped != "" {

@@ -26,7 +26,7 @@ func (s *Service) followZone(ctx context.Context, schedule store.Schedule) error
 	if err != nil || schedule.Stopped != "" || schedule.Zone == times.zone.String() {
 		return nil //nolint:nilerr // One that cannot be read is stopped when it falls due.
 	}
-	runs, err := s.Store.ScheduleRuns(ctx, schedule.ID, store.KeptRuns)
+	runs, err := s.Store.ScheduleRuns(ctx, schedule.ID, store.RememberedRuns)
 	if err != nil {
 		return err
 	}

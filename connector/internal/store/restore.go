@@ -106,6 +106,10 @@ func (s statements) forgoPastRuns() error {
 	if err != nil {
 		return err
 	}
+	// An alert may have ended and started again since.
+	if _, err := s.exec(`UPDATE schedules SET body = json_remove(body, '$.alert')`); err != nil {
+		return err
+	}
 	open, err := s.openRuns(math.MaxInt64)
 	for _, run := range open {
 		run.Outcome, run.Reason = protocol.RunFailed, "The store was restored from a backup that was made during this run. "+

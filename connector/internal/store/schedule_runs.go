@@ -10,8 +10,8 @@ import (
 	"reckon/protocol"
 )
 
-// KeptRuns is how many of a schedule's latest runs are kept.
-const KeptRuns = 100
+// RememberedRuns is how many of a schedule's latest runs have a record.
+const RememberedRuns = 100
 
 // HeldRun is a schedule's run, with the claim of the one process that may write it.
 type HeldRun struct {
@@ -42,7 +42,7 @@ func (s statements) addRun(run HeldRun) error {
 		run.ID, run.Schedule, run.Due.UnixMicro(), run.Holder, run.heldUntil(), asJSON(run))
 	if err == nil {
 		_, err = s.exec(`DELETE FROM schedule_runs WHERE schedule_id = ? AND held_until IS NULL AND id NOT IN
-			(SELECT id FROM schedule_runs WHERE schedule_id = ? ORDER BY due_at DESC LIMIT ?)`, run.Schedule, run.Schedule, KeptRuns)
+			(SELECT id FROM schedule_runs WHERE schedule_id = ? ORDER BY due_at DESC LIMIT ?)`, run.Schedule, run.Schedule, RememberedRuns)
 	}
 	return err
 }
@@ -73,7 +73,7 @@ func (s *Store) AddRun(ctx context.Context, run HeldRun, allow func(others []pro
 		if err := tx.get(new(string), `SELECT id FROM schedules WHERE id = ? `+s.forUpdate, run.Schedule); err != nil {
 			return err
 		}
-		others, err := tx.runs(run.Schedule, KeptRuns)
+		others, err := tx.runs(run.Schedule, RememberedRuns)
 		if err != nil {
 			return err
 		}

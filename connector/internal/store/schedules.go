@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -26,11 +27,29 @@ type Schedule struct {
 	Zone string `json:"zone,omitempty"`
 	// RestoredAt is when it came back from a backup. Its due times until then may have been delivered already.
 	RestoredAt time.Time `json:"restored_at,omitzero"`
+	Alert      Alert     `json:"alert,omitzero"`
 
 	ID      string    `json:"-"`
 	Owner   string    `json:"-"`
 	Next    time.Time `json:"-"`
 	Stopped string    `json:"-"`
+}
+
+// Alert is what a schedule that is sent Once remembers. A recipient who was told after Quiet knows that it holds.
+type Alert struct {
+	// Quiet is the latest due time at which the condition did not hold, or when the alert began afresh.
+	Quiet time.Time `json:"quiet,omitzero"`
+	// Told has the due time of the latest alert that reached each recipient.
+	Told map[string]time.Time `json:"told,omitempty"`
+}
+
+// watches says that two are alerts of one thing, whoever gets them and whenever.
+func (s Schedule) watches(other Schedule) bool {
+	subject := func(s Schedule) string {
+		text, _ := json.Marshal([]any{s.Report, s.When, s.Once, s.Choices})
+		return string(text)
+	}
+	return subject(s) == subject(other)
 }
 
 // AuditRecord is about the schedule, whose ID starts its subject.
@@ -101,7 +120,11 @@ func (s *Store) SaveSchedule(ctx context.Context, by string, schedule Schedule) 
 			err = tx.get(&row, `INSERT INTO schedules VALUES (?, ?, ?, ?, '', ?, ?) RETURNING *`,
 				NewID(), schedule.Owner, schedule.Cron, schedule.Next.UnixMicro(), now().UnixMicro(), asJSON(schedule))
 		} else if err = tx.get(&row, `SELECT * FROM schedules WHERE id = ? `+s.forUpdate, schedule.ID); err == nil {
-			if old := row.schedule(); old.Cron == schedule.Cron && old.Stopped == "" {
+			old := row.schedule()
+			if schedule.Alert = old.Alert; old.Stopped != "" || !schedule.watches(old) {
+				schedule.Alert = Alert{Quiet: now()}
+			}
+			if old.Cron == schedule.Cron && old.Stopped == "" {
 				schedule.Next, schedule.Zone, schedule.RestoredAt = old.Next, old.Zone, old.RestoredAt
 			}
 			err = tx.get(&row, `UPDATE schedules SET next_at = ?, cron = ?, stopped = '', body = ? WHERE id = ? RETURNING *`,
@@ -114,6 +137,19 @@ func (s *Store) SaveSchedule(ctx context.Context, by string, schedule Schedule) 
 		return tx.audit(row.schedule().AuditRecord(AuditScheduleSaved, by, "sends report "+schedule.Report+" to "+recipients))
 	})
 	return row.schedule(), err
+}
+
+// ChangeAlert changes what a schedule remembers, or returns ErrNotFound.
+func (s *Store) ChangeAlert(ctx context.Context, id string, change func(*Alert)) error {
+	return s.write(ctx, func(tx statements) error {
+		body := asJSON(Schedule{Alert: Alert{Told: map[string]time.Time{}}})
+		if err := tx.get(&body, `SELECT body FROM schedules WHERE id = ? `+s.forUpdate, id); err != nil {
+			return err
+		}
+		change(&body.V.Alert)
+		_, err := tx.exec(`UPDATE schedules SET body = ? WHERE id = ?`, body, id)
+		return err
+	})
 }
 
 // StopSchedule keeps one from falling due again. It returns ErrNotFound if that is gone, has changed hands or has stopped already.

@@ -7,6 +7,7 @@ import { Icon } from "../ui/icons";
 import { ChartCard } from "./ChartCard";
 import { ChartImage } from "./ChartImage";
 import { Choices } from "./Choices";
+import { Gone } from "./Gone";
 import { Marks } from "./Marks";
 import { Table } from "./Table";
 import { TablePreview } from "./TablePreview";
@@ -81,6 +82,7 @@ function view({ figure, medium, titled }: Props) {
         </span>
       );
     case "gone":
+      if (figure.noun) return <Gone title={figure.stepTitle} noun={figure.noun} />;
       return (
         <span class="cited gone-figure" {...hooks}>
           {wordsOf(figure)}

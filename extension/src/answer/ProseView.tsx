@@ -4,6 +4,7 @@ import type { Node, Prose } from "../document/document";
 import { Code } from "../ui/Code";
 import { Scroller } from "../ui/Scroller";
 import { FigureView, type Medium } from "./FigureView";
+import { Gone } from "./Gone";
 import "./markdown.css";
 import "./table.css";
 
@@ -15,6 +16,10 @@ export function ProseView({ prose: { nodes, figures }, medium }: { prose: Prose;
       return figure && <FigureView titled figure={figure} medium={medium} />;
     }
     if (node.tag === "code-block") return <Code language={node.language} text={node.text} />;
+    const [only] = node.tag === "paragraph" && node.children.length === 1 ? node.children : [];
+    const alone = typeof only === "object" && "figure" in only ? figures[only.figure] : undefined;
+    // What stood alone was a table, as a rule.
+    if (alone?.kind === "gone") return <Gone title={alone.stepTitle} noun={alone.noun} />;
     const children = node.children.map(view);
     switch (node.tag) {
       case "paragraph":

@@ -964,11 +964,25 @@ export interface NewSchedule {
   cron: string;
   /** When is a condition, such as "s2.late > 0". Without one, every run is delivered. */
   when?: string;
+  /** Words are set on a condition that was picked. */
+  words?: AlertWords;
+  /** Once sends an alert only when it starts to hold. */
+  once?: boolean;
+  /** Keep stores each run that is to be sent, as a KeptRun of its owner's. */
+  keep?: boolean;
   /** To are email addresses, and Webhooks are names from the connector's configuration. */
   to?: string[];
   webhooks?: string[];
   /** Choices are each run's. Saving fills in the period and the tenant keys, so that they never change unasked. */
   choices?: NewRun;
+}
+
+/** AlertWords say a condition that compares a figure with a number. They have no part in the comparison. */
+export interface AlertWords {
+  label: string;
+  format?: Format;
+  /** Limit is the number as it was typed, such as "$100,000". */
+  limit: string;
 }
 
 /** Schedule runs a report unattended, with its owner's access. */
@@ -978,6 +992,8 @@ export interface Schedule extends NewSchedule {
   /** Title is the report's, as its owner last saw it. */
   title: string;
   timetable: Timetable;
+  /** Condition is When as people read it, such as "Revenue is below 100,000". */
+  condition?: string;
   /** Note is what its owner may not expect of it. */
   note?: string;
   /** Broken says why its next run would be refused. */
@@ -1022,6 +1038,9 @@ export interface ScheduleRun {
   /** Reason says why it failed, or what it is waiting for. */
   reason?: string;
   deliveries?: RunDelivery[];
+  /** Kept is the ID of its KeptRun, and NotKept says why it has none though its schedule asks for one. */
+  kept?: string;
+  not_kept?: string;
 }
 
 /** RunOutcome is how far a schedule's run has come. */
@@ -1044,7 +1063,7 @@ export interface RunDelivery {
 export type Channel = "email" | "webhook";
 
 /** DeliveryState is how far a delivery has come. */
-export type DeliveryState = "pending" | "sending" | "sent" | "failed" | "removed";
+export type DeliveryState = "pending" | "sending" | "sent" | "failed" | "removed" | "told";
 
 /** SentKind says what a SentPart is. */
 export type SentKind = "question" | "typed" | "receipt" | "schema" | "notes" | "setting" | "notice";

@@ -9,6 +9,10 @@ export function auditExport(
   format: string,
   rows: number,
 ): Promise<void> {
-  const source = [...title.replace(/\p{Cc}/gu, " ")].slice(0, MaxTitleLength).join("");
-  return connector.export(investigation.id, { source, format, rows });
+  return connector.export(investigation.id, { source: oneLine(title), format, rows });
+}
+
+/** Text as the connector takes a name. */
+export function oneLine(text: string, maxLength = MaxTitleLength): string {
+  return [...text.replace(/\p{Cc}/gu, " ")].slice(0, maxLength).join("");
 }

@@ -130,8 +130,8 @@ export type Content =
   | { kind: "blank" }
   /** The reason holds no cell. */
   | { kind: "broken"; reason: string }
-  /** It was withheld from the model, so it was never stored, and the panel has closed since. */
-  | { kind: "gone" }
+  /** It was withheld from the model, so it was never stored, and the panel has closed since. `noun` is set on a step's own chart, table or cards. */
+  | { kind: "gone"; noun?: string }
   | { kind: "waiting" };
 
 export type TableFigure = Extract<Figure, { kind: "table" }>;

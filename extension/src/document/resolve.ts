@@ -1,6 +1,6 @@
 import type { DrawnChart } from "../charts/chart";
-import { MaxDirectRows, MaxSampleRows, type Step } from "../connector/protocol.gen";
-import { fetches } from "../connector/tools";
+import { MaxDirectRows, MaxSampleRows, type Step, tools } from "../connector/protocol.gen";
+import { displays, fetches } from "../connector/tools";
 import type { LiveThread } from "../offscreen/link";
 import { follow, type Path, walk } from "../values/path";
 import type { Reference } from "../values/references";
@@ -21,7 +21,7 @@ export type Resolution =
   /** One that had no rows to draw has no `chart`. */
   | { kind: "chart"; step: Step; chart?: DrawnChart }
   /** It was withheld from the model, so it was never stored, and the panel has closed since. */
-  | { kind: "gone" }
+  | { kind: "gone"; noun?: string }
   | { kind: "waiting" }
   | { kind: "broken"; reason: string };
 
@@ -50,7 +50,10 @@ export function resolve({ step: id, path, format, error }: Citation, { steps, re
   if (Array.isArray(sample) && sample.length >= (firstCount(format) ?? Number.POSITIVE_INFINITY)) {
     return { kind: "value", step, value: sample, path: ["sample"] };
   }
-  if (live === undefined && step.withheld) return { kind: "gone" };
+  if (live === undefined && step.withheld) {
+    const isWhole = displays(step) && path.length === 0;
+    return { kind: "gone", noun: isWhole ? tools[step.tool]?.noun : undefined };
+  }
   return path[0] === "rows" && whole !== undefined && walk(whole, ["sample"])
     ? broken(
         `step ${id} has ${counted(step.rows ?? 0, "row")}, and text can cite only a small result of up to ${MaxDirectRows}`,

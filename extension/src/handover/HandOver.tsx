@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { textOf } from "../document/text";
 import { Button, CopyButton } from "../ui/Button";
+import { Confirm } from "../ui/Confirm";
 import { download } from "../ui/download";
 import { boundTo, CheckField } from "../ui/fields";
 import { More } from "../ui/More";
@@ -16,6 +17,8 @@ interface Props {
   /** Absent until there is something to hand over. */
   outlet?: Outlet;
   copyLabel?: string;
+  /** The seq of the reply that is handed over, under which a kept run is then listed. */
+  answer?: number;
   /** Keeps to one narrow row, with `children` in it, and the less used ways and `more` in a menu. */
   compact?: boolean;
   children?: ComponentChildren;
@@ -23,10 +26,14 @@ interface Props {
 }
 
 /** The ways in which an answer, a report or the results of typed steps leave. */
-export function HandOver({ outlet, copyLabel = "Copy answer", compact, children, more }: Props) {
+export function HandOver({ outlet, copyLabel = "Copy answer", answer, compact, children, more }: Props) {
   const task = useTask();
   const withCode = useSignal(false);
   const working = useSignal("");
+  const keeping = useSignal(false);
+  const askToKeep = (open: boolean) => () => {
+    keeping.value = open;
+  };
   const disabled = !outlet;
 
   async function copy(): Promise<void> {
@@ -72,6 +79,15 @@ export function HandOver({ outlet, copyLabel = "Copy answer", compact, children,
     <>
       {button("Download HTML", "download", savePage)}
       {button("Print", "print", print)}
+      <Button
+        look="quiet small"
+        icon="keep"
+        aria-haspopup="dialog"
+        disabled={disabled}
+        onClick={askToKeep(true)}
+      >
+        Keep this run
+      </Button>
       <CheckField label="Include SQL" {...boundTo(withCode)} />
       {more}
     </>
@@ -83,6 +99,18 @@ export function HandOver({ outlet, copyLabel = "Copy answer", compact, children,
       {button("Download Excel", "download", saveWorkbook)}
       {children}
       {compact ? <More>{lessUsed}</More> : lessUsed}
+      {keeping.value && outlet && (
+        <Confirm
+          title="Keep this run?"
+          verb="Keep"
+          look="primary"
+          action={async () => void (await outlet.keep(withCode.value, answer))}
+          onClose={askToKeep(false)}
+        >
+          Its figures, tables and charts are stored on the connector as they are now, under your name. Whoever
+          this is shared with can open them, if they may see the same data.
+        </Confirm>
+      )}
       {task.error && <Notice tone="danger">{task.error}</Notice>}
     </div>
   );

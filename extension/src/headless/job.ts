@@ -3,7 +3,7 @@ import { ConnectorError, failureOf } from "../connector/error";
 import type { Event, ReportRun, Session } from "../connector/protocol.gen";
 import { answerDocument } from "../document/answer";
 import type { Fault, RunDocument } from "../document/document";
-import { Filler } from "../document/filler";
+import { Filler, referenceTo } from "../document/filler";
 import { lineageOf } from "../document/lineage";
 import { readValue } from "../document/read";
 import { reportDocument } from "../document/report";
@@ -67,6 +67,16 @@ export class Job {
     return readValue({ step, path: path ?? [] }, (await this.#open()).link);
   }
 
+  async show(step: string, path: Path, format: string): Promise<string> {
+    const filler = new Filler((await this.#open()).link);
+    const figure = await filler.whole(() => filler.figure(referenceTo(step, path, format || undefined)));
+    if (figure.kind === "text") return figure.text;
+    throw new ConnectorError(
+      "invalid",
+      "The alert's figure cannot be shown. Edit the schedule, and pick it again.",
+    );
+  }
+
   /** Runs the steps that the connector has added since. */
   async carry(): Promise<void> {
     await (await this.#open()).link.refresh();
@@ -115,6 +125,10 @@ export class Job {
 
   async page(format: "html" | "pdf"): Promise<WireFile> {
     return wireFileOf(await this.#forms().page(format, false));
+  }
+
+  async keep(): Promise<string> {
+    return (await this.#forms().keep()).id;
   }
 
   async stop(): Promise<void> {

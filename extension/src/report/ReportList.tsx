@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Connector } from "../connector/client";
 import type { ReportSummary } from "../connector/protocol.gen";
+import { KeptRuns } from "../handover/kept/KeptList";
 import { Icon } from "../ui/icons";
 import { Notice } from "../ui/Notice";
 import { useLoaded, useTask } from "../ui/task";
@@ -58,6 +59,7 @@ export function ReportList({ connector }: { connector: Connector }) {
         </ul>
       )}
       <ScheduleList connector={connector} reports={reports} />
+      <KeptRuns connector={connector} />
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { defaultKey, hasKeyChoice } from "../../connector/tenant";
 import { reportDocument } from "../../document/report";
 import { FileRequest } from "../../files/FileRequest";
 import { HandOver } from "../../handover/HandOver";
+import { KeptRuns } from "../../handover/kept/KeptList";
 import { Outlet } from "../../handover/outlet";
 import { Button, CopyButton } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
@@ -74,6 +75,7 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
           client={schedules}
           report={report}
           shown={run?.recipe ?? recipe}
+          filler={running ? undefined : run?.filler}
           environments={session.environments}
         />
         {summary.shared && (
@@ -115,6 +117,7 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
           {proof && <p class="caption">Checked on saving: {verdictOf(proof)}.</p>}
         </Controls>
         {canExport && <HandOver outlet={outlet} />}
+        <KeptRuns connector={client.connector} report={summary.id} />
         {run && <Results key={run.investigation.id} run={run} running={running} canExport={canExport} />}
         {run && <FileRequest link={run.link} datasetBytes={session.dataset_bytes} />}
       </main>

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { Environment, Recipe, Report, Schedule, Schedules } from "../../connector/protocol.gen";
 import { allowExport, sourcesOf } from "../../connector/sources";
+import type { Filler } from "../../document/filler";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { Notice } from "../../ui/Notice";
@@ -16,6 +17,8 @@ interface Props {
   report: Report;
   /** The recipe as the page last ran it. */
   shown: Recipe;
+  /** That run's, once it has ended. */
+  filler?: Filler;
   environments: Environment[];
 }
 

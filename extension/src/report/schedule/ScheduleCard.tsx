@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { Schedule, ScheduleRun } from "../../connector/protocol.gen";
+import { KeptLink } from "../../handover/kept/KeptList";
 import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Confirm";
 import { Icon, type IconName } from "../../ui/icons";
@@ -10,7 +11,7 @@ import { spoken } from "../../values/words";
 import { periodText } from "../periods";
 import type { ScheduleClient } from "./client";
 import { NextTimes } from "./NextTimes";
-import { circumstances, faultsOf, isUnderWay, OUTCOMES, troubleOf } from "./words";
+import { circumstances, faultsOf, isUnderWay, outcomeOf, troubleOf } from "./words";
 
 const FIRST_RUNS = 3;
 const ICONS: Record<ScheduleRun["outcome"], IconName> = {
@@ -28,7 +29,8 @@ interface Props {
 }
 
 export function ScheduleCard({ client, schedule, onEdit }: Props) {
-  const { id, timetable, to = [], webhooks = [], when, choices = {}, note, stopped, broken, runs } = schedule;
+  const { id, timetable, to = [], webhooks = [], choices = {}, note, stopped, broken, runs } = schedule;
+  const { condition, words, once, keep } = schedule;
   const task = useTask();
   const all = useSignal(false);
   const running = runs.some(isUnderWay);
@@ -37,6 +39,7 @@ export function ScheduleCard({ client, schedule, onEdit }: Props) {
     ...Object.values(choices.keys ?? {}),
     choices.period && periodText(choices.period),
     ...Object.entries(choices.values ?? {}).map(([name, value]) => `${spoken(name)}: ${value}`),
+    keep && "Each run that is sent is kept",
   ].filter(Boolean);
 
   return (
@@ -44,9 +47,10 @@ export function ScheduleCard({ client, schedule, onEdit }: Props) {
       <h3>{timetable.words}</h3>
       <p>
         To {[...to, ...webhooks].join(", ")}
-        {when && (
+        {condition && (
           <>
-            , only if <code>{when}</code>
+            , only if {words ? condition : <code>{condition}</code>}
+            {once && ", when that starts to hold"}
           </>
         )}
       </p>
@@ -63,8 +67,8 @@ export function ScheduleCard({ client, schedule, onEdit }: Props) {
             <li key={run.id} class={run.outcome}>
               <Icon name={ICONS[run.outcome]} size={14} />
               <p>
-                <b>{OUTCOMES[run.outcome]}</b>{" "}
-                <span class="muted">{circumstances(run, timetable.timezone)}</span>
+                <b>{outcomeOf(run)}</b> <span class="muted">{circumstances(run, timetable.timezone)}</span>{" "}
+                {run.kept && <KeptLink id={run.kept}>Open</KeptLink>}
               </p>
               {faultsOf(run).map((fault) => (
                 <p key={fault}>

@@ -1,15 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { Environment, Recipe, Report, Schedule, Schedules } from "../../connector/protocol.gen";
-import { queries } from "../../connector/tools";
+import type { Filler } from "../../document/filler";
 import { Button } from "../../ui/Button";
 import { boundTo, CheckField, TextField } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
 import { useLoaded, useTask } from "../../ui/task";
 import { Ties } from "../Flags";
 import { ChoiceFields } from "../page/ChoiceFields";
-import { unfilled } from "../periods";
+import { AlertFields, alertOf, conditionOf } from "./AlertFields";
 import { cautionsAbout, choicesBehind, fitted } from "./choices";
 import type { ScheduleClient } from "./client";
+import { watchablesOf } from "./figures";
 import { NextTimes } from "./NextTimes";
 import { RhythmFields } from "./RhythmFields";
 import { cronOf, rhythmOf, USUAL } from "./rhythm";
@@ -19,6 +20,8 @@ interface Props {
   report: Report;
   /** The recipe as the page last ran it, whose choices a new schedule starts with. */
   shown: Recipe;
+  /** That run's, once it has ended. An alert is picked from its figures. */
+  filler?: Filler;
   environments: Environment[];
   offer: Schedules;
   editing?: Schedule;
@@ -30,6 +33,7 @@ export function ScheduleForm({
   client,
   report,
   shown,
+  filler,
   environments,
   offer,
   editing,
@@ -42,26 +46,31 @@ export function ScheduleForm({
   );
   const to = useSignal(editing?.to?.join(", ") ?? "");
   const webhooks = useSignal(editing?.webhooks ?? []);
-  const when = useSignal(editing?.when ?? "");
+  const alert = useSignal(alertOf(editing));
+  const keep = useSignal(editing?.keep ?? false);
   const saving = useTask();
   const { id } = report.summary;
   const cron = cronOf(rhythm.value);
   const times = useLoaded(async () => (cron ? client.timetable(id, cron) : undefined), [cron]);
   const cautions = cautionsAbout(choices.value, report, editing?.choices);
-  const valued = report.recipe.blocks.flatMap(({ step }) =>
-    step && (queries(step) || step.tool === "run_js") ? [step] : [],
-  );
+  const figures = filler ? watchablesOf(shown, filler) : [];
 
   function submit(event: Event) {
     event.preventDefault();
-    const schedule = {
-      cron,
-      to: [to.value],
-      webhooks: webhooks.value,
-      when: when.value,
-      choices: choices.value,
-    };
-    saving.run(() => client.save({ report: id, ...schedule }, editing?.id).then(onDone));
+    saving.run(async () => {
+      const condition = conditionOf(alert.value, figures);
+      const recipients = { to: [to.value], webhooks: webhooks.value };
+      const schedule = {
+        report: id,
+        cron,
+        choices: choices.value,
+        keep: keep.value,
+        ...recipients,
+        ...condition,
+      };
+      await client.save(schedule, editing?.id);
+      onDone();
+    });
   }
 
   return (
@@ -99,20 +108,11 @@ export function ScheduleForm({
           }}
         />
       ))}
-      <TextField label="Only if" placeholder="Always" {...boundTo(when)}>
-        For an alert, compare a step's value, as in <code>s2.late &gt; 0</code> or{" "}
-        <code>s1.row_count &gt; 0</code>. A failure is sent either way.
-      </TextField>
-      <details class="caption">
-        <summary>Steps that it can read</summary>
-        <ul>
-          {valued.map((step) => (
-            <li key={step.id}>
-              <code>{step.id}</code> {unfilled(step.title)}
-            </li>
-          ))}
-        </ul>
-      </details>
+      <AlertFields figures={figures} {...boundTo(alert)} />
+      <div>
+        <CheckField label="Keep each run that is sent" {...boundTo(keep)} />
+        {keep.value && <p class="caption">Whoever may run this report on the same data can open them.</p>}
+      </div>
       <footer class="stack">
         {saving.error && <Notice tone="danger">{saving.error}</Notice>}
         <div class="row end">

@@ -1,6 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Schedules } from "../../connector/protocol.gen";
+import { announceKept } from "../../handover/kept/client";
 import { type Loaded, useLoaded } from "../../ui/task";
 import { SCHEDULE_CHANGES, type ScheduleClient } from "./client";
 import { isUnderWay } from "./words";
@@ -19,6 +20,11 @@ export function useSchedules(client: ScheduleClient, report?: string): Loaded<Sc
     const timer = setTimeout(() => changes.value++, running ? WHILE_RUNNING_MS : AT_REST_MS);
     return () => clearTimeout(timer);
   }, [loaded]);
+
+  const kept = loaded.value?.schedules.map(({ runs }) => runs.find((run) => run.kept)?.kept).join("");
+  useEffect(() => {
+    if (kept) announceKept();
+  }, [kept]);
 
   return loaded;
 }

@@ -1,12 +1,16 @@
 import type { Schedule, ScheduleRun } from "../../connector/protocol.gen";
 
-export const OUTCOMES: Record<ScheduleRun["outcome"], string> = {
+const OUTCOMES: Record<ScheduleRun["outcome"], string> = {
   waiting: "Waiting",
   running: "Running",
   delivered: "Delivered",
   quiet: "Not sent: the condition did not hold",
   failed: "Failed",
 };
+
+export function outcomeOf({ outcome, deliveries }: ScheduleRun): string {
+  return outcome === "quiet" && deliveries?.length ? "Not sent again: it still holds" : OUTCOMES[outcome];
+}
 
 export function isUnderWay({ outcome }: ScheduleRun): boolean {
   return outcome === "waiting" || outcome === "running";
@@ -17,11 +21,11 @@ export function circumstances({ due, late, by_hand }: ScheduleRun, timeZone: str
 }
 
 /** What went wrong in a run, with each recipient that it did not reach. */
-export function faultsOf({ reason, deliveries = [] }: ScheduleRun): string[] {
+export function faultsOf({ reason, not_kept, deliveries = [] }: ScheduleRun): string[] {
   const unreached = deliveries.flatMap(({ to, state, error }) =>
     error ? [`${to}: ${error}${state === "failed" ? "" : " Trying again."}`] : [],
   );
-  return reason ? [reason, ...unreached] : unreached;
+  return [reason ?? [], not_kept ?? [], unreached].flat();
 }
 
 /** Why a schedule needs its owner, if it does. */
@@ -29,7 +33,7 @@ export function troubleOf({ stopped, broken, runs }: Schedule): string | undefin
   if (stopped) return `Stopped. ${stopped}`;
   if (broken) return `Its next run would be refused. ${broken}`;
   const last = runs.find((run) => !isUnderWay(run));
-  return last?.outcome === "failed" ? `Its last run failed. ${faultsOf(last)[0] ?? ""}` : undefined;
+  return last?.outcome === "failed" ? `Its last run failed. ${faultsOf(last)[0] ?? ""}` : last?.not_kept;
 }
 
 /** A due time on the schedule's own clock: "Mon, Mar 3, 08:00". */

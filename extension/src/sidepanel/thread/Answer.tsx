@@ -14,6 +14,7 @@ import { More } from "../../ui/More";
 import { Notice } from "../../ui/Notice";
 import { useSelected } from "../../ui/selected";
 import { type Appearance, isWhole } from "./appearances";
+import { KeptHere } from "./Kept";
 import { Offers } from "./Offers";
 import type { Scope } from "./scope";
 
@@ -86,7 +87,12 @@ export function Answer({
       {final && (
         <div class="turn-footer">
           {canExport ? (
-            <HandOver outlet={new Outlet(build, filler, panel.connector)} compact more={more}>
+            <HandOver
+              outlet={new Outlet(build, filler, panel.connector)}
+              answer={answer.seq}
+              compact
+              more={more}
+            >
               {children}
             </HandOver>
           ) : (
@@ -97,6 +103,7 @@ export function Answer({
           )}
         </div>
       )}
+      {final && <KeptHere answer={answer.seq} panel={panel} />}
     </div>
   );
 }

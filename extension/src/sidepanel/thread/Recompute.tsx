@@ -1,9 +1,13 @@
+import { useContext } from "preact/hooks";
 import { displays, isLookUp } from "../../connector/tools";
+import { KeptLink } from "../../handover/kept/KeptList";
 import type { LiveThread } from "../../offscreen/link";
 import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { useSelected } from "../../ui/selected";
+import { formatMoment } from "../../values/words";
 import { isWhole } from "./appearances";
+import { KeptOfThread } from "./Kept";
 import { recomputeInView } from "./Outside";
 import type { Outline } from "./outline";
 import type { Scope } from "./scope";
@@ -16,18 +20,22 @@ export function Recompute({ outline, scope: { link, tab } }: { outline: Outline;
     () => ({ reason: tab.unfinished.value ? undefined : reasonFor(link.thread.value, outline) }),
     [link, outline],
   );
+  const [kept] = useContext(KeptOfThread);
   if (!reason) return null;
   return (
     <Notice tone="info">
       <p role="status">{reason}</p>
-      <Button
-        look="small"
-        icon="refresh"
-        title="Run the steps again on today's data"
-        onClick={() => recomputeInView(tab, link)}
-      >
-        Recompute
-      </Button>
+      <div class="row">
+        <Button
+          look="small"
+          icon="refresh"
+          title="Run the steps again on today's data"
+          onClick={() => recomputeInView(tab, link)}
+        >
+          Recompute
+        </Button>
+        {kept && <KeptLink id={kept.id}>Open the run kept {formatMoment(kept.at)}</KeptLink>}
+      </div>
     </Notice>
   );
 }
@@ -46,8 +54,9 @@ function reasonFor(thread: LiveThread, outline: Outline): string | undefined {
     if (odd)
       return `Step ${odd.id} did not end as before, so this run is not whole. Edit that step, or try again.`;
   }
-  if (loss || lacksResults(thread, outline))
-    return "Rows, charts and figures that the model was not given are never stored. Running the steps again on today's data brings them back.";
+  if (lacksResults(thread, outline))
+    return "Some results were not stored. Recompute brings them back, from today's data.";
+  if (loss) return "Rows are never stored. Recompute brings them back, from today's data.";
   return isFromEarlier(thread, outline)
     ? "These figures are as they were when their steps ran. Running the steps again brings them up to date."
     : undefined;

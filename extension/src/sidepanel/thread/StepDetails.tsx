@@ -53,11 +53,7 @@ export function StepDetails({ step, result, scope }: Props) {
       {valueText && (
         <Part name={partial ? "Stored part of the value" : "Value"} language="js" text={valueText} />
       )}
-      {partial && step.outcome === "ok" && (
-        <div class="gone caption">
-          <span>The whole value was not stored.</span>
-        </div>
-      )}
+      {partial && step.outcome === "ok" && <p class="caption">The whole value was not stored.</p>}
       {!!result?.logs?.length && <Part name="Console" language="text" text={result.logs.join("\n")} />}
       {step.receipt && (
         <section>

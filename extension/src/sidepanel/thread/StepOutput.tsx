@@ -1,3 +1,4 @@
+import { Gone } from "../../answer/Gone";
 import { ShowRows } from "../../answer/grid/Grid";
 import { StepFigure } from "../../answer/StepFigure";
 import { tools } from "../../connector/protocol.gen";
@@ -22,7 +23,7 @@ export function StepOutput(props: StepProps & { result?: LiveResult }) {
     if (placed) return null;
     if (result?.layout || result?.chart || result?.blank)
       return <StepFigure step={step.id} link={scope.link} canExport={scope.canExport} />;
-    return <Gone {...props} what={`The ${tools[step.tool]?.noun.toLowerCase()} was not stored.`} />;
+    return <GoneResult {...props} noun={tools[step.tool]?.noun} />;
   }
   if (!typed) return null;
 
@@ -32,21 +33,20 @@ export function StepOutput(props: StepProps & { result?: LiveResult }) {
     <>
       {value !== undefined && <Value value={value} step={step} scope={scope} />}
       <Logs lines={result?.logs} />
-      {partial && !step.args.dataset && <Gone {...props} what="The whole result was not stored." />}
+      {partial && !step.args.dataset && <GoneResult {...props} noun="Whole result" />}
     </>
   );
 }
 
-function Gone({ what, successor, scope }: StepProps & { what: string }) {
+function GoneResult({ step, noun, successor, scope }: StepProps & { noun?: string }) {
   return (
-    <div class="gone caption">
-      <span>{what}</span>
+    <Gone title={step.title} noun={noun}>
       {successor && (
         <button type="button" class="text-button" onClick={() => scope.reveal(successor)}>
           See step {successor}
         </button>
       )}
-    </div>
+    </Gone>
   );
 }
 

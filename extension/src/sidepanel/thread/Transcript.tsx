@@ -9,6 +9,7 @@ import { openReportEditor } from "../../report/open";
 import { Button } from "../../ui/Button";
 import { useSelected } from "../../ui/selected";
 import { Share } from "../sharing/Share";
+import { KeptHere, WithKept } from "./Kept";
 import { useOutsideCalls } from "./Outside";
 import { outlineOf } from "./outline";
 import { Recompute } from "./Recompute";
@@ -40,7 +41,7 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
   const shareable = !tab.busy.value && !tab.shared.value;
 
   return (
-    <>
+    <WithKept scope={scope}>
       <SentSchema tab={tab} />
       {outline.turns.map((turn) => (
         <TurnView key={turn.seq} turn={turn} outline={outline} scope={scope} />
@@ -55,6 +56,7 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
           />
         </div>
       )}
+      <KeptHere panel={panel} />
       <Recompute outline={outline} scope={scope} />
       {(reportable || shareable) && (
         <div class="row">
@@ -70,6 +72,6 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
           {shareable && <Share tab={tab} connector={panel.connector} />}
         </div>
       )}
-    </>
+    </WithKept>
   );
 }
