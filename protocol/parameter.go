@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 )
 
@@ -22,6 +23,12 @@ type Parameter struct {
 	// Choices make it a drop-down. Any other value is refused.
 	Choices *ParameterChoices `json:"choices,omitempty"`
 }
+
+// Title is what people call it.
+func (p Parameter) Title() string { return cmp.Or(p.Label, spoken(p.Name)) }
+
+// IsAll says that it is optional, and has no value.
+func (p Parameter) IsAll() bool { return p.Optional && p.Value == "" }
 
 // ParameterType says what a parameter's value must look like.
 type ParameterType string

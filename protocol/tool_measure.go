@@ -129,6 +129,9 @@ func (a MeasureArgs) Check() error {
 	if len(a.Where) > MaxMeasureFilters {
 		return fmt.Errorf("a measure takes at most %d conditions; put the values of one column in a list, with the op in", MaxMeasureFilters)
 	}
+	if slices.ContainsFunc(a.Where, func(f Filter) bool { return f.Param != "" && f.Value != nil }) {
+		return errors.New("a condition takes a value or a param, and not both")
+	}
 	return checkDataset(a.Dataset)
 }
 
@@ -206,10 +209,10 @@ func parseFilters(words []string) (filters []Filter, used int) {
 			values = append(values, typedValue(words[used]))
 		}
 		switch {
+		case len(values) == 1 && words[used-1][0] == ':':
+			filter.Param = words[used-1][1:]
 		case isList && len(values) > 0:
 			filter.Value = must(json.Marshal(values))
-		case len(values) > 0 && words[used-1][0] == ':':
-			filter.Param = words[used-1][1:]
 		case len(values) > 0:
 			filter.Value = values[0]
 		case !strings.HasSuffix(filter.Op, "null"):

@@ -18,6 +18,7 @@ func (s *Server) reportRoutes(handle func(method, path string, serve route)) {
 	handle(http.MethodPatch, one, s.changeReport)
 	handle(http.MethodDelete, one, s.deleteReport)
 	handle(http.MethodPost, one+"/runs", s.runReport)
+	handle(http.MethodPost, one+"/filters", s.reportFilters)
 }
 
 func (s *Server) listReports(c *call) error {
@@ -87,6 +88,14 @@ func (s *Server) changeReport(c *call) error {
 
 func (s *Server) deleteReport(c *call) error {
 	return c.done(s.Reports.Delete(c.ctx, c.who, c.pathValue("id")))
+}
+
+func (s *Server) reportFilters(c *call) error {
+	var request protocol.NewRun
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.reply(s.Reports.Filters(c.ctx, c.who, c.pathValue("id"), request))
 }
 
 func (s *Server) runReport(c *call) error {

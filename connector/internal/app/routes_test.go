@@ -95,6 +95,7 @@ var routeTable = []struct {
 	{"PATCH /v1/reports/$REPORT", `{"shared":true}`, ownerOnly(200)},
 	{"DELETE /v1/reports/$REPORT", "", ownerOnly(204)},
 	{"POST /v1/reports/$REPORT/runs", "{}", ownerOnly(200)},
+	{"POST /v1/reports/$REPORT/filters", "{}", ownerOnly(200)},
 	{"GET /v1/reports/$REPORT/timetable?cron=0+8+*+*+1", "", ownerOnly(200)},
 
 	{"GET /v1/schedules", "", paired(200)},

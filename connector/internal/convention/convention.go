@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"reckon/connector/internal/database"
 	"reckon/protocol"
 )
 
@@ -46,7 +47,14 @@ func (f *Fetched) Note(step protocol.Step) {
 	if step.Tool.Declaration().Runs == protocol.OnConnector {
 		own := step.Conventions
 		f.addSource(protocol.Conventions{Timezone: own.Timezone, Currency: own.Currency, Calendar: protocol.Calendar{WeekStart: own.WeekStart}})
+	} else if hasUnreadCurrencies(step) {
+		f.Currencies = with(f.Currencies, "")
 	}
+}
+
+// hasUnreadCurrencies says that a file has a column of currencies. Its cells stay in the browser, so they could be any.
+func hasUnreadCurrencies(step protocol.Step) bool {
+	return step.Tool == protocol.ToolReadFile && step.Header != nil && slices.ContainsFunc(step.Header.Columns, database.NamesCurrency)
 }
 
 // ConventionsOf gives a step's own. Those of a query or a file are whole only once it has its header.
@@ -75,7 +83,7 @@ func (f Fetched) ConventionsOf(step protocol.Step, sources protocol.Sources) pro
 		conventions.Timezone, conventions.ZoneInDoubt = zoneOf(sources[0].Conventions), true
 	}
 	// What is kept apart by a column may be in several currencies.
-	if len(f.Currencies) == 1 && (step.Measured == nil || step.Measured.Per == nil) {
+	if len(f.Currencies) == 1 && (step.Measured == nil || step.Measured.Per == nil) && !hasUnreadCurrencies(step) {
 		conventions.Currency = f.Currencies[0]
 	}
 	conventions.WallClocks = slices.DeleteFunc(slices.Clone(f.WallClocks), func(name string) bool { return slices.Contains(f.Instants, name) })

@@ -126,4 +126,6 @@ type Column struct {
 	Nulls    int64
 	// First and Last are the earliest and latest cell, if every cell looks like an ISO time.
 	First, Last string
+	// Currency is the code in all of its filled cells, or SeveralCurrencies, if it NamesCurrency.
+	Currency string
 }

@@ -44,6 +44,8 @@ type Release struct {
 	Ending *protocol.Ending `json:"ending,omitempty"`
 	// Private are the result's private columns.
 	Private []string `json:"private,omitempty"`
+	// OtherCurrency says that rows name a currency other than the environment's, so a bare money has no sign. No receipt has it.
+	OtherCurrency bool `json:"other_currency,omitempty"`
 	// Passing says that the failure may go by itself, as when the database is down.
 	Passing bool `json:"passing,omitempty"`
 	// FromData says that the receipt counts against the release budget.

@@ -42,7 +42,7 @@ func doubtsOf(answer string, steps []store.Step) (doubts []string) {
 	for _, step := range steps {
 		switch {
 		case step.Tool != protocol.ToolMeasure && !replay.Draws(step.Tool):
-			doubts = append(doubts, step.ID+" is not a measure, a chart or a table")
+			doubts = append(doubts, step.ID+" is not a measure, or a way of showing one")
 		case len(step.Notes) > 0:
 			doubts = append(doubts, step.ID+" has a warning")
 		case step.Tool == protocol.ToolMeasure && *step.Rows == 0:

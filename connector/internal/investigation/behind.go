@@ -44,7 +44,7 @@ func (s *Service) Behind(ctx context.Context, who access.Identity, id, stepID st
 }
 
 func planBehind(step protocol.Step, catalog metric.Catalog, calendar protocol.Calendar, figure protocol.Behind) (plan []protocol.Step, _ error) {
-	args := protocol.Measure.Read(step.Args)
+	args := metric.Bound(step.Args)
 	if today, err := catalog.Measure(args, calendar); err != nil || metric.Changed(step.Definitions, today.Uses) != nil {
 		return nil, errors.New("a definition has changed since this figure was computed; compute it again first")
 	}

@@ -41,7 +41,7 @@ func (s *Service) declare(c *store.Change, steps []store.Step) error {
 func writeStatement(step *store.Step, catalog metric.Catalog, calendar protocol.Calendar) (err error) {
 	var written metric.Statement
 	if step.Tool == protocol.ToolMeasure {
-		written, err = catalog.Measure(protocol.Measure.Read(step.Args), calendar)
+		written, err = catalog.Measure(metric.Bound(step.Args), calendar)
 		step.Measured, err = &written.Measured, cmp.Or(err, checkPreviousPeriod(step.TitleTemplate, step.Args))
 	} else {
 		written.SQL, written.Uses, err = catalog.Expand(step.Args.SQL)

@@ -29,12 +29,12 @@ func init() {
 		}
 		params := paramsOf(period.Bound(r.step.Args))
 		// A query for the rows behind a figure binds its values as its measure did.
-		maps.Copy(params, metric.Params(protocol.Measure.Read(r.step.Args)))
+		maps.Copy(params, metric.Params(r.step.Args))
 		return r.query(ctx, tokens, params)
 	})
-	runs(protocol.Measure, func(ctx context.Context, r *stepRun, args protocol.MeasureArgs) (gate.Release, error) {
+	runs(protocol.Measure, func(ctx context.Context, r *stepRun, _ protocol.MeasureArgs) (gate.Release, error) {
 		tokens, _ := r.db.Tokens(r.step.Statement)
-		return r.query(ctx, tokens, metric.Params(args))
+		return r.query(ctx, tokens, metric.Params(r.step.Args))
 	})
 }
 
@@ -73,7 +73,7 @@ func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[st
 		result.Notes = append(result.Notes, caveat.Spans(asked, result, time.Now().In(environment.Timezone))...)
 	}
 	release, local := r.gate.Query(call, result)
-	r.local = &local
+	r.local, release.OtherCurrency = &local, result.HasOtherCurrency(r.source.Conventions.Currency)
 	return release, nil
 }
 
@@ -101,6 +101,9 @@ func paramsOf(args protocol.Args) map[string]any {
 	}
 	for _, name := range args.Numbers {
 		params[name] = guard.Numeral(args.Params[name])
+	}
+	for _, name := range args.Nulls {
+		params[name] = nil
 	}
 	return params
 }

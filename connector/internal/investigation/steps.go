@@ -97,6 +97,9 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	if step.Header != nil {
 		step.Conventions = c.Sandbox.Fetched.ConventionsOf(step.Step, c.Sources())
 	}
+	if release.OtherCurrency {
+		step.Conventions.Currency = ""
+	}
 	if isReplayed(c, step) {
 		step.Differs = c.Turn.Progress.Note(step.Step)
 	}
@@ -172,7 +175,7 @@ func auditRecord(c *store.Change, event store.AuditEvent, step store.Step) store
 	}
 	if step.Tool == protocol.ToolMeasure || step.Args.Where != nil {
 		params = map[string]string{}
-		for name, value := range metric.Params(protocol.Measure.Read(step.Args)) {
+		for name, value := range metric.Params(step.Args) {
 			params[name] = fmt.Sprint(value)
 		}
 	}

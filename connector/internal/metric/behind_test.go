@@ -27,7 +27,7 @@ func (s *shop) requireRowsBehindFiguresGiveThem() {
 		args.Metrics = []string{name}
 		statement, err := catalog.Measure(args, q.calendar)
 		require.NoError(s, err)
-		result, err := s.DB.Query(s.Context(), database.Query{SQL: statement.SQL, Params: Params(args)}, nil)
+		result, err := s.DB.Query(s.Context(), database.Query{SQL: statement.SQL, Params: Params(protocol.ArgsOf(args))}, nil)
 		require.NoError(s, err)
 		if len(result.Head) == 0 {
 			continue

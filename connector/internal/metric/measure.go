@@ -38,8 +38,8 @@ type Plan struct {
 }
 
 // Params are the values that a measure's statements bind.
-func Params(args protocol.MeasureArgs) map[string]any {
-	_, params, _ := condition.Write(args.Where, strings.Clone)
+func Params(step protocol.Args) map[string]any {
+	_, params, _ := condition.Write(Bound(step).Where, strings.Clone)
 	return params
 }
 
@@ -169,6 +169,9 @@ func (m *measure) checkTimes() error {
 var plainDate = regexp.MustCompile(`"\d{4}-\d\d-\d\d"`)
 
 func (m *measure) checkFilters() error {
+	if at := slices.IndexFunc(m.Where, func(f protocol.Filter) bool { return f.Param != "" }); at >= 0 {
+		return fmt.Errorf("the parameter :%.64s has no value; add it to the report, or write the value in its place", m.Where[at].Param)
+	}
 	if _, _, err := condition.Write(m.Where, strings.Clone); err != nil {
 		return err
 	}

@@ -247,7 +247,7 @@ func (c *cells) Line(line []byte, _ int) error {
 
 func (s *shop) requireFigures(want map[string]map[string]float64, sql string, q question) {
 	var got cells
-	_, err := s.DB.Query(s.Context(), database.Query{SQL: sql, Params: Params(q.MeasureArgs)}, &got)
+	_, err := s.DB.Query(s.Context(), database.Query{SQL: sql, Params: Params(protocol.ArgsOf(q.MeasureArgs))}, &got)
 	asked, _ := json.Marshal(q.MeasureArgs)
 	about := fmt.Sprintf("%s\n%s", asked, sql)
 	require.NoError(s, err, about)

@@ -37,7 +37,8 @@ func (s *Service) ListForAgent(ctx context.Context, who access.Identity, search 
 			return found, err
 		}
 		listed := gate.ListedReport{
-			ID: summary.ID, Title: summary.Title, Environments: saved.Recipe.Sources().Names(), Parameters: saved.Recipe.Parameters,
+			ID: summary.ID, Title: summary.Title, Environments: saved.Recipe.Sources().Names(),
+			Parameters: withoutQueries(saved.Recipe.Parameters),
 		}
 		if saved.Review.UsesPeriod {
 			listed.Period = saved.Recipe.Period
@@ -75,7 +76,11 @@ func (s *Service) PlanAfter(ctx context.Context, who access.Identity, id string,
 		}
 	}
 	saved.Recipe = renumbered(saved.Recipe, steps)
-	return s.Plan(saved, request, time.Now())
+	plan, err := s.Plan(saved, request, time.Now())
+	if err == nil {
+		_, err = s.checkedFilters(ctx, who, plan, false)
+	}
+	return plan, err
 }
 
 // PlanWithin is PlanAfter for our own agent, whose investigation must have all that the report reads.

@@ -63,7 +63,7 @@ func takeParameters(steps []*protocol.RecipeStep) (parameters []protocol.Paramet
 	for _, step := range steps {
 		for _, name := range slices.Sorted(maps.Keys(step.Args.Params)) {
 			taken := protocol.Parameter{Name: name, Type: protocol.ParameterText, Value: step.Args.Params[name]}
-			if slices.Contains(step.Args.Numbers, name) {
+			if taken.Optional = slices.Contains(step.Args.Nulls, name); slices.Contains(step.Args.Numbers, name) {
 				taken.Type = protocol.ParameterNumber
 			}
 			if at := slices.IndexFunc(parameters, func(p protocol.Parameter) bool { return p.Name == name }); at < 0 {
@@ -72,7 +72,7 @@ func takeParameters(steps []*protocol.RecipeStep) (parameters []protocol.Paramet
 				return nil, invalid("These steps ran with different values of %s, and a report has one. Ask for just one in a new investigation.", name)
 			}
 		}
-		step.Args.Params, step.Args.Numbers = nil, nil
+		step.Args.Params, step.Args.Numbers, step.Args.Nulls = nil, nil, nil
 	}
 	return parameters, nil
 }

@@ -59,7 +59,9 @@ func wordsOf(run protocol.Recipe, key, locale string) map[string]string {
 		}
 	}
 	for _, parameter := range run.Parameters {
-		words[ofParams+parameter.Name] = parameter.Value
+		if words[ofParams+parameter.Name] = parameter.Value; parameter.IsAll() {
+			words[ofParams+parameter.Name] = "All"
+		}
 	}
 	return words
 }

@@ -99,7 +99,7 @@ func checkFlags(report protocol.Report, run protocol.Recipe, tenant string) erro
 	written := report.Review.WrittenFor
 	moved := run.Period != nil && !period.SameDays(run.Period, written)
 	for i, parameter := range run.Parameters {
-		moved = moved || isDate(parameter) && parameter != report.Recipe.Parameters[i]
+		moved = moved || isDate(parameter) && parameter.Value != report.Recipe.Parameters[i].Value
 	}
 	for _, flag := range report.Review.Flags {
 		switch {
@@ -124,6 +124,7 @@ func stepsFor(run protocol.Recipe, read map[string]reads, locale string) (steps 
 		}
 		step := protocol.Step{ID: saved.ID, Tool: saved.Tool, Title: saved.Title, Args: saved.Args, Fresh: fresh}
 		step.Expected, step.Args.Params, step.Args.Numbers = cmp.Or(saved.Expected, &protocol.Ending{}), map[string]string{}, nil
+		step.Args.Nulls = nil
 		isSnippet := saved.Tool == protocol.ToolRunJS
 		if isSnippet || read[saved.ID].period {
 			step.Args.Period = cmp.Or(saved.Args.Period, run.Period)
@@ -137,6 +138,9 @@ func stepsFor(run protocol.Recipe, read map[string]reads, locale string) (steps 
 			}
 			if step.Args.Params[parameter.Name] = parameter.Value; parameter.Type == protocol.ParameterNumber {
 				step.Args.Numbers = append(step.Args.Numbers, parameter.Name)
+			}
+			if parameter.IsAll() {
+				step.Args.Nulls = append(step.Args.Nulls, parameter.Name)
 			}
 		}
 		steps, fresh = append(steps, step), false

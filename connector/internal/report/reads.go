@@ -74,6 +74,11 @@ func measureReads(step protocol.RecipeStep, recipe protocol.Recipe) (found reads
 	if step.Args.Period != nil || recipe.Period != nil && !step.AllTime {
 		found.names = []string{period.From}
 	}
+	for _, filter := range step.Args.Where {
+		if filter.Param != "" {
+			found.names = append(found.names, filter.Param)
+		}
+	}
 	found.dated = slices.ContainsFunc(step.Args.Where, func(filter protocol.Filter) bool {
 		return datePattern.MatchString(strings.Trim(string(filter.Value), `["`))
 	})

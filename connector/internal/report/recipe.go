@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -111,14 +112,34 @@ func checkParameters(recipe protocol.Recipe) error {
 			return invalid("The name :%s belongs to the period or another parameter. Choose another.", parameter.Name)
 		}
 		taken = append(taken, parameter.Name)
-		if err := checkValue(parameter); err != nil {
+		err := protocol.CheckName("The label of "+parameter.Name, parameter.Title())
+		if err = cmp.Or(err, checkChoices(parameter, recipe.Sources()), checkValue(parameter)); err != nil {
 			return err
+		}
+	}
+	return checkConditions(recipe)
+}
+
+// checkConditions refuses a measure that reads a parameter which the report lacks.
+func checkConditions(recipe protocol.Recipe) error {
+	for _, step := range stepsOf(recipe.Blocks) {
+		for _, filter := range step.Args.Where {
+			if filter.Param != "" && !hasParameter(recipe, filter.Param) && !onlyUnbinds(step) {
+				return invalid("“%.80s” is filtered by %.50q, which is no parameter of this report. Add it, or remove that condition.",
+					step.Title, filter.Param)
+			}
 		}
 	}
 	return nil
 }
 
 func checkValue(parameter protocol.Parameter) error {
+	if !slices.Contains([]protocol.ParameterType{protocol.ParameterText, protocol.ParameterNumber, protocol.ParameterDate}, parameter.Type) {
+		return invalid("The type of %s must be text, number or date.", parameter.Name)
+	}
+	if parameter.IsAll() {
+		return nil
+	}
 	if len(parameter.Value) > protocol.MaxParameterBytes {
 		return invalid("The value of %s is over %d bytes. Shorten it.", parameter.Name, protocol.MaxParameterBytes)
 	}
@@ -133,10 +154,8 @@ func checkValue(parameter protocol.Parameter) error {
 		if _, err := time.Parse(time.DateOnly, parameter.Value); err != nil {
 			return invalid("The value of %s must be a date, written as 2025-03-01.", parameter.Name)
 		}
-	default:
-		return invalid("The type of %s must be text, number or date.", parameter.Name)
 	}
-	return nil
+	return checkListed(parameter)
 }
 
 func checkBlock(block protocol.Block, ids map[string]bool, seen map[string]bool) error {

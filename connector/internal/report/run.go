@@ -60,7 +60,11 @@ func (s *Service) prepare(ctx context.Context, who access.Identity, of store.Run
 	if err := s.checkEnvironments(who, plan.Recipe); err != nil {
 		return protocol.ReportRun{}, err
 	}
+	filters, err := s.checkedFilters(ctx, who, plan, of.Report == "")
+	if err != nil {
+		return protocol.ReportRun{}, err
+	}
 	run, err := s.Investigations.PrepareRun(ctx, who, plan.Start, of, plan.Steps)
 	plan.Recipe.SetSources(run.Sources())
-	return protocol.ReportRun{Investigation: run, Recipe: plan.Recipe, Notes: plan.Notes}, err
+	return protocol.ReportRun{Investigation: run, Recipe: plan.Recipe, Notes: plan.Notes, Filters: filters}, err
 }

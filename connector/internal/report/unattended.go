@@ -20,6 +20,9 @@ func (s *Service) Pin(ctx context.Context, who access.Identity, report protocol.
 	if err != nil {
 		return request, err
 	}
+	if _, err := s.checkedFilters(ctx, who, plan, true); err != nil {
+		return request, err
+	}
 	if report.Review.UsesPeriod {
 		request.Period = new(period.Bare(*cmp.Or(request.Period, report.Recipe.Period)))
 	}

@@ -20,12 +20,14 @@ const (
 	AuditDeleted   AuditEvent = "investigation.deleted"
 	AuditStepStart AuditEvent = "step.start"
 	AuditStepCheck AuditEvent = "step.check"
-	AuditStepEnd   AuditEvent = "step.end"
-	AuditQuestion  AuditEvent = "question"
-	AuditAnswer    AuditEvent = "answer"
-	AuditGrant     AuditEvent = "budget.grant"
-	AuditExport    AuditEvent = "export"
-	AuditRestored  AuditEvent = "store.restored"
+	// AuditChoices is the query for a drop-down's values, with the parameter as its subject.
+	AuditChoices  AuditEvent = "report.choices"
+	AuditStepEnd  AuditEvent = "step.end"
+	AuditQuestion AuditEvent = "question"
+	AuditAnswer   AuditEvent = "answer"
+	AuditGrant    AuditEvent = "budget.grant"
+	AuditExport   AuditEvent = "export"
+	AuditRestored AuditEvent = "store.restored"
 
 	// A share's subject is the colleague. A read, run or copy is by one, and the last two name the new investigation.
 	AuditShared   AuditEvent = "investigation.shared"

@@ -8,6 +8,7 @@ var AuditEvents = []AuditEvent{
 	AuditQuestion, AuditAnswer, AuditStepStart, AuditStepEnd, AuditSent, AuditReplied, AuditGrant, AuditExport,
 	AuditCreated, AuditDeleted, AuditShared, AuditUnshared, AuditRead, AuditRun, AuditCopied,
 	AuditDefinitionKept, AuditDefinitionShared, AuditDefinitionRemoved,
+	AuditChoices,
 	AuditStepCheck, AuditDefinitionProposed, AuditDefinitionTried, AuditDefinitionApproved, AuditDefinitionWithdrawn,
 	AuditTestSaved, AuditTestRemoved,
 	AuditCode, AuditPaired, AuditRevoked,

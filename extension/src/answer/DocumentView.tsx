@@ -1,11 +1,13 @@
-import { type Block, bodyOf, figuresOf, type Result, type RunDocument } from "../document/document";
+import { type Block, bodyOf, figuresOf, inRows, type Result, type RunDocument } from "../document/document";
 import { noticesOf, repeatsTitle } from "../document/wording";
 import { Icon } from "../ui/icons";
 import { Notice } from "../ui/Notice";
 import { counted } from "../values/words";
+import { InRow } from "./ChartImage";
 import { FigureView, type Medium } from "./FigureView";
 import { Legend } from "./Marks";
 import { ProseView } from "./ProseView";
+import { fitsPaper } from "./paper";
 
 /** All of a document between its title and its byline. */
 export function DocumentView({ doc, medium }: { doc: RunDocument; medium: Medium }) {
@@ -20,7 +22,18 @@ export function DocumentView({ doc, medium }: { doc: RunDocument; medium: Medium
       {noticesOf(doc).map(({ tone, text }) => (
         <Notice tone={tone}>{text}</Notice>
       ))}
-      {bodyOf(doc).map(view)}
+      {inRows(bodyOf(doc)).map((row, at) =>
+        row.length === 1 ? (
+          row.map((block) => view(block, at))[0]
+        ) : (
+          <div
+            key={at}
+            class={row.every((block) => fitsPaper(block, row.length)) ? "beside" : "beside stacks-on-paper"}
+          >
+            <InRow.Provider value={row.length}>{row.map(view)}</InRow.Provider>
+          </div>
+        ),
+      )}
       <Legend figures={figuresOf(doc)} plain={!medium.controls} />
     </>
   );

@@ -4,6 +4,7 @@ import type { Figure, TableFigure } from "../document/document";
 import { footnoteOf, remarkOn, titleInProse, wordsOf } from "../document/wording";
 import type { Link } from "../offscreen/link";
 import { Icon } from "../ui/icons";
+import { CardsView } from "./CardsView";
 import { ChartCard } from "./ChartCard";
 import { ChartImage } from "./ChartImage";
 import { Choices } from "./Choices";
@@ -110,7 +111,17 @@ function view({ figure, medium, titled }: Props) {
       {title && <p class="table-title">{title}</p>}
       {remark && <p class="muted">{remark}</p>}
       {figure.kind === "chart" && chartView(figure.chart, figure.step, medium)}
-      {figure.kind === "table" && tableView(figure, medium)}
+      {figure.kind === "table" &&
+        (figure.cards ? (
+          <CardsView
+            cards={figure.cards}
+            origin={originOf(figure)}
+            asTable={Boolean(medium.pictureOf)}
+            onOrigin={controls?.onStep && (() => controls.onStep?.(figure.step))}
+          />
+        ) : (
+          tableView(figure, medium)
+        ))}
       <Marks figure={figure} link={controls?.link} onStep={controls?.onStep} />
     </div>
   );

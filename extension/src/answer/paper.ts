@@ -1,9 +1,12 @@
+import { type Block, figuresOf } from "../document/document";
 import type { Presented } from "../document/present";
 import { isNumbers, totalAt } from "../document/wording";
 import { cellText, totalLook } from "../values/looks";
 
 /** In CSS pixels, what the margins leave of A4, which is narrower than Letter. */
 const PAPER = 686;
+/** Between blocks that stand side by side. */
+const GAP = 16;
 /** The zoom of `.tight` in table.css, which gives type of 8 points. */
 const TIGHT = 0.85;
 /** Longer text wraps. */
@@ -24,6 +27,15 @@ export function onPaper(table: Presented): OnPaper {
     tight: rest.reduce((sum, width) => sum + width, first) > PAPER,
     parts: runs.length < 2 ? [] : runs.map((run) => withColumns(table, [0, ...run.map((at) => at + 1)])),
   };
+}
+
+/** Whether a block's tables fit the paper when so many blocks share its width. */
+export function fitsPaper(block: Block, inRow: number): boolean {
+  return figuresOf({ blocks: [block] }).every((figure) => {
+    if (figure.kind !== "table" || figure.cards) return true;
+    const { table } = figure;
+    return table.looks.reduce((sum, _, at) => sum + widthOf(table, at), 0) <= PAPER / inRow - GAP;
+  });
 }
 
 function widthOf({ looks, rows, totals = [] }: Presented, at: number): number {

@@ -6,6 +6,7 @@ export function typedForm({ tool, args }: Step): string | undefined {
   if (tool === "measure") return typedMeasure(args);
   if (tool === "run_js") return `/js ${args.code}`;
   if (tool === "render_table") return typedTable(args);
+  if (tool === "render_cards") return typedCards(args);
   return tool === "render_chart" ? typedChart(args) : undefined;
 }
 
@@ -62,13 +63,15 @@ const signs: Record<string, string> = {
   gte: ">=",
 };
 
-function typedFilter({ column, op = "", value }: Filter): string {
+function typedFilter({ column, op = "", value, param }: Filter): string {
   const one = (item: Filter["value"]) =>
     typeof item === "string" ? `'${item.replaceAll("'", "''")}'` : JSON.stringify(item);
   const values = Array.isArray(value)
     ? `(${value.map(one).join(", ")})`
     : !/null$/i.test(op) && one(value ?? null);
-  return [measureName(column), signs[op.toLowerCase()] ?? op, values].filter(Boolean).join(" ");
+  return [measureName(column), signs[op.toLowerCase()] ?? op, param ? `:${param}` : values]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function typedChart({
@@ -92,6 +95,15 @@ export function typedChart({
     series && `by ${name(series)}`,
   ];
   return `/chart ${words.filter(Boolean).join(" ")}`;
+}
+
+function typedCards({ dataset, columns = [] }: Args): string {
+  const listed = columns.map(({ column, format, previous, better, label }) =>
+    [name(column), format, previous && `vs ${name(previous)}`, better, label && `as ${name(label)}`]
+      .filter(Boolean)
+      .join(" "),
+  );
+  return ["/cards", dataset, listed.join(", ")].filter(Boolean).join(" ");
 }
 
 function typedTable({ dataset, columns = [], pivot }: Args): string {

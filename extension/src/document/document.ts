@@ -124,6 +124,8 @@ export type Content =
       own?: boolean;
       choices?: boolean;
       selection?: Selection;
+      /** Set on a render_cards step's. They are shown in place of the table, which a workbook and the proof read. */
+      cards?: Cards;
     }
   | { kind: "chart"; chart: DrawnChart }
   /** A chart with no rows, or only nulls. */
@@ -133,6 +135,22 @@ export type Content =
   /** It was withheld from the model, so it was never stored, and the panel has closed since. `noun` is set on a step's own chart, table or cards. */
   | { kind: "gone"; noun?: string }
   | { kind: "waiting" };
+
+export interface Cards {
+  items: Card[];
+  /** Says which days the changes are from, where that is known. */
+  caption?: string;
+}
+
+export interface Card {
+  label: string;
+  text: string;
+  value: Tagged;
+  /** Its size, such as "+12.5%". It is absent where either figure is. */
+  change?: { text: string; direction: "up" | "down" | "none"; tone?: "better" | "worse" };
+  /** What follows that: "better than €800.00". It says in words what a colour says. */
+  comparison?: string;
+}
 
 export type TableFigure = Extract<Figure, { kind: "table" }>;
 
@@ -161,6 +179,17 @@ export function mapFigures(doc: RunDocument, change: (figure: Figure) => Figure)
     return { ...block, shows: { ...shows, entries } };
   });
   return { ...doc, blocks };
+}
+
+/** Blocks, with those that stand side by side together. */
+export function inRows(blocks: Block[]): Block[][] {
+  const rows: Block[][] = [];
+  for (const block of blocks) {
+    const last = rows.at(-1);
+    if (block.beside && last) last.push(block);
+    else rows.push([block]);
+  }
+  return rows;
 }
 
 /** The blocks that stand under a document's title. */

@@ -8,6 +8,7 @@ import { firstCount, maxPickedRows } from "../values/selectors";
 import type { Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
+import { cardsOf } from "./cards";
 import type { Content, Figure, Node, Origin, Prose } from "./document";
 import { marksOf, type Place } from "./marks";
 import { nodesOf } from "./nodes";
@@ -195,7 +196,8 @@ export class Filler {
       present(page, source, thread),
       thread.steps.find(({ id }) => id === citation.step),
     );
-    return { kind: "table", table, source, own, choices: citation.format === "choices" };
+    const cards = own ? cardsOf(table, citation.step, thread) : undefined;
+    return { kind: "table", table, source, own, cards, choices: citation.format === "choices" };
   }
 
   #isOwnTable({ step, path }: Citation): boolean {

@@ -1,12 +1,13 @@
 import { headingOf, kindOf } from "../connector/measured";
 import type { Step } from "../connector/protocol.gen";
 import type { TableSource } from "../offscreen/link";
-import { clockIn, conventionsUnder, doubtedZone } from "../values/conventions";
+import { clockIn, conventionsUnder, doubtedZone, namesCurrency } from "../values/conventions";
 import { isTimeFormat } from "../values/formats";
 import { cellText, type Known, type Look, lookOf, timeOf } from "../values/looks";
 import type { Path } from "../values/path";
 import type { Layout, Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
+import { plainText } from "../values/text";
 import { counted, formatCount, spoken } from "../values/words";
 import type { Known as Thread } from "./resolve";
 import { type TotalRow, totalRows, withOwnTotals } from "./totals";
@@ -69,11 +70,22 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
     columns,
     rows,
     total: page.total,
-    looks,
+    looks: hasOtherCurrency(columns, rows, step) ? looks.map(unsigned) : looks,
     totals: totalRows(looks, step, thread),
     title: titleOf(source, step),
     zone,
   };
+}
+
+/** The connector has looked at the rows that it fetched, but a snippet can make others. */
+function hasOtherCurrency(columns: string[], rows: Tagged[][], step?: Step): boolean {
+  const isOther = (cell: Tagged = null) =>
+    cell !== null && ![step?.conventions?.currency, ""].includes(plainText(cell).trim().toUpperCase());
+  return columns.some((column, at) => namesCurrency(column) && rows.some((row) => isOther(row[at])));
+}
+
+function unsigned(look: Look): Look {
+  return { ...look, conventions: { ...look.conventions, currency: undefined } };
 }
 
 /** Whether a pivot's days or months were counted on a clock that may not be theirs. */
@@ -138,8 +150,20 @@ function queryOrder({ columns, total }: Page, own: Step | undefined, steps: Step
 function askedLooks(step: Step, layout: Layout, cellsOf: (at: number) => Tagged[], steps: Step[]): Look[] {
   const { dataset, columns: asked = [], pivot } = step.args;
   const query = queryOf(dataset, steps.slice(0, steps.indexOf(step)));
-  const look = (column: string, cells: Tagged[]) =>
-    lookOf({ ...knownOf(column, step, query), ...asked.find((one) => one.column === column) }, cells);
+  const measure = step.measured ? undefined : steps.find(({ id }) => id === layout.measure);
+  const look = (column: string, cells: Tagged[]) => {
+    const known = measure?.header?.columns.includes(column)
+      ? knownOf(column, measure)
+      : knownOf(column, step, query);
+    const { label, format, total } = asked.find((one) => one.column === column) ?? {};
+    // A card's figure of the period before reads as the card does.
+    const card = layout.cards?.find(({ previous }) => previous === column)?.column;
+    const cardFormat = asked.find((one) => one.column === card)?.format;
+    return lookOf(
+      { ...known, label: label || known.label, format: format || cardFormat || known.format, total },
+      cells,
+    );
+  };
   if (!pivot) return layout.columns.map((column, at) => look(column, cellsOf(at)));
 
   const { columns, keys = [] } = layout;

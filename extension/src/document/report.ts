@@ -1,5 +1,5 @@
-import type { Recipe, ReportRun } from "../connector/protocol.gen";
-import { fetches } from "../connector/tools";
+import { MaxBlocksInRow, type Recipe, type ReportRun } from "../connector/protocol.gen";
+import { displays, fetches } from "../connector/tools";
 import type { Conventions } from "../values/conventions";
 import { findReferences } from "../values/references";
 import { daysText } from "../values/stamps";
@@ -38,13 +38,19 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
   const cited = new Set(
     recipe.blocks.flatMap(({ text = "" }) => findReferences(text).map(({ step }) => step)),
   );
-  const blocks = recipe.blocks.flatMap(({ step: asked, text }): Block | [] => {
-    if (!asked) return text ? filler.prose(text, reading) : [];
-    const step = stepOf(asked.id);
-    return (
-      (step && resultOf({ asked, step, running, afterEmpty, placed: cited.has(asked.id) }, filler)) ?? []
-    );
-  });
+  const blocks = arranged(
+    recipe.blocks.map(({ step: asked, text, beside }): Placed => {
+      if (!asked)
+        return { block: text ? filler.prose(text, reading) : undefined, visible: Boolean(text), beside };
+      const step = stepOf(asked.id);
+      const visible = displays(asked) ? !cited.has(asked.id) : Boolean(asked.show);
+      return {
+        block: step && resultOf({ asked, step, running, afterEmpty, visible }, filler),
+        visible,
+        beside,
+      };
+    }),
+  );
 
   const notes = new Set(steps.flatMap((step) => notesOf(step, results[step.id])));
   const warnings: Warning[] = [
@@ -65,11 +71,38 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
   };
 }
 
+interface Placed {
+  block?: Block;
+  visible: boolean;
+  beside?: boolean;
+}
+
+/** Marks the blocks that join a row. A hidden step shows only while it works or if it fails, and then above the row, which it must not part. */
+function arranged(placed: Placed[]): Block[] {
+  const blocks: Block[] = [];
+  let hidden: Block[] = [];
+  let inRow = 0;
+  for (const { block, visible, beside } of placed) {
+    if (!block) continue;
+    if (!visible) {
+      hidden.push(block);
+      continue;
+    }
+    if (!beside || inRow === MaxBlocksInRow) inRow = 0;
+    blocks.splice(blocks.length - inRow, 0, ...hidden);
+    blocks.push(inRow > 0 ? { ...block, beside } : block);
+    [hidden, inRow] = [[], inRow + 1];
+  }
+  return [...blocks, ...hidden];
+}
+
 /** What a run was made for, as a reader elsewhere is told. */
 function choicesOf(
   { period, parameters = [] }: Reported["recipe"],
   { timezone = "UTC", locale }: Conventions = {},
 ): Fact[] {
-  const values = parameters.map(({ name, value }): Fact => [spoken(name), value]);
+  const values = parameters.map(
+    ({ name, label, value, optional }): Fact => [label || spoken(name), optional && !value ? "All" : value],
+  );
   return period?.from ? [["Period", `${daysText(period, locale)} (${timezone})`], ...values] : values;
 }

@@ -20,8 +20,8 @@ interface Place {
   running: boolean;
   /** Whether a query found no rows, and none failed. */
   afterEmpty: boolean;
-  /** The text shows its chart or table. */
-  placed: boolean;
+  /** Its result has a place of its own on the page. */
+  visible: boolean;
 }
 
 /** A report's step in its place: its result if that is shown, and its failure whether or not. */
@@ -39,8 +39,7 @@ export function resultOf(place: Place, filler: Filler): Result | undefined {
 }
 
 function shownBy(place: Place, filler: Filler): Shown | undefined {
-  const { asked, step, running, placed } = place;
-  const visible = displays(step) ? !placed : asked.show;
+  const { asked, step, running, visible } = place;
   const ifVisible = (shown: Shown) => (visible ? shown : undefined);
   if (failsAsBefore(step)) return undefined;
   if (step.outcome === "skipped") return ifVisible({ kind: "remark", text: step.error ?? "" });

@@ -5,6 +5,7 @@ import { bylineOf } from "./byline";
 import {
   type Block,
   bodyOf,
+  type Card,
   type Element,
   type Figure,
   figuresOf,
@@ -104,12 +105,23 @@ function figureText(figure: Figure, { wordsOnly }: Options, title?: string): str
   if (figure.kind === "blank") return apart(paragraphs([title, wordsOf(figure), ...marks.map(markLine)]));
   if (figure.kind !== "table" && figure.kind !== "chart")
     return [wordsOf(figure), ...marks.map(({ kind }) => markKinds[kind].sign)].join(" ");
+  if (figure.kind === "table" && figure.cards) {
+    const { items, caption } = figure.cards;
+    const lines = items.map(cardText).join("\n");
+    return apart(paragraphs([title, remarkOn(figure), lines, caption, ...marks.map(markLine)]));
+  }
   if (wordsOnly) return apart("");
   const parts =
     figure.kind === "chart"
       ? [`[${figure.chart.alt}]`]
       : [remarkOn(figure), aligned(gridOf(figure.table)), footnoteOf(figure.table)];
   return apart(paragraphs([title, ...parts, ...marks.map(markLine)]));
+}
+
+/** It starts with spaces, as a table's line does. */
+function cardText({ label, text, change, comparison }: Card): string {
+  const moved = [change?.text, comparison].filter(Boolean).join(" ");
+  return `  ${`${label}: ${text}${moved && ` (${moved})`}`.replace(/\s*\n\s*/g, " ")}`;
 }
 
 type Cell = { text: string; right: boolean };

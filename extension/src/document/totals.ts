@@ -29,11 +29,10 @@ function isDoubtful(source: TableSource): boolean {
 }
 
 export function totalRows(looks: Look[], step: Step | undefined, known: Known): TotalRow[] | undefined {
-  const measure = measureOf(step, known.steps);
-  if (!measure) {
-    const cells = step && known.results[step.id]?.layout?.totals;
-    return cells && [{ cells }];
-  }
+  const layout = step && known.results[step.id]?.layout;
+  const measure = measureOf(step, known.steps) ?? known.steps.find(({ id }) => id === layout?.measure);
+  const added = layout?.totals;
+  if (!measure) return added && [{ cells: added }];
   if (!looks.some(({ total }) => total)) return undefined;
   const rows = totalsOf(measure, known.results)?.map((row): TotalRow => {
     const cell = (column: string) => walk(row, [column]) ?? null;
@@ -42,5 +41,10 @@ export function totalRows(looks: Look[], step: Step | undefined, known: Known): 
     );
     return { of: of?.join(", "), cells: looks.map(({ column, total }) => (total ? cell(column) : null)) };
   });
-  return rows?.length ? rows : undefined;
+  const [only, ...others] = rows ?? [];
+  if (!added) return only && rows;
+  // Columns that a snippet has put beside the measure's were added up in the sandbox.
+  return only && others.length === 0
+    ? [{ ...only, cells: only.cells.map((cell, at) => cell ?? added[at] ?? null) }]
+    : [...(rows ?? []), { cells: added }];
 }

@@ -42,7 +42,8 @@ export function titleInProse(figure: Figure): string | undefined {
 }
 
 /** Said over a step's own table that has no rows, or only nulls. It keeps its headings, and its sheet in a workbook. */
-export function remarkOn({ own, table: { rows, total } }: TableFigure): string | undefined {
+export function remarkOn({ own, cards, table: { rows, total } }: TableFigure): string | undefined {
+  if (cards?.items.length) return undefined;
   return own && rows.length === total && rows.flat().every((cell) => cell === null) ? noRows : undefined;
 }
 

@@ -14,6 +14,11 @@ const styles: [selector: string, style: string][] = [
   // Excel takes a pasted cell for a formula or a date unless it is marked as text.
   ["th, td:not(.right)", String.raw`mso-number-format: "\@"`],
   [".right", "text-align: right; white-space: nowrap"],
+  [".cards td", "padding: 10px 14px; vertical-align: top"],
+  [".cards .cited", "font-size: 22px"],
+  [".cards .label, .cards .comparison", "color: #58635f"],
+  [".cards .better b", "color: #17703a"],
+  [".cards .worse b", "color: #ad2a22"],
   ["figure", "margin: 0"],
   ["img", "max-width: 100%; height: auto"],
   [".caption", "color: #58635f; font-size: 12px"],

@@ -3,6 +3,7 @@ import type { BrowserTool, Run, ToolArgs } from "../connector/protocol.gen";
 import { SandboxLost } from "../sandbox/frame";
 import { loadDataset } from "./tools/query";
 import { readFile } from "./tools/read-file";
+import { renderCards } from "./tools/render-cards";
 import { renderChart } from "./tools/render-chart";
 import { renderTable } from "./tools/render-table";
 import { runJS } from "./tools/run-js";
@@ -17,7 +18,7 @@ const runners: { [Name in BrowserTool | "query" | "measure"]: Runner<ToolArgs[Na
   run_js: runJS,
   render_chart: renderChart,
   render_table: renderTable,
-  render_cards: renderTable,
+  render_cards: renderCards,
 };
 
 /** Runs a step that the connector has handed over. Whatever goes wrong becomes its outcome, unless it was not let in to start. */

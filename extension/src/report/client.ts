@@ -9,6 +9,8 @@ import type {
   ReportRun,
   Reports,
   Review,
+  RunFilter,
+  RunFilters,
 } from "../connector/protocol.gen";
 
 /** Tells this browser's other pages that the list of reports has changed. */
@@ -32,6 +34,11 @@ export class ReportClient {
 
   run(id: string, body: NewRun): Promise<ReportRun> {
     return this.connector.request("POST", `${pathOf(id)}/runs`, body);
+  }
+
+  /** What a run's drop-downs would offer, with no run. */
+  async filters(id: string, body: NewRun): Promise<RunFilter[]> {
+    return (await this.connector.request<RunFilters>("POST", `${pathOf(id)}/filters`, body)).filters;
   }
 
   /** Given the report that the recipe would replace, it also says which schedules that would break. */

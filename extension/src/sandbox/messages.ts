@@ -21,7 +21,7 @@ export interface Setting {
 }
 
 /** A report's values travel with its snippets, as do the environment's zone and locale. */
-export type Snippet = Pick<Args, "code" | "params" | "numbers"> & Setting;
+export type Snippet = Pick<Args, "code" | "params" | "numbers" | "nulls"> & Setting;
 
 /** The worker takes one request at a time, and answers each once. */
 export type OffscreenToWorker =

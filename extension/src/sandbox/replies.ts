@@ -97,7 +97,11 @@ export const replies = {
       table: shaped({ rows: count, fault: v.optional(v.string()), message: v.optional(v.string()) }),
       value: v.optional(tagged),
       layout: v.optional(
-        shaped<Layout>({ columns: texts, keys: v.optional(taggedList), totals: v.optional(taggedList) }),
+        shaped<Omit<Layout, "measure" | "cards">>({
+          columns: texts,
+          keys: v.optional(taggedList),
+          totals: v.optional(taggedList),
+        }),
       ),
     }),
   ),

@@ -17,6 +17,11 @@ export function conventionsUnder(name: string, { wall_clocks, ...rest }: Convent
   return wall_clocks?.includes(name) ? { ...rest, all_wall_clocks: true } : rest;
 }
 
+/** Whether a column seems to say which currency its row's amounts are in. The connector's database/currency.go tells the same. */
+export function namesCurrency(column: string): boolean {
+  return /(currency|ccy)[_ ]?(code|id|iso)?(_\d+)?$/i.test(column);
+}
+
 /** Reads a value as a time. An instant is moved into the zone, and anything else stays as it is written. */
 export function clockIn(value: Tagged, { timezone, all_wall_clocks }: Conventions): Clock | undefined {
   const decoded = decode(value);

@@ -8,13 +8,17 @@ export interface Page {
   later?: [column: string, value: Tagged][];
 }
 
-/** What a render_table step made, apart from its rows. */
+/** What a render_table or render_cards step made, apart from its rows. */
 export interface Layout {
   columns: string[];
   /** The values across the top of a pivot, which head its columns from the second on. */
   keys?: Tagged[];
   /** One for each column, if any has a total. */
   totals?: Tagged[];
+  /** The measure whose rows these still are, although a snippet has run since. */
+  measure?: string;
+  /** The columns that are cards, each with the one that it is compared with. */
+  cards?: { column: string; previous?: string }[];
 }
 
 /** The most columns that a list of objects may have and still be shown in an answer as a table. */

@@ -17,7 +17,7 @@ func (s Candidate) bind(sql string, params map[string]any) (string, []any, error
 		copied  int
 		numbers = map[string]int{}
 	)
-	for _, token := range s.tokens {
+	for i, token := range s.tokens {
 		if token.Kind != Parameter {
 			continue
 		}
@@ -29,13 +29,19 @@ func (s Candidate) bind(sql string, params map[string]any) (string, []any, error
 		if isNumeral {
 			value = string(numeral)
 		}
+		// PostgreSQL can infer no type from ":region IS NULL", so that use is given its own.
+		tested := s.dialect.Numbered && (s.Spell(i+1, "is", "null") || s.Spell(i+1, "is", "not", "null"))
 		// One number per name lets PostgreSQL infer a type from any of its uses.
-		if !s.dialect.Numbered || numbers[token.Value] == 0 {
+		if tested {
+			args = append(args, value)
+		} else if !s.dialect.Numbered || numbers[token.Value] == 0 {
 			args = append(args, value)
 			numbers[token.Value] = len(args)
 		}
 		text.WriteString(sql[copied:token.Start])
 		switch {
+		case tested:
+			text.WriteString("CAST($" + strconv.Itoa(len(args)) + " AS text)")
 		case s.dialect.Numbered:
 			text.WriteString("$" + strconv.Itoa(numbers[token.Value]))
 		case isNumeral && s.dialect.CastsNumerals:

@@ -11,6 +11,7 @@ import (
 // column is a database.Column and the tags that its cells have needed so far.
 type column struct {
 	database.Column
+	namesCurrency                      bool
 	hasBigInt, hasDecimal, hasOtherTag bool
 	span                               span
 }

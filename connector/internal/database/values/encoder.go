@@ -2,6 +2,7 @@
 package values
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -52,7 +53,7 @@ func (e *Encoder) Begin(columns []database.Column) error {
 		c.Name = header.Columns[i]
 		c.Declared.Type, c.Declared.Format = cmp.Or(e.Kinds[c.Name].Type, c.Declared.Type, protocol.ColumnOther), e.Kinds[c.Name].Format
 		header.Kinds = append(header.Kinds, c.Declared)
-		e.columns[i].Column = c
+		e.columns[i].Column, e.columns[i].namesCurrency = c, database.NamesCurrency(c.Name)
 	}
 	e.startRow()
 	if e.sink == nil {
@@ -111,7 +112,7 @@ func (e *Encoder) EndRow() error {
 	if e.result.Rows == int64(len(e.result.Head)) {
 		e.keepInHead()
 	}
-	e.widenSpans()
+	e.seeCells()
 	e.result.Rows++
 	e.rowsInLine++
 	if e.rowsInLine == lineRows || len(w.buf) >= lineBytes {
@@ -160,13 +161,26 @@ func (e *Encoder) flush() error {
 	return e.sink.Line(w.buf, rows)
 }
 
-func (e *Encoder) widenSpans() {
+func (e *Encoder) seeCells() {
 	end := len(e.writer.buf)
 	for i, start := range slices.Backward(e.cells) {
 		if span := &e.columns[i].span; !span.ruledOut {
 			span.see(e.writer.buf[start : end-1])
 		}
+		if c := &e.columns[i]; c.namesCurrency {
+			c.seeCurrency(e.writer.buf[start : end-1])
+		}
 		end = start
+	}
+}
+
+func (c *column) seeCurrency(cell []byte) {
+	switch code := bytes.Trim(cell, `" `); {
+	case len(code) == 0, string(cell) == "null", bytes.EqualFold(code, []byte(c.Currency)):
+	case c.Currency == "":
+		c.Currency = string(bytes.ToUpper(code))
+	default:
+		c.Currency = database.SeveralCurrencies
 	}
 }
 

@@ -6,6 +6,7 @@ import "../../answer/markdown.css";
 import "../../answer/marks.css";
 import "../../answer/table.css";
 import "../../answer/chart-card.css";
+import "../../answer/cards.css";
 import "../sheet.css";
 
 async function showAndPrint(address: string): Promise<void> {

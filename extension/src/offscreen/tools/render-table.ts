@@ -1,25 +1,74 @@
-import { measureOf, takesTotal, totalsOf } from "../../connector/measured";
-import type { RenderTableArgs, Step } from "../../connector/protocol.gen";
+import { metricOf, takesTotal, totalsOf, whyNotAdded } from "../../connector/measured";
+import type { RenderTableArgs, Step, TableColumn, TableFault } from "../../connector/protocol.gen";
+import type { TableReport } from "../../sandbox/messages";
+import { namesCurrency } from "../../values/conventions";
+import type { Layout } from "../../values/table";
 import type { LiveThread } from "../link";
-import type { Runner } from "./runner";
+import type { Workspace } from "../workspace";
+import { measureBehind, measuresBefore } from "./measure-behind";
+import type { Runner, Verdict } from "./runner";
 
 export const renderTable: Runner<RenderTableArgs> = async (args, { step }, workspace) => {
-  const measure = measureOf(step, workspace.thread.steps);
-  const message = measure && refusalOfTotals(args, measure, workspace.thread);
-  if (message) {
-    workspace.update({ of: step.id, result: { error: message } });
-    return { outcome: "failed", table: { rows: 0, fault: "measure_total", message } };
-  }
+  const { thread, sandbox } = workspace;
+  const measure = await measureBehind(step, workspace);
+  const totalled = args.columns?.filter(({ total }) => total) ?? [];
   // Groups of a ratio, a distinct count or several currencies do not add up, so a measure's totals are its own.
-  const columns = measure ? args.columns?.map(({ total, ...rest }) => rest) : args.columns;
-  const { table, value, layout } = await workspace.sandbox.table(
-    step.id,
-    { ...args, columns },
-    step.conventions,
+  const own =
+    measure && !args.pivot && totalsOf(measure, thread.results)
+      ? totalled.filter(({ column, total }) => total === "sum" && takesTotal(column, measure))
+      : [];
+  const added = totalled.filter((column) => !own.includes(column));
+  const message =
+    measure && step.measured
+      ? refusalOfTotals(args, measure, thread)
+      : await refusalToAdd(added, step, workspace);
+  if (message) return refused(step, "measure_total", message, workspace);
+
+  const columns = args.columns?.map((one) => (own.includes(one) ? { ...one, total: undefined } : one));
+  const made = await sandbox.table(step.id, { ...args, columns }, step.conventions);
+  // Totals that were added up here are of these rows, whatever the measure has.
+  return shown(
+    step,
+    made,
+    { measure: own.length > 0 || added.length === 0 ? measure?.id : undefined },
+    workspace,
   );
-  workspace.update({ of: step.id, result: { value, layout, error: table.message } });
-  return { outcome: layout ? "ok" : "failed", table };
 };
+
+export function refused(step: Step, fault: TableFault, message: string, workspace: Workspace): Verdict {
+  return shown(step, { table: { rows: 0, fault, message } }, {}, workspace);
+}
+
+export function shown(step: Step, made: TableReport, more: Partial<Layout>, workspace: Workspace): Verdict {
+  const { table, value, layout } = made;
+  workspace.update({
+    of: step.id,
+    result: { value, layout: layout && { ...layout, ...more }, error: table.message },
+  });
+  return { outcome: layout ? "ok" : "failed", table };
+}
+
+/** After a snippet, a column with a metric's name may still hold its groups. This goes by names, so it only refuses. */
+async function refusalToAdd(columns: TableColumn[], step: Step, { thread, sandbox }: Workspace) {
+  const { dataset = "", pivot } = step.args;
+  for (const { column } of columns) {
+    const measure = measuresBefore(step, thread.steps).find((one) => metricOf(one, column));
+    if (!measure) continue;
+    const fix = `Show the rows as they were measured, with total, or leave the total of ${column} out.`;
+    const reason = whyNotAdded(measure, column);
+    if (reason) return `${reason} ${fix}`;
+    const per = measure.measured?.per ?? [];
+    const found = await sandbox.columns(dataset, per);
+    for (const name of found?.length ? per : []) {
+      const values = new Set(found?.values[name]?.map((cell) => JSON.stringify(cell)));
+      // A pivot by currency has a total for each, and none across them.
+      const isApart = namesCurrency(name) && (name === pivot?.rows || name === pivot?.columns);
+      if (values.size !== 1 && !isApart)
+        return `${column} is never added across ${name}, and ${dataset} is not kept to one. ${fix}`;
+    }
+  }
+  return undefined;
+}
 
 function refusalOfTotals(
   { dataset, columns = [], pivot }: RenderTableArgs,

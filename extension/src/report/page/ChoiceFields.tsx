@@ -1,4 +1,5 @@
-import type { Environment, NewRun, Recipe, Review } from "../../connector/protocol.gen";
+import { useId } from "preact/hooks";
+import type { Environment, NewRun, Recipe, Review, RunFilter } from "../../connector/protocol.gen";
 import { environmentOf } from "../../connector/sources";
 import { KeyField } from "../../ui/DestinationFields";
 import { type FieldProps, TextField } from "../../ui/fields";
@@ -9,6 +10,10 @@ interface Props extends Omit<FieldProps<NewRun>, "label"> {
   recipe: Recipe;
   review?: Review;
   environments: Environment[];
+  /** Has the choices that come from a query. */
+  filters?: RunFilter[];
+  /** Follows `onValue` when something whole was picked from a drop-down. */
+  onPick?: () => void;
 }
 
 /** The recipe's tenant keys, with those that have been changed. */
@@ -18,10 +23,14 @@ export function keysOf(recipe: Recipe, choices: NewRun): { key: string; keys: Re
 }
 
 /** A run's tenants, period and values. The value holds only what differs from the recipe. */
-export function ChoiceFields({ recipe, review, environments, value: choices, onValue }: Props) {
+export function ChoiceFields(props: Props) {
+  const { recipe, review, environments, filters, value: choices, onValue, onPick } = props;
   const { period = recipe.period, values = {} } = choices;
   const { key, keys } = keysOf(recipe, choices);
-  const choose = (change: NewRun) => onValue({ ...choices, ...change });
+  function choose(change: NewRun, picked = false) {
+    onValue({ ...choices, ...change });
+    if (picked) onPick?.();
+  }
   return (
     <>
       <KeyField
@@ -42,18 +51,51 @@ export function ChoiceFields({ recipe, review, environments, value: choices, onV
         <PeriodFields
           calendar={environmentOf(environments, recipe)?.calendar}
           value={period}
-          onValue={(period) => choose({ period })}
+          onValue={(period) => choose({ period }, period?.name !== "custom")}
         />
       )}
-      {recipe.parameters?.map(({ name, type, value }) => (
-        <TextField
-          key={name}
-          label={spoken(name)}
-          date={type === "date"}
-          value={Object.hasOwn(values, name) ? (values[name] ?? "") : value}
-          onValue={(text) => choose({ values: { ...values, [name]: text } })}
-        />
-      ))}
+      {recipe.parameters?.map(({ name, type, label, value, optional, choices: written }) => {
+        const offered = filters?.find((filter) => filter.name === name)?.choices ?? written?.values;
+        const field = {
+          label: label || spoken(name),
+          value: Object.hasOwn(values, name) ? (values[name] ?? "") : value,
+          onValue: (text: string) => choose({ values: { ...values, [name]: text } }, Boolean(written)),
+        };
+        return written ? (
+          <DropDown key={name} {...field} choices={offered} optional={optional} />
+        ) : (
+          <TextField
+            key={name}
+            {...field}
+            date={type === "date"}
+            placeholder={optional ? "All" : undefined}
+          />
+        );
+      })}
     </>
+  );
+}
+
+/** A list in its own order. It shows a value that is not among the choices, or whose choices have yet to come, as it is. */
+function DropDown(props: FieldProps<string> & { choices?: string[]; optional?: boolean }) {
+  const { label, value, onValue, choices = [], optional } = props;
+  const id = useId();
+  const offered = optional ? ["", ...choices] : choices;
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} value={value} onChange={({ currentTarget }) => onValue(currentTarget.value)}>
+        {!offered.includes(value) && (
+          <option value={value} disabled>
+            {value || "Choose…"}
+          </option>
+        )}
+        {offered.map((choice) => (
+          <option key={choice} value={choice}>
+            {choice || "All"}
+          </option>
+        ))}
+      </select>
+    </div>
   );
 }

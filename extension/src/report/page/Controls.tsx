@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { Environment, NewRun, Recipe, Review } from "../../connector/protocol.gen";
+import type { Environment, NewRun, Recipe, Review, RunFilter } from "../../connector/protocol.gen";
 import { Button } from "../../ui/Button";
 import { boundTo } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
@@ -13,6 +13,9 @@ interface Props {
   recipe: Recipe;
   review?: Review;
   environments: Environment[];
+  filters?: RunFilter[];
+  /** Whether picking from a drop-down runs it. */
+  runsOnPick: boolean;
   ran: boolean;
   running: boolean;
   error?: string;
@@ -26,6 +29,8 @@ export function Controls({
   recipe,
   review,
   environments,
+  filters,
+  runsOnPick,
   ran,
   running,
   error,
@@ -36,16 +41,30 @@ export function Controls({
   const choices = useSignal<NewRun>({});
   const schedulesChanged = useScheduleChanges().value > 0;
 
+  const run = () => onRun({ ...choices.value, ...keysOf(recipe, choices.value) });
+
   function submit(event: Event) {
     event.preventDefault();
-    onRun({ ...choices.value, ...keysOf(recipe, choices.value) });
+    if (!running) run();
   }
 
   return (
     <form class="controls" aria-label="Parameters" onSubmit={submit}>
       <div class="fields">
-        <ChoiceFields recipe={recipe} review={review} environments={environments} {...boundTo(choices)} />
-        <Button look="primary" type="submit" icon={running ? "spinner" : "refresh"} aria-disabled={running}>
+        <ChoiceFields
+          recipe={recipe}
+          review={review}
+          environments={environments}
+          filters={filters}
+          onPick={runsOnPick ? run : undefined}
+          {...boundTo(choices)}
+        />
+        <Button
+          look={ran ? undefined : "primary"}
+          type="submit"
+          icon={running ? "spinner" : "refresh"}
+          aria-disabled={running}
+        >
           {ran || running ? "Run again" : "Run"}
         </Button>
         {running && (

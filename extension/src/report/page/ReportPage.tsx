@@ -37,7 +37,8 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
   const { summary, recipe } = report;
   const canExport = allowExport(session.environments, sourcesOf(recipe));
   const readsFile = recipe.blocks.some(({ step }) => step?.tool === "read_file");
-  const { run, running, error, start } = useRun(
+  const isDashboard = recipe.blocks.some(({ step, beside }) => beside || step?.tool === "render_cards");
+  const { run, filters, running, error, start } = useRun(
     client,
     summary.id,
     readsFile ? undefined : firstChoices(report, session.environments),
@@ -95,11 +96,16 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
         </Button>
         {action.error && <Notice tone="danger">{action.error}</Notice>}
       </Bar>
-      <main class="sheet report" aria-busy={running}>
-        <h1>{title}</h1>
+      <main class={isDashboard ? "sheet report wide" : "sheet report"} aria-busy={running}>
+        <div class="report-head">
+          <h1>{title}</h1>
+          {canExport && <HandOver outlet={outlet} />}
+        </div>
         <Controls
           recipe={run?.recipe ?? recipe}
           review={report.review}
+          filters={filters}
+          runsOnPick={!readsFile && Boolean(run || running || error)}
           ran={Boolean(run)}
           environments={session.environments}
           running={running}
@@ -116,7 +122,6 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
           )}
           {proof && <p class="caption">Checked on saving: {verdictOf(proof)}.</p>}
         </Controls>
-        {canExport && <HandOver outlet={outlet} />}
         <KeptRuns connector={client.connector} report={summary.id} />
         {run && <Results key={run.investigation.id} run={run} running={running} canExport={canExport} />}
         {run && <FileRequest link={run.link} datasetBytes={session.dataset_bytes} />}

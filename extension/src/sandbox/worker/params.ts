@@ -2,11 +2,11 @@ import { ExactDecimal } from "../exact/decimal";
 import type { Snippet } from "../messages";
 
 /** Gives a report's snippets `params`. The global inherits it, so a variable or dataset of that name hides it. */
-export function provideParams({ params, numbers = [] }: Snippet): void {
+export function provideParams({ params, numbers = [], nulls = [] }: Snippet): void {
   if (!params) return;
   const values = Object.entries(params).map(([name, text]) => [
     name,
-    numbers.includes(name) ? numberOf(text) : text,
+    nulls.includes(name) ? null : numbers.includes(name) ? numberOf(text) : text,
   ]);
   const value = Object.freeze(Object.fromEntries(values));
   Object.defineProperty(Object.getPrototypeOf(globalThis), "params", {

@@ -1,0 +1,220 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"reckon/connector/internal/access"
+	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/sentence"
+	"reckon/connector/internal/metric"
+	"reckon/connector/internal/store"
+	"reckon/protocol"
+)
+
+// Filters are those that a run would have, whatever its values. A page needs them when its run is refused.
+func (s *Service) Filters(ctx context.Context, who access.Identity, id string, request protocol.NewRun) (protocol.RunFilters, error) {
+	report, err := s.Get(ctx, who, id)
+	if err != nil {
+		return protocol.RunFilters{}, err
+	}
+	var plan Plan
+	if plan.Start, err = startOf(report.Recipe, request); err != nil {
+		return protocol.RunFilters{}, err
+	}
+	plan.Recipe.Parameters = shownParameters(report.Recipe, readsOf(report.Recipe, s.tokenizerOf(report.Recipe)))
+	filters, err := s.filtersOf(ctx, who, plan, true)
+	return protocol.RunFilters{Filters: filters}, err
+}
+
+// checkedFilters refuses a value that is not among today's choices. The refusal names none of them, since a model may read it.
+func (s *Service) checkedFilters(ctx context.Context, who access.Identity, plan Plan, attended bool) ([]protocol.RunFilter, error) {
+	filters, err := s.filtersOf(ctx, who, plan, attended)
+	for _, f := range filters {
+		if isAll := f.Optional && f.Value == ""; f.Choices != nil && !isAll && !slices.Contains(f.Choices, f.Value) {
+			return nil, invalid("%.80q is not one of the choices for %s. Choose one from its list on the report's page.", f.Value, f.Label)
+		}
+	}
+	return filters, err
+}
+
+// filtersOf reads each parameter's choices, as who and for the plan's tenants.
+// The server's own words may quote a cell, so they are given only if attended: when nothing stores them and no model reads them.
+func (s *Service) filtersOf(ctx context.Context, who access.Identity, plan Plan, attended bool) ([]protocol.RunFilter, error) {
+	filters := []protocol.RunFilter{}
+	for _, p := range plan.Recipe.Parameters {
+		filter := protocol.RunFilter{Name: p.Name, Label: p.Title(), Type: p.Type, Value: p.Value, Optional: p.Optional}
+		if isListed(p) {
+			filter.Choices = p.Choices.Values
+		} else if p.Choices != nil {
+			found, err := s.readChoices(ctx, who, plan.Start, p)
+			if err != nil {
+				return nil, unread(p, err, attended)
+			}
+			if filter.Choices = found.values; found.areNumbers {
+				plan.bindAsNumber(p.Name)
+			}
+		}
+		filters = append(filters, filter)
+	}
+	return filters, nil
+}
+
+// bindAsNumber is for a text parameter whose choices are numbers. SQLite would find no row in which 2024 equals '2024'.
+func (p Plan) bindAsNumber(name string) {
+	for i, step := range p.Steps {
+		if _, reads := step.Args.Params[name]; reads && step.Tool.Queries() && !slices.Contains(step.Args.Numbers, name) {
+			p.Steps[i].Args.Numbers = append(step.Args.Numbers, name)
+		}
+	}
+}
+
+func (s *Service) readChoices(ctx context.Context, who access.Identity, start protocol.NewInvestigation, p protocol.Parameter) (
+	*choiceList, error,
+) {
+	sources, err := s.Investigations.Sources(ctx, who, start)
+	if err != nil {
+		return nil, err
+	}
+	source, _ := sources.Named(p.Choices.Environment)
+	approved, err := s.Store.Approved(ctx, source.Environment)
+	if err != nil {
+		return nil, err
+	}
+	sql, err := metric.CatalogOf(approved...).Choices(*p.Choices)
+	if err != nil {
+		return nil, &database.Error{Fault: database.FaultRefused, Message: err.Error()}
+	}
+	db, err := s.Databases.Database(ctx, source.Environment, source.Key)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), error(protocol.Problemf(protocol.ProblemDatabase, "%v", err)))
+	}
+	record := store.AuditRecord{
+		Event: store.AuditChoices, User: who.User, Environment: source.Environment, Key: source.Key, Subject: p.Name, SQL: sql,
+	}
+	if err := s.Store.Audit(ctx, record); err != nil {
+		return nil, err
+	}
+	list := &choiceList{values: []string{}, seen: map[string]bool{"": true}}
+	query := database.Query{SQL: sql, Timeout: s.Config.Limits.Query, MaxBytes: s.Config.Limits.Dataset}
+	result, err := db.Query(database.For(ctx, database.Caller{User: who.User}), query, list)
+	if err != nil {
+		return nil, err
+	}
+	list.areNumbers = slices.Contains([]database.Kind{database.KindInteger, database.KindDecimal, database.KindFloat}, result.Columns[0].Kind)
+	return list, nil
+}
+
+func unread(p protocol.Parameter, err error, attended bool) error {
+	failure, isDatabases := errors.AsType[*database.Error](err)
+	if !isDatabases {
+		return err
+	}
+	code, why := protocol.ProblemInvalid, sentence.Of(err).Error()
+	if database.Passing(err) {
+		code = protocol.ProblemDatabase
+	}
+	if failure.Fault == database.FaultQuery && !attended {
+		why = "Their query failed. The report's owner can see why in Edit."
+	}
+	return protocol.Problemf(code, "The choices of %s could not be read. %s", p.Title(), why)
+}
+
+// choiceList is a sink that keeps each value once, in its order. Null and empty text are no choices.
+type choiceList struct {
+	values     []string
+	seen       map[string]bool
+	areNumbers bool
+}
+
+func (l *choiceList) Columns(header protocol.RowsHeader) error {
+	if len(header.Columns) != 1 {
+		return &database.Error{Fault: database.FaultRefused, Message: "Their query must have one column. Leave the others out."}
+	}
+	return nil
+}
+
+func (l *choiceList) Line(line []byte, _ int) error {
+	var rows [][1]json.RawMessage
+	if err := json.Unmarshal(line, &rows); err != nil {
+		return err
+	}
+	for _, row := range rows {
+		if value := cellText(row[0]); !l.seen[value] {
+			l.seen[value], l.values = true, append(l.values, value)
+		}
+	}
+	if len(l.values) > protocol.MaxChoices {
+		return &database.Error{Fault: database.FaultRefused, Message: fmt.Sprintf(
+			"A drop-down has at most %d. The report's owner can narrow them, or let the value be typed.", protocol.MaxChoices)}
+	}
+	return nil
+}
+
+func cellText(cell json.RawMessage) (text string) {
+	var tagged map[string]string
+	if json.Unmarshal(cell, &text) == nil {
+		return text
+	}
+	_ = json.Unmarshal(cell, &tagged) // A number or a boolean is its own text.
+	return cmp.Or(tagged["$decimal"], tagged["$bigint"], string(cell))
+}
+
+// checkChoices checks how they are written. Whether a query works is found out by running it.
+func checkChoices(p protocol.Parameter, sources protocol.Sources) error {
+	c := p.Choices
+	if c == nil {
+		return nil
+	}
+	ways := slices.DeleteFunc([]bool{len(c.Values) > 0, strings.TrimSpace(c.SQL) != "", c.Table != ""}, func(given bool) bool { return !given })
+	switch _, known := sources.Named(c.Environment); {
+	case len(ways) != 1 || (c.Table == "") != (c.Column == ""):
+		return invalid("The choices of %s must be one of these: a list, a query, or an approved table and its column.", p.Name)
+	case len(c.Values) > protocol.MaxChoices || len(c.SQL) > protocol.MaxSourceBytes:
+		return invalid("%s can have at most %d choices, or a query of %d bytes.", p.Name, protocol.MaxChoices, protocol.MaxSourceBytes)
+	case !known:
+		return invalid("The choices of %s read %.80q, which is not one of the report's environments. Choose one of those.", p.Name, c.Environment)
+	}
+	for i, value := range c.Values {
+		if value == "" || slices.Contains(c.Values[:i], value) {
+			return invalid("The choices of %s have an empty or a repeated value. Remove it; an optional parameter offers All.", p.Name)
+		}
+		if err := checkValue(protocol.Parameter{Name: p.Name, Type: p.Type, Value: value}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isListed(p protocol.Parameter) bool { return p.Choices != nil && len(p.Choices.Values) > 0 }
+
+// checkListed refuses a value that is not in the owner's own list.
+func checkListed(p protocol.Parameter) error {
+	const named = 12
+	if !isListed(p) || slices.Contains(p.Choices.Values, p.Value) {
+		return nil
+	}
+	some := p.Choices.Values
+	if len(some) > named {
+		some = append(some[:named:named], "another from its list")
+	}
+	return invalid("%.80q is not one of the choices for %s. Choose %s.", p.Value, p.Title(), english.WordSeries(some, "or"))
+}
+
+// withoutQueries is for an agent, which is told of no report's SQL.
+func withoutQueries(parameters []protocol.Parameter) []protocol.Parameter {
+	parameters = slices.Clone(parameters)
+	for i, p := range parameters {
+		if !isListed(p) {
+			parameters[i].Choices = nil
+		}
+	}
+	return parameters
+}
