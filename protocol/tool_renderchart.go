@@ -69,6 +69,9 @@ func (a RenderChartArgs) Title() string {
 	if len(a.Y) == 0 {
 		return spoken("Distribution of " + a.X)
 	}
+	if a.Type == ChartWaterfall && len(a.Y) == 2 {
+		return spoken("Change in " + strings.TrimSuffix(a.Y[1], "_previous") + " by " + a.X)
+	}
 	return spoken(strings.Join(slices.Concat(a.Y, a.Y2), ", ") + " by " + a.X)
 }
 

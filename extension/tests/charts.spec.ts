@@ -334,7 +334,9 @@ test("formats, a second axis, a funnel and a cohort table, from the agent to a s
   const alt = await panel.chart("s2").getAttribute("alt");
   expect(alt).toContain("Net sales, Feb 2025: €1,500.50;");
   expect(alt).toContain("Growth, Feb 2025: +50.1%; Growth, Mar 2025: -20.0%.");
-  const viewer = await chrome.opens("chart.html", () => panel.chart("s2").click());
+  const viewer = await chrome.opens("chart.html", () =>
+    panel.chart("s2").click({ position: { x: 4, y: 4 } }),
+  );
   const both = await drawing(viewer);
   expect(both.texts).toEqual(expect.arrayContaining(["Net sales", "Growth (right axis)", "€1.5K", "-20%"]));
   const dots = both.marks.filter(({ width }) => width < 10);

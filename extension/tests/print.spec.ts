@@ -79,7 +79,7 @@ test("in dark mode, print has light charts, and every column of a wide pivot in 
   await expectEveryFigure(await printed(page, "print-page"));
 
   const picture = panel.log.getByRole("img", { name: /^Bar chart/ }).last();
-  const viewer = await chrome.opens("chart.html", () => picture.click());
+  const viewer = await chrome.opens("chart.html", () => picture.click({ position: { x: 4, y: 4 } }));
   await expect(viewer.locator("canvas")).toBeVisible();
   await printed(viewer, "print-viewer");
 

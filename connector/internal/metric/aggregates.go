@@ -106,11 +106,11 @@ func (f formula) adds() bool { return oneSum.MatchString(f.shape) || sumsSet.Mat
 func (f formula) share() string {
 	text := f.text
 	for _, call := range slices.Backward(f.calls) {
-		part := "(" + call.argument + ")"
+		part, test := "("+call.argument+")", call.filter
 		if call.function == "count" {
-			part = "1"
+			part, test = "1", call.test()
 		}
-		if test := call.test(); test != "" {
+		if test != "" {
 			part = "CASE WHEN " + test + " THEN " + part + " END"
 		}
 		text = text[:call.start] + part + text[call.end:]

@@ -133,9 +133,7 @@ function originOf({ step, stepTitle }: Figure): string {
 
 function chartView(chart: DrawnChart, step: string, { controls, pictureOf }: Medium) {
   if (controls)
-    return (
-      <ChartCard chart={chart} investigation={controls.link.thread.peek().investigation.id} step={step} />
-    );
+    return <ChartCard chart={chart} link={controls.link} canExport={controls.canExport} step={step} />;
   const { alt, wide } = chart;
   return (
     <figure class="chart-card card">

@@ -5,6 +5,7 @@ import { Icon } from "../ui/icons";
 import { Scroller } from "../ui/Scroller";
 import { cellText, type Look, totalLook } from "../values/looks";
 import type { Sort } from "../values/selection";
+import { moveAmongCells, type Pressing, pressable } from "./behind/pressing";
 import { Cell } from "./Cell";
 import { onPaper } from "./paper";
 import "./table.css";
@@ -13,7 +14,15 @@ import "./table.css";
  * A table that scrolls sideways in its place. One record reads better as a card, down the page.
  * Paper cannot scroll, so a `printable` table that is too wide also has parts, which only print shows.
  */
-export function Table({ table, printable }: { table: Presented; printable?: boolean }) {
+export function Table({
+  table,
+  printable,
+  pressing,
+}: {
+  table: Presented;
+  printable?: boolean;
+  pressing?: Pressing;
+}) {
   const { looks } = table;
   const record = recordOf(table);
   if (!record) {
@@ -21,7 +30,7 @@ export function Table({ table, printable }: { table: Presented; printable?: bool
     return (
       <>
         <Scroller look={tight ? "table tight" : "table"}>
-          <Rows table={table} />
+          <Rows table={table} pressing={pressing} />
         </Scroller>
         {parts.map((part, at) => (
           <div class="table-part">
@@ -39,14 +48,14 @@ export function Table({ table, printable }: { table: Presented; printable?: bool
   return (
     <div class="table record">
       <table>
-        <tbody>
+        <tbody onKeyDown={pressing && moveAmongCells}>
           {looks.map((look, at) => (
             <tr>
               <th scope="row" title={look.column}>
                 {look.label}
               </th>
               <td class="right">
-                <Cell value={record[at] ?? null} look={look} />
+                {pressable(<Cell value={record[at] ?? null} look={look} />, table, 0, at, pressing)}
               </td>
             </tr>
           ))}
@@ -61,10 +70,15 @@ interface Props {
   sort?: Sort;
   /** Makes the headings buttons. */
   onSort?: (column: string) => void;
+  /** The index of its first row among all. */
+  first?: number;
+  pressing?: Pressing;
 }
 
 /** The table element alone. */
-export function Rows({ table: { rows, looks, totals }, sort, onSort }: Props) {
+export function Rows({ table, sort, onSort, first = 0, pressing }: Props) {
+  const { rows, looks, totals } = table;
+  const subtotals = new Set(table.subtotals);
   const texts = looks.map((look, at) => [
     ...rows.map((row) => cellText(row[at] ?? null, look)),
     ...(totals ?? []).map(({ cells }) => cellText(cells[at] ?? null, totalLook(look))),
@@ -97,12 +111,12 @@ export function Rows({ table: { rows, looks, totals }, sort, onSort }: Props) {
           ))}
         </tr>
       </thead>
-      <tbody>
+      <tbody onKeyDown={pressing && moveAmongCells}>
         {rows.map((row, index) => (
-          <tr>
+          <tr class={subtotals.has(first + index) ? "subtotal" : undefined}>
             {looks.map((look, at) => (
               <td {...cellProps(look, at, index)}>
-                <Cell value={row[at] ?? null} look={look} />
+                {pressable(<Cell value={row[at] ?? null} look={look} />, table, index, at, pressing)}
               </td>
             ))}
           </tr>

@@ -15,17 +15,22 @@ const LONGEST_LINE = 40;
 export interface OnPaper {
   /** Whether it needs smaller type. */
   tight: boolean;
-  /** If that is not enough: the same rows in several tables, each with the first column and some of the rest. */
+  /** If that is not enough: the same rows in several tables, each with the columns that name a row and some of the rest. */
   parts: Presented[];
 }
 
 /** How a table fits the paper's width. A saved page has no script to measure with, so this goes by its characters. */
 export function onPaper(table: Presented): OnPaper {
-  const [first = 0, ...rest] = table.looks.map((_, at) => widthOf(table, at));
+  const rest = table.looks.map((_, at) => widthOf(table, at));
+  const side = rest.splice(0, table.side ?? 1);
+  const first = side.reduce((sum, width) => sum + width, 0);
   const runs = packed(rest, PAPER / TIGHT - first);
   return {
     tight: rest.reduce((sum, width) => sum + width, first) > PAPER,
-    parts: runs.length < 2 ? [] : runs.map((run) => withColumns(table, [0, ...run.map((at) => at + 1)])),
+    parts:
+      runs.length < 2
+        ? []
+        : runs.map((run) => withColumns(table, [...side.keys(), ...run.map((at) => at + side.length)])),
   };
 }
 

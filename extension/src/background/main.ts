@@ -1,4 +1,4 @@
-import { leaveSelection } from "./selection";
+import { leaveSelection } from "../ui/selection";
 
 // Chrome remembers this setting and the menu. The service worker may end at any time, so it holds nothing.
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
@@ -11,7 +11,7 @@ chrome.runtime.onInstalled.addListener(async () => {
 // Chrome itself passes the selected text, so Reckon needs no permission to read the page.
 chrome.contextMenus.onClicked.addListener(({ selectionText = "" }, tab) => {
   function ask(windowId: number) {
-    void leaveSelection(windowId, selectionText);
+    void leaveSelection(windowId, { text: selectionText });
     // Only a user's gesture may open the panel, and an await before this would lose it.
     void chrome.sidePanel.open({ windowId });
   }

@@ -48,6 +48,13 @@ export interface ChartModel {
   hidden?: number[];
 }
 
+/** A bar, slice, cell or point: the index of its series, and its point there. */
+export interface Mark {
+  series: number;
+  x: number;
+  y: number;
+}
+
 export function isBar(type: ChartType): boolean {
   return type === "bar" || type === "stacked_bar";
 }

@@ -5,6 +5,7 @@ import {
   type Columns,
   type DrawnChart,
   Fault,
+  type Mark,
   NothingToDraw,
   type Picture,
   type Theme,
@@ -14,7 +15,8 @@ import { layOut } from "./layout";
 import { MAX_PICTURE_POINTS, MAX_POINTS } from "./limits";
 import { buildModel } from "./model";
 import { chartOption } from "./option";
-import { toPng } from "./picture";
+import { markAt } from "./pick";
+import { toPng, withDrawn } from "./picture";
 import { columnNames, readRequest } from "./request";
 import { thin } from "./thin";
 
@@ -53,6 +55,14 @@ export async function drawChart(
     if (!(error instanceof Fault)) throw error;
     return { result: { points: 0, fault: error.fault, message: typed ? error.typed : error.message } };
   }
+}
+
+/** A picture keeps no map of its marks, so it is drawn again to find one. */
+export function markInPicture(whole: ChartModel, width: number, point: [number, number]): Mark | undefined {
+  const model = thin(whole, MAX_PICTURE_POINTS);
+  const layout = layOut(model, width);
+  const option = chartOption(model, layout, "light");
+  return withDrawn(option, width, layout.height, (chart) => markAt(chart, model, layout.sideways, point));
 }
 
 async function picture(model: ChartModel, width: number): Promise<Picture> {

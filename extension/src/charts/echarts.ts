@@ -22,7 +22,7 @@ import {
 import { type ComposeOption, use } from "echarts/core";
 import { CanvasRenderer } from "echarts/renderers";
 
-export { color, type EChartsType, format, init } from "echarts/core";
+export { color, type EChartsType, format, helper, init } from "echarts/core";
 
 // Only what a picture needs. The viewer adds tooltips and SVG.
 use([

@@ -24,6 +24,11 @@ function binNumber(value: number, width: number): number {
   return Number((nearest * width).toPrecision(15)) === value ? nearest : Math.floor(value / width);
 }
 
+/** Whether a value is counted in the bin that has this middle. */
+export function isInBin(value: number, middle: number, { width }: Bins): boolean {
+  return binNumber(value, width) === Math.floor(middle / width);
+}
+
 export function countInBins(values: number[], { start, width, count }: Bins): Point[] {
   const first = Math.round(start / width);
   const counts = new Map<number, number>();

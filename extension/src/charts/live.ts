@@ -1,10 +1,11 @@
 import { TooltipComponent } from "echarts/components";
 import { use } from "echarts/core";
-import type { ChartModel, Theme } from "./chart";
+import type { ChartModel, Mark, Theme } from "./chart";
 import { type EChartsType, init, type Option } from "./echarts";
 import { type Layout, layOut } from "./layout";
 import { chartOption } from "./option";
 import { PALETTES } from "./palette";
+import { markAt } from "./pick";
 import { toPng } from "./picture";
 import { toSvg } from "./svg";
 import { tooltip } from "./tooltip";
@@ -22,9 +23,14 @@ export class LiveChart {
     readonly element: HTMLElement,
     readonly whole: ChartModel,
     onToggle: (index: number) => void,
+    onPress: (mark: Mark) => void,
   ) {
     this.#shown = whole;
     this.#chart = init(element);
+    this.#chart.getZr().on("click", ({ offsetX, offsetY }) => {
+      const mark = markAt(this.#chart, this.#shown, this.sideways, [offsetX, offsetY]);
+      if (mark) onPress(mark);
+    });
     this.#chart.on("legendselectchanged", (event) => {
       // ECharts is still handling the click, and takes no new option until it is done.
       queueMicrotask(() => onToggle(Number((event as { name: string }).name)));

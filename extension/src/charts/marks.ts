@@ -23,19 +23,27 @@ export function marks(model: ChartModel, layout: Layout, palette: Palette): Seri
     progressive: 0,
     ...mark(model, series, index, layout, palette, extent),
   }));
-  if (model.levels) return [...underWaterfall(model.levels, palette), ...all];
-  if (model.type !== "funnel") return all;
-  // A funnel is bars, whose lengths are true to the values. Unseen ones push them to the middle.
-  const indents = model.series[0]?.points.map(([x, y]) => [(extent[1] - (y ?? 0)) / 2, x]);
-  return [{ type: "bar", data: indents, stack: "total", itemStyle: { color: "transparent" } }, ...all];
+  return [...underlays(model, palette), ...all];
 }
 
-/** Unseen bars that carry each change to where the last one ended, and a line from each end to the next bar. */
-function underWaterfall(levels: NonNullable<ChartModel["levels"]>, palette: Palette): SeriesOption[] {
+/** Unseen bars that carry a funnel's to the middle, and each change of a waterfall to where the last one ended. */
+export function underlays({ type, series, levels }: ChartModel, palette: Palette): SeriesOption[] {
+  const unseen = (data?: number[][]): SeriesOption => ({
+    type: "bar",
+    data,
+    stack: "total",
+    itemStyle: { color: "transparent" },
+  });
+  if (type === "funnel") {
+    // A funnel is bars, whose lengths are true to the values.
+    const [, widest] = range(series);
+    return [unseen(series[0]?.points.map(([x, y]) => [(widest - (y ?? 0)) / 2, x]))];
+  }
+  if (!levels) return [];
   const starts = levels.map(({ from }, x) => [from ?? baseOf(levels), x]);
   const joints = levels.slice(0, -1).flatMap(({ to }, x) => [x, x + 1].map((row) => [to, row]));
   return [
-    { type: "bar", data: starts, stack: "total", itemStyle: { color: "transparent" } },
+    unseen(starts),
     { type: "line", data: joints, symbol: "none", z: 1, lineStyle: { width: 1, color: palette.axis } },
   ];
 }

@@ -4,7 +4,7 @@ import { altText, xText } from "./describe";
 import { drawChart } from "./draw";
 import { yText } from "./figures";
 import { layOut } from "./layout";
-import { buildModel } from "./model";
+import { buildModel, rowsOfMark } from "./model";
 import { chartOption } from "./option";
 import { readRequest } from "./request";
 import { toSvg } from "./svg";
@@ -667,4 +667,55 @@ test("axes, marks and tooltips follow the locale", () => {
   ]);
   expect(svgOf(model)).toMatch(/1,2\sMio\.\s€/);
   expect(svgOf(model)).toContain(">Mai<");
+});
+
+describe("the rows behind a mark", () => {
+  const behind = (type, cells, more, series, at, now = cells) => {
+    const model = modelOf(type, cells, more);
+    const [x, y] = model.series[series].points.at(at);
+    const request = readRequest(argsOf(type, more), columnsOf(rowsOf(now)));
+    return rowsOfMark(request, { timezone: "UTC" }, model, { series, x, y });
+  };
+  const stacked = [
+    ["a", 1, "p"],
+    [null, 2, null],
+    ["a", 3, null],
+  ];
+
+  test("are one series' own, null groups too", () => {
+    expect(behind("stacked_bar", stacked, { series: "s" }, 1, -1)?.rows).toHaveLength(1);
+    expect([0, 1].map((at) => behind("stacked_bar", stacked, { series: "s" }, 1, at).rows[0]).sort()).toEqual(
+      [1, 2],
+    );
+    expect(behind("bar", [["a", 1, 2]], { y2: ["s"] }, 1, 0)).toEqual({ rows: [0], columns: ["s"] });
+  });
+
+  test("are all that a bin, a point or Other joins", () => {
+    const values = [0.3, -0.25, 0.31, 0.1, 0.29].map((x) => [x]);
+    const { series } = modelOf("histogram", values);
+    const counts = series[0].points.map((_, at) => behind("histogram", values, {}, 0, at).rows.length);
+    expect(counts).toEqual(series[0].points.map(([, y]) => y));
+    expect(
+      behind(
+        "scatter",
+        [
+          [1, 5],
+          [1, 6],
+          [1, 5],
+        ],
+        {},
+        0,
+        0,
+      ).rows,
+    ).toEqual([0, 2]);
+    const many = Array.from({ length: 14 }, (_, at) => [`g${at}`, 0, at + 1]);
+    expect(behind("waterfall", many, { y: ["y", "s"] }, 0, -2)).toEqual({
+      rows: [0, 1, 2],
+      columns: ["y", "s"],
+    });
+  });
+
+  test("are not given once the dataset draws another chart", () => {
+    expect(behind("bar", [["a", 1]], {}, 0, 0, [["a", 2]])).toBeUndefined();
+  });
 });

@@ -1,11 +1,20 @@
 import { type Conventions, clockIn, conventionsUnder, doubtedZone, withoutZ } from "../values/conventions";
 import { counted, spoken } from "../values/words";
 import { cellText, isMissing, label, numbers } from "./cells";
-import { type ChartModel, Fault, isBar, NothingToDraw, type Point, type Series } from "./chart";
+import {
+  type ChartModel,
+  Fault,
+  isBar,
+  type Mark,
+  NothingToDraw,
+  type Point,
+  type Scale,
+  type Series,
+} from "./chart";
 import { settled } from "./figures";
 import { aligned, lineBreaker } from "./gaps";
-import { chooseBins, countInBins } from "./histogram";
-import { MAX_BARS, MAX_CATEGORIES, MAX_HEATMAP_ROWS, MAX_SERIES } from "./limits";
+import { chooseBins, countInBins, isInBin } from "./histogram";
+import { MAX_BARS, MAX_CATEGORIES, MAX_HEATMAP_ROWS, MAX_POINTS, MAX_SERIES } from "./limits";
 import { fullNumber, isPeriodKey } from "./numbers";
 import { isoOfKey } from "./periods";
 import type { Column, Request } from "./request";
@@ -19,7 +28,7 @@ import {
   placeTimes,
   withEveryPeriod,
 } from "./scale";
-import { drawnPoints } from "./thin";
+import { drawnPoints, thin } from "./thin";
 import { barsOf, waterfall } from "./waterfall";
 
 /** The rows of one series, in order of x. */
@@ -30,14 +39,8 @@ interface Group {
 
 /** Turns rows into points, or throws the Fault that says what to change. */
 export function buildModel(asked: Request, title: string, conventions: Conventions): ChartModel {
-  const request = {
-    ...asked,
-    x: asWritten(asked.x, conventions),
-    series: asked.series && asWritten(asked.series, conventions),
-  };
+  const { request, placed, groups } = placeRows(asked, conventions);
   const { type, x, y, y2, series } = request;
-  const placed = placeX(request, conventions);
-  const groups = groupRows(request, placed, conventions);
   if (type !== "scatter" && type !== "histogram") for (const group of groups) refuseRepeats(request, group);
   const plotted =
     type === "histogram"
@@ -61,6 +64,44 @@ export function buildModel(asked: Request, title: string, conventions: Conventio
   const what = type === "waterfall" && y.length === 2 ? `change in ${label(y[1]?.name ?? "")}` : yName;
   const subject = `${what} by ${xName}${split ? ` and ${split}` : ""}`;
   return { type, title, subject, xName, split, locale: conventions.locale, ...plotted, points, notes };
+}
+
+/** The rows that a mark was drawn from, and the columns of its value. There are none if they now give another chart. */
+export function rowsOfMark(
+  asked: Request,
+  conventions: Conventions,
+  drawn: ChartModel,
+  mark: Mark,
+): { rows: number[]; columns: string[] } | undefined {
+  const { scale, series } = thin(buildModel(asked, "", conventions), MAX_POINTS);
+  const shape = (scale: Scale, series: Series[]) =>
+    JSON.stringify([scale, series.map(({ name, points }) => [name, points])]);
+  if (shape(scale, series) !== shape(drawn.scale, drawn.series)) return undefined;
+
+  const { request, placed, groups } = placeRows(asked, conventions);
+  if (request.type === "waterfall") {
+    const { rows = [], columns = [] } = barsOf(request, placed as Categories)[mark.x] ?? {};
+    return { rows: rows.toSorted((a, b) => a - b), columns };
+  }
+  const { name, cells } = [...request.y, ...request.y2][Math.floor(mark.series / groups.length)] ?? request.x;
+  const values = request.type === "scatter" ? numbers(name, cells) : undefined;
+  const found = groups[mark.series % groups.length]?.rows.filter(({ row, x }) =>
+    scale.kind === "bins" ? isInBin(x, mark.x, scale) : x === mark.x && (!values || values[row] === mark.y),
+  );
+  return { rows: found?.map(({ row }) => row) ?? [], columns: [name] };
+}
+
+function placeRows(
+  asked: Request,
+  conventions: Conventions,
+): { request: Request; placed: Placed; groups: Group[] } {
+  const request = {
+    ...asked,
+    x: asWritten(asked.x, conventions),
+    series: asked.series && asWritten(asked.series, conventions),
+  };
+  const placed = placeX(request, conventions);
+  return { request, placed, groups: groupRows(request, placed, conventions) };
 }
 
 /** Takes the Z off a wall clock's readings, so that nothing moves them. */

@@ -1,5 +1,5 @@
 import { formatCount } from "../values/words";
-import type { ChartModel, Point, Scale } from "./chart";
+import type { ChartModel, Mark, Point, Scale } from "./chart";
 import { xText } from "./describe";
 import { drawnPoints, notesOf, placesOf, withValues } from "./thin";
 
@@ -99,6 +99,11 @@ export class Places {
       notes,
       hidden,
     };
+  }
+
+  /** A mark of the chart that is shown, as the whole chart knows it. */
+  inWhole({ first }: View, mark: Mark): Mark {
+    return this.model.scale.kind === "category" ? { ...mark, x: mark.x + (this.xs[first] ?? 0) } : mark;
   }
 
   #window(view: View, wanted: number, size: number): View {

@@ -2,6 +2,7 @@ import { connectorOrigin } from "./address";
 import { fetchBytes, fetchJSON } from "./http";
 import { LineSplitter } from "./lines";
 import type {
+  Behind,
   Definition,
   DefinitionApproval,
   DefinitionChange,
@@ -112,6 +113,11 @@ export class Connector {
 
   share(id: string, body: SharingChange): Promise<Sharing> {
     return this.request("PATCH", pathOf(id, "shares"), body);
+  }
+
+  /** Makes a run that fetches the rows behind a measure's figure. */
+  behind(id: string, step: string, figure: Behind): Promise<Investigation> {
+    return this.request("POST", pathOf(id, "steps", step, "behind"), figure);
   }
 
   /** Makes a run of a colleague's investigation, which is then recomputed. */

@@ -1,3 +1,4 @@
+import { sideOf } from "../values/table";
 import type { Args, Filter, Period, Step } from "./protocol.gen";
 
 /** A step as the user would type it. Schema look-ups have no typed form. */
@@ -110,6 +111,7 @@ function typedTable({ dataset, columns = [], pivot }: Args): string {
   const listed = columns.map(({ column, format, total, label }) =>
     [name(column), format, total, label && `as ${name(label)}`].filter(Boolean).join(" "),
   );
-  const pivoted = pivot && `pivot ${name(pivot.rows)} by ${name(pivot.columns)} of ${name(pivot.value)}`;
+  const side = pivot && sideOf(pivot).map(name).join(", ");
+  const pivoted = pivot && `pivot ${side} by ${name(pivot.columns)} of ${name(pivot.value)}`;
   return ["/table", dataset, listed.join(", "), pivoted].filter(Boolean).join(" ");
 }

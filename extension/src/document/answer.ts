@@ -3,7 +3,7 @@ import { displays, isLookUp } from "../connector/tools";
 import { findReferences } from "../values/references";
 import { sourceFacts } from "./byline";
 import { type Fact, figuresOf, type Prose, type RunDocument, type Warning } from "./document";
-import { citedIn, type Edition, originOf } from "./editions";
+import { asRedrawn, citedIn, type Edition, originOf } from "./editions";
 import type { Filler, Settled } from "./filler";
 import { lineageOf } from "./lineage";
 import { notesOf } from "./notes";
@@ -38,7 +38,7 @@ export function answerDocument({ answer, edition, superseded }: Answered, filler
   // An answer that cites nothing has no edition of its own, and goes with the latest run of its charts.
   const latest =
     placed.size === 0 &&
-    thread.steps.findLast((step) => step.recomputes && step.recomputes === unplaced[0]?.id);
+    thread.steps.findLast((step) => step.recomputes && !step.redraws && step.recomputes === unplaced[0]?.id);
   const entry = (latest && entries[latest.entry - 1]) || edition?.entry || answer;
   const steps = stepsUntil(entry, thread);
   const standIns = unplaced.map(({ id }) => [id, steps.find((step) => originOf(step) === id)?.id ?? id]);
@@ -104,7 +104,9 @@ function displaysOfTurn(answer: Entry, question: Entry | undefined, { entries, s
 
 /** The latest run of each step that had run by then. */
 function stepsUntil({ seq }: Entry, { steps }: Settled): Step[] {
-  const ran = steps.filter((step) => step.entry <= seq && !isLookUp(step));
+  const ran = steps.filter((step) => step.entry <= seq && !isLookUp(step) && !step.redraws);
   const latest = [...new Map(ran.map((step) => [originOf(step), step])).values()];
-  return latest.filter((step) => step.outcome === "ok" || step.tool === "run_js" || displays(step));
+  return latest
+    .filter((step) => step.outcome === "ok" || step.tool === "run_js" || displays(step))
+    .map((step) => asRedrawn(step.id, steps) ?? step);
 }

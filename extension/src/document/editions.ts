@@ -1,5 +1,5 @@
 import type { Entry, Step, Thread } from "../connector/protocol.gen";
-import { fetches, isLookUp, queries } from "../connector/tools";
+import { displays, fetches, isLookUp, queries } from "../connector/tools";
 import { findBlanks, findReferences, type Reference } from "../values/references";
 
 /** A Recompute or an edit. */
@@ -25,12 +25,38 @@ export function originOf({ id, recomputes }: Step): string {
   return recomputes ?? id;
 }
 
+/** A chart's step as it has been changed since it ran. A change stands until the step is next replayed. */
+export function asRedrawn(id: string, steps: Step[]): Step | undefined {
+  const at = steps.findIndex((step) => step.id === id);
+  let shown = steps[at];
+  if (!shown || !displays(shown)) return shown;
+  for (const step of steps.slice(at + 1)) {
+    if (step.recomputes !== originOf(shown) || step.outcome !== "ok") continue;
+    if (!step.redraws) break;
+    shown = step;
+  }
+  return shown;
+}
+
+/** A thread in which each changed chart stands where it was first drawn, and the change is no turn of its own. */
+export function withRedrawsInPlace(entries: Entry[], steps: Step[]): [Entry[], Step[]] {
+  const redraws = new Set(steps.flatMap(({ redraws, entry }) => (redraws ? entry : [])));
+  const inPlace = (step: Step) => {
+    const shown = redraws.size > 0 && displays(step) && asRedrawn(step.id, steps);
+    return shown && shown !== step ? { ...shown, entry: step.entry } : step;
+  };
+  return [
+    entries.filter(({ seq }) => !redraws.has(seq)),
+    steps.filter(({ redraws }) => !redraws).map(inPlace),
+  ];
+}
+
 export function replaysOf({ entries, steps }: Pick<Thread, "entries" | "steps">): Replay[] {
   const replays = new Map<number, Replay>();
   let afterEdit: number | undefined;
   for (const step of steps) {
     const entry = step.recomputes && entries[step.entry - 1];
-    if (!step.recomputes || !entry) continue;
+    if (!step.recomputes || !entry || step.redraws) continue;
     const replay = replays.get(entry.seq) ?? { entry, steps: new Map(), changes: new Set() };
     replays.set(entry.seq, replay);
     replay.steps.set(step.recomputes, step);

@@ -10,6 +10,7 @@ import type { Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
 import { cardsOf } from "./cards";
 import type { Content, Figure, Node, Origin, Prose } from "./document";
+import { asRedrawn } from "./editions";
 import { marksOf, type Place } from "./marks";
 import { nodesOf } from "./nodes";
 import { knownOf, nameAt, type Presented, present, wholeRows } from "./present";
@@ -80,7 +81,8 @@ export class Filler {
   }
 
   figure(written: Omit<Reference, "start">, { steps }: Reading = {}, label?: string): Figure {
-    const citation = { ...written, step: steps?.[written.step] ?? written.step };
+    const id = steps?.[written.step] ?? written.step;
+    const citation = { ...written, step: asRedrawn(id, this.thread.steps)?.id ?? id };
     const origin = {
       reference: written.text,
       label: label ?? pathText(written.step, written.path),

@@ -50,9 +50,11 @@ export function gridDocument({ source, whole, selection, found }: Narrowed, thre
   };
 }
 
-function factsOf({ looks, search = "", filters = [], sort }: Selection): Fact[] {
+function factsOf({ looks, search = "", filters = [], sort, group }: Selection): Fact[] {
   const label = (name: string) => looks?.find(({ column }) => column === name)?.label ?? name;
   const facts: Fact[] = [
+    ...(group ? factsOf(group.of) : []),
+    ["Grouped by", group ? label(group.by) : ""],
     ["Search", search.trim()],
     ...filters.map(
       ({ column, test, text }): Fact => [

@@ -5,7 +5,7 @@ import { clockIn, conventionsUnder, doubtedZone, namesCurrency } from "../values
 import { isTimeFormat } from "../values/formats";
 import { cellText, type Known, type Look, lookOf, timeOf } from "../values/looks";
 import type { Path } from "../values/path";
-import type { Layout, Page } from "../values/table";
+import { type Layout, type Page, sideOf } from "../values/table";
 import type { Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
 import { counted, formatCount, spoken } from "../values/words";
@@ -20,6 +20,10 @@ export interface Presented extends Page {
   title: string;
   looks: Look[];
   totals?: TotalRow[];
+  /** How many columns name a pivot's rows. */
+  side?: number;
+  subtotals?: Layout["subtotals"];
+  unsummed?: Layout["unsummed"];
   /** The zone that its instants were moved into. */
   zone?: string;
 }
@@ -46,8 +50,9 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
   const places = columns.map((column) => page.columns.indexOf(column));
   const rows = page.rows.map((row) => places.map((at) => row[at] ?? null));
   const later = new Map(page.later);
+  const subtotals = new Set(layout?.subtotals);
   const cellsOf = (at: number) => [
-    ...rows.map((row) => row[at] ?? null),
+    ...rows.filter((_, row) => !subtotals.has(row)).map((row) => row[at] ?? null),
     later.get(columns[at] ?? "") ?? null,
   ];
 
@@ -72,6 +77,9 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
     total: page.total,
     looks: hasOtherCurrency(columns, rows, step) ? looks.map(unsigned) : looks,
     totals: totalRows(looks, step, thread),
+    side: step?.args.pivot && sideOf(step.args.pivot).length,
+    subtotals: layout?.subtotals,
+    unsummed: layout?.unsummed,
     title: titleOf(source, step),
     zone,
   };
@@ -167,15 +175,16 @@ function askedLooks(step: Step, layout: Layout, cellsOf: (at: number) => Tagged[
   if (!pivot) return layout.columns.map((column, at) => look(column, cellsOf(at)));
 
   const { columns, keys = [] } = layout;
+  const side = sideOf(pivot);
   const across = look(pivot.columns, keys);
   const value = look(
     pivot.value,
-    keys.flatMap((_, at) => cellsOf(at + 1)),
+    keys.flatMap((_, at) => cellsOf(at + side.length)),
   );
   return columns.map((column, at) =>
-    at === 0
-      ? look(pivot.rows, cellsOf(0))
-      : { ...value, column, label: cellText(keys[at - 1] ?? null, across) || column },
+    at < side.length
+      ? look(side[at] ?? "", cellsOf(at))
+      : { ...value, column, label: cellText(keys[at - side.length] ?? null, across) || column },
   );
 }
 

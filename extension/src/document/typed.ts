@@ -9,7 +9,11 @@ import { reportDocument } from "./report";
 export function typedSteps({ entries, steps }: Pick<Thread, "entries" | "steps">): Step[] {
   const since = entries.findLast(({ kind }) => ["question", "reply", "outside"].includes(kind))?.seq ?? 0;
   const worked = new Set(steps.filter(({ outcome }) => outcome === "ok").map(originOf));
-  const latest = new Map(steps.map((step) => [originOf(step), step]));
+  const latest = new Map(
+    steps
+      .filter(({ redraws, outcome }) => !redraws || outcome === "ok")
+      .map((step) => [originOf(step), step]),
+  );
   return steps
     .filter((step) => step.entry > since && worked.has(step.id) && !isLookUp(step))
     .flatMap(({ id }) => latest.get(id) ?? []);

@@ -44,7 +44,14 @@ export class Book {
 
   add(rows: Tagged[][]): void {
     const sheet = this.#tables.at(-1);
-    for (const row of rows) sheet?.data.push(cellsOf(row, sheet.table.looks, sheet.changes));
+    if (!sheet) return;
+    const subtotals = new Set(sheet.table.subtotals);
+    for (const row of rows) {
+      const cells = cellsOf(row, sheet.table.looks, sheet.changes);
+      sheet.data.push(
+        subtotals.has(sheet.data.length - 1) ? cells.map((cell) => ({ ...cell, ...heading })) : cells,
+      );
+    }
   }
 
   sheets(about: Fact[]): Sheet<Blob>[] {

@@ -1,10 +1,10 @@
 import type { ReadonlySignal } from "@preact/signals";
-import type { DrawnChart } from "../charts/chart";
+import type { DrawnChart, Mark } from "../charts/chart";
 import type { Connection } from "../connector/client";
 import type { Failure } from "../connector/error";
 import type { QueryCheck, ReadFileArgs, Thread } from "../connector/protocol.gen";
 import type { Selection } from "../values/selection";
-import type { Layout, Page } from "../values/table";
+import type { Cell, Layout, Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
 
 /** A step's result before the gate. It lives in the offscreen document's memory only. */
@@ -61,9 +61,15 @@ export interface LiveThread extends Thread {
 
 /** An array in the sandbox by name, the rows that a query fetched into one, or an array within a step's value. */
 export type TableSource =
-  | { dataset: string; mayHaveChanged?: boolean }
+  | { dataset: string; mayHaveChanged?: boolean; only?: number[] }
   | { dataset: string; query: string }
   | { step: string; path: (string | number)[] };
+
+/** The rows of a dataset behind a figure, by index, and the columns that it was read from. */
+export interface MadeOf {
+  rows: number[];
+  columns: string[];
+}
 
 /** What a page may ask of the offscreen document. Arguments are JSON, and a result is JSON or a Blob. */
 export interface Commands {
@@ -71,6 +77,8 @@ export interface Commands {
   sandboxStarts(): Promise<boolean>;
   /** Resolves once the message is stored; rejects, with nothing stored, if it is refused. */
   send(text: string, replaces?: string): Promise<void>;
+  /** Like `send` with `replaces`, for a chart. It runs no other step unless the dataset may have changed. */
+  redraw(text: string, replaces: string): Promise<void>;
   /** Like `send`, for a file. `url` is the blob: address of its row stream. */
   attach(file: ReadFileArgs, url: string): Promise<void>;
   /** Answers `wantedFile`. With no `url`, its step fails. */
@@ -84,6 +92,9 @@ export interface Commands {
   /** Fetches what is stored now, unless a turn here is keeping the thread up to date. */
   refresh(): Promise<void>;
   page(source: TableSource, offset: number, limit: number, selection?: Selection): Promise<Page>;
+  /** What is at a point of a chart's picture, given that picture's width. */
+  markAt(step: string, width: number, point: [number, number]): Promise<Mark | undefined>;
+  madeOf(step: string, place: Mark | Cell): Promise<MadeOf>;
   /** The exact sum of a column, over the selected rows. */
   sum(source: TableSource, column: string, selection?: Selection): Promise<Tagged>;
   /** Asks the connector, which audits or refuses the export, and returns the CSV. */

@@ -8,7 +8,7 @@ import type { Workspace } from "./workspace";
 /** Finds a source's rows. Those that came with a step's value outlive the sandbox, and are handed back to it. */
 export function tableOf(source: TableSource, { thread, kept }: Workspace): Table {
   if ("query" in source) return { query: source.query, stream: kept.of(source.query) };
-  if ("dataset" in source) return { dataset: source.dataset };
+  if ("dataset" in source) return { dataset: source.dataset, only: source.only };
   const { results, steps } = thread;
   const whole = results[source.step]?.value ?? steps.find(({ id }) => id === source.step)?.value;
   const value = whole === undefined ? undefined : walk(whole, source.path);

@@ -14,7 +14,7 @@ export class Turns {
 
   constructor(private readonly workspace: Workspace) {}
 
-  send(content: Pick<Message, "text" | "file" | "recompute" | "replaces">): Promise<void> {
+  send(content: Pick<Message, "text" | "file" | "recompute" | "replaces" | "redraw">): Promise<void> {
     const { workspace } = this;
     const id = crypto.randomUUID();
     return this.#start((signal) =>

@@ -2,12 +2,12 @@ import type { Args, RenderTableArgs, SnippetResult, TableResult } from "../conne
 import type { Conventions } from "../values/conventions";
 import type { Path } from "../values/path";
 import type { Selection } from "../values/selection";
-import type { Layout } from "../values/table";
+import type { Cell, Layout } from "../values/table";
 import type { Tagged } from "../values/tagged";
 
 /** What to read as a table: a variable, a large part of a snippet's value, or a value or row stream that comes along. */
 export type Table =
-  | { dataset: string }
+  | { dataset: string; only?: number[] }
   | { step: string; path: Path }
   | { value: Tagged }
   | { query: string; stream: Uint8Array[] };
@@ -32,6 +32,7 @@ export type OffscreenToWorker =
   | { op: "drop"; dataset: string }
   | { op: "columns"; dataset: string; names: string[] }
   | { op: "table"; step: string; args: RenderTableArgs; conventions?: Conventions }
+  | { op: "members"; args: RenderTableArgs; cell: Cell; conventions?: Conventions }
   | { op: "sum"; table: Table; column: string; selection?: Selection }
   | { op: "page"; table: Table; offset: number; limit: number; selection?: Selection }
   | { op: "csv"; table: Table; selection?: Selection };

@@ -66,6 +66,7 @@ const snippetResult = v.pipe(
 export const replies = {
   nothing: checkOf(v.undefined()),
   count: checkOf(count),
+  counts: checkOf(v.array(count)),
   file: checkOf(v.blob()),
   report: checkOf(
     shaped<SnippetReport>({
@@ -101,6 +102,8 @@ export const replies = {
           columns: texts,
           keys: v.optional(taggedList),
           totals: v.optional(taggedList),
+          subtotals: v.optional(v.array(count)),
+          unsummed: v.optional(texts),
         }),
       ),
     }),

@@ -2,7 +2,7 @@ import type { Columns } from "../charts/chart";
 import type { RenderTableArgs, RowsTrailer } from "../connector/protocol.gen";
 import type { Conventions } from "../values/conventions";
 import type { Selection } from "../values/selection";
-import type { Page } from "../values/table";
+import type { Cell, Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
 import { Frame } from "./frame";
 import type { OffscreenToWorker, Snippet, SnippetReport, Table, TableReport } from "./messages";
@@ -94,6 +94,10 @@ export class Sandbox {
 
   table(step: string, args: RenderTableArgs, conventions?: Conventions): Promise<TableReport> {
     return this.#job((ask) => ask({ op: "table", step, args, conventions }, replies.table));
+  }
+
+  members(args: RenderTableArgs, cell: Cell, conventions?: Conventions): Promise<number[]> {
+    return this.#job((ask) => ask({ op: "members", args, cell, conventions }, replies.counts));
   }
 
   sum(table: Table, column: string, selection?: Selection): Promise<Tagged> {

@@ -1,9 +1,9 @@
 import { batch, effect, type Signal, signal } from "@preact/signals";
-import { watchSelections } from "../background/selection";
 import type { Connector } from "../connector/client";
 import { type Failure, failureOf } from "../connector/error";
 import type { Session } from "../connector/protocol.gen";
 import { openLink } from "../offscreen/port-link";
+import { type Selected, watchSelections } from "../ui/selection";
 import { Desk } from "./definitions/desk";
 import { Memory } from "./memory";
 import { Tab } from "./tab";
@@ -40,16 +40,19 @@ export class Panel {
 
   async start(): Promise<void> {
     await this.#openFirst();
-    await watchSelections((text) => this.#askAbout(text), this.#closing.signal);
+    await watchSelections((selected) => this.#askAbout(selected), this.#closing.signal);
   }
 
-  #askAbout(selection: string): void {
+  #askAbout({ text, sources }: Selected): void {
     // A colleague's investigation has no message box.
-    if (this.active.value.shared.value) this.startNew();
-    if (this.active.value.shared.value) return;
+    if (sources || this.active.value.shared.value) this.startNew();
+    if (sources ? this.active.value.link.value : this.active.value.shared.value) return;
+    if (sources) {
+      const [first, ...others] = sources.map(({ environment, key }) => ({ environment, key }));
+      this.active.value.choose({ ...first, others });
+    }
     this.show("chat");
-    this.active.value.draft.quote(selection);
-    this.active.value.focus();
+    this.active.value.quote(text);
   }
 
   /** Opens what a link named. Without one, it goes back to the investigation in which the panel closed on a draft. */

@@ -210,6 +210,12 @@ export class Tab {
     this.focus();
   }
 
+  /** Adds words to the question that is being written. */
+  readonly quote = (words: string): void => {
+    this.draft.quote(words);
+    this.focus();
+  };
+
   focus(): void {
     this.focusRequests.value++;
   }

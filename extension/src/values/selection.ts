@@ -18,4 +18,21 @@ export interface Selection {
   sort?: Sort;
   search?: string;
   filters?: Filter[];
+  /** Rows to leave out, by index. */
+  without?: number[];
+  /** Makes groups of the rows, to which all of the above then applies. */
+  group?: Grouping;
+}
+
+export interface Grouping {
+  /** The rows to group. */
+  of: Selection;
+  by: string;
+  /** What a column of times is cut to. */
+  grain?: "date" | "month";
+  /** Columns across which nothing may be added up. */
+  apart: string[];
+  /** The name for the column that counts each group's rows. */
+  count: string;
+  sums: string[];
 }

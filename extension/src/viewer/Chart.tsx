@@ -1,7 +1,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { savePng } from "../answer/savePng";
-import type { ChartModel } from "../charts/chart";
+import type { ChartModel, Mark } from "../charts/chart";
 import { altText } from "../charts/describe";
 import { LiveChart } from "../charts/live";
 import { Places } from "../charts/view";
@@ -10,7 +10,8 @@ import { download } from "../ui/download";
 import { Logo } from "../ui/icons";
 import { followGestures } from "./gestures";
 
-export function Chart({ model }: { model: ChartModel }) {
+/** `onRows` is given the mark that was pressed, if one was. */
+export function Chart({ model, onRows }: { model: ChartModel; onRows: (pressed?: Mark) => void }) {
   const box = useRef<HTMLDivElement>(null);
   const live = useRef<LiveChart>(null);
   const places = useMemo(() => new Places(model), [model]);
@@ -20,12 +21,17 @@ export function Chart({ model }: { model: ChartModel }) {
   useEffect(() => {
     if (!box.current) return;
     document.title = `${model.title} – Reckon`;
-    const chart = new LiveChart(box.current, model, (index) => {
-      const next = places.toggled(view.value, index);
-      // When it is refused, the legend has changed all the same.
-      if (next === view.value) draw();
-      view.value = next;
-    });
+    const chart = new LiveChart(
+      box.current,
+      model,
+      (index) => {
+        const next = places.toggled(view.value, index);
+        // When it is refused, the legend has changed all the same.
+        if (next === view.value) draw();
+        view.value = next;
+      },
+      (mark) => onRows(places.inWhole(view.value, mark)),
+    );
     live.current = chart;
     if (places.canZoom) followGestures(chart, places, view);
     const dark = matchMedia("(prefers-color-scheme: dark)");
@@ -79,6 +85,9 @@ export function Chart({ model }: { model: ChartModel }) {
         <Logo size={24} />
         <h1 class="truncate">{model.title}</h1>
         {places.canZoom && [zoom("Zoom in", 0.5), zoom("Zoom out", 2)]}
+        <Button icon="table" aria-haspopup="dialog" onClick={() => onRows()}>
+          Rows
+        </Button>
         <Button icon="download" onClick={act((chart) => savePng(model, chart.png()))}>
           Save PNG
         </Button>

@@ -6,7 +6,7 @@ export async function open(panel, chrome, command: string) {
   await panel.send(`/chart ${command}`);
   const picture = panel.log.getByRole("img", { name: /\bof .* by / }).last();
   const alt = await picture.getAttribute("alt");
-  const viewer = await chrome.opens("chart.html", () => picture.click());
+  const viewer = await chrome.opens("chart.html", () => picture.click({ position: { x: 4, y: 4 } }));
   await expect(viewer.getByRole("img", { name: alt })).toBeVisible();
   return { picture, alt, viewer };
 }
@@ -66,3 +66,25 @@ export function pixels(picture, colour: string) {
 /** Sizes as multiples of the first. */
 export const ratios = (sizes: number[]) => sizes.map((size) => Math.round((10 * size) / sizes[0]) / 10);
 export const heights = (marks) => ratios(marks.map(({ height }) => height));
+
+/** Presses just inside the first shape of a colour, from the top, in a chart's picture or canvas. */
+export async function pressColour(drawn, colour: string) {
+  const position = await drawn.evaluate(async (element, colour) => {
+    const bitmap = await createImageBitmap(
+      element.currentSrc ? await (await fetch(element.currentSrc)).blob() : element,
+    );
+    const { width, height } = bitmap;
+    const context = new OffscreenCanvas(width, height).getContext("2d");
+    context.drawImage(bitmap, 0, 0);
+    const wanted = new Uint32Array(Uint8Array.fromHex(`${colour.slice(1)}ff`).buffer)[0];
+    const all = new Uint32Array(context.getImageData(0, 0, width, height).data.buffer);
+    const scale = width / element.clientWidth;
+    // A legend's swatch is smaller than this.
+    const size = Math.ceil(12 * scale);
+    const at = all.findIndex((_, at) =>
+      Array.from({ length: size }).every((_, i) => all[at + i * (width + 1)] === wanted),
+    );
+    return { x: (at % width) / scale + 6, y: Math.floor(at / width) / scale + 6 };
+  }, colour);
+  await drawn.click({ position });
+}

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import type { Presented } from "../../document/present";
 import { useLoaded } from "../../ui/task";
 import type { Look } from "../../values/looks";
 import type { Selection } from "../../values/selection";
@@ -6,15 +7,17 @@ import type { Tagged } from "../../values/tagged";
 import { Cell } from "../Cell";
 
 interface Props {
-  looks: Look[];
+  table: Presented;
   selection: Selection;
   sum: (column: string) => Promise<Tagged>;
 }
 
 /** The exact sum of a column that the user picks, over the rows that are found. */
-export function ColumnSum({ looks, selection: { search, filters }, sum }: Props) {
+export function ColumnSum({ table: { looks, unsummed }, selection: { search, filters }, sum }: Props) {
   // Only a measure's columns declare a format, and its groups may not add up.
-  const amounts = looks.filter(({ holds, declared }) => holds === "amounts" && !declared?.format);
+  const amounts = looks.filter(
+    ({ column, holds, declared }) => holds === "amounts" && !declared?.format && !unsummed?.includes(column),
+  );
   const picked = useSignal<Look>();
   const look = picked.value;
   const { value, error } = useLoaded(
@@ -24,7 +27,7 @@ export function ColumnSum({ looks, selection: { search, filters }, sum }: Props)
   if (amounts.length === 0) return null;
   const current = value && value.look === look && value.search === search && value.filters === filters;
   return (
-    <div class="grid-tools">
+    <>
       <select
         aria-label="Sum of"
         onChange={({ currentTarget }) => {
@@ -39,6 +42,6 @@ export function ColumnSum({ looks, selection: { search, filters }, sum }: Props)
       <p class="grid-sum" aria-live="polite">
         {error ?? (current ? <Cell value={value.sum} look={look} /> : look && "…")}
       </p>
-    </div>
+    </>
   );
 }

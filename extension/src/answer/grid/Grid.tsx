@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 import { Connector } from "../../connector/client";
 import { Filler } from "../../document/filler";
 import { gridDocument } from "../../document/grid";
-import { type Presented, present } from "../../document/present";
+import { type Presented, present, stepOf } from "../../document/present";
 import { cautionAbout } from "../../document/rows";
 import { workbookFile } from "../../excel/file";
 import type { Link, TableSource } from "../../offscreen/link";
@@ -15,6 +16,7 @@ import type { Selection, Sort } from "../../values/selection";
 import { formatCount } from "../../values/words";
 import { ColumnSum } from "./ColumnSum";
 import { Finder } from "./Finder";
+import { type Choice, groupingOf, presentGroups, waysToGroup } from "./grouping";
 import { blockOf, blockRows, RowWindow, type Span } from "./RowWindow";
 import "./grid.css";
 
@@ -37,7 +39,7 @@ export function ShowRows(props: GridProps) {
       </Button>
       {open.value && (
         <Dialog full title={`Rows of ${nameOf(props.source)}`} onClose={show(false)}>
-          <Opened {...props} />
+          <OpenGrid {...props} />
         </Dialog>
       )}
     </>
@@ -49,7 +51,7 @@ function nameOf(source: TableSource): string {
 }
 
 /** The first rows decide how the columns look. */
-function Opened(props: GridProps) {
+export function OpenGrid(props: GridProps) {
   const { link, source } = props;
   const { value, error } = useLoaded(
     async () => present(await link.page(source, 0, blockRows), source, link.thread.peek()),
@@ -68,9 +70,18 @@ function nextSort(sort: Sort | undefined, column: string): Sort | undefined {
 /** The sandbox finds and sorts the rows, so the page holds only those near the window. */
 function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented }) {
   const { looks } = whole;
+  const ways = waysToGroup(looks);
   const chosen = useSignal<Selection>({ looks });
+  const way = useSignal<Choice>();
   const span = useSignal<Span>({ first: 0, count: 0 });
-  const selection = chosen.value;
+  const selection = useMemo((): Selection => {
+    const { sort, ...found } = chosen.value;
+    // A subtotal means nothing away from its own rows.
+    const isMoved = way.value || sort || found.search?.trim() || found.filters?.length;
+    const rows = { ...found, without: isMoved ? whole.subtotals : undefined };
+    const step = stepOf(source, link.thread.peek().steps);
+    return way.value ? { sort, group: groupingOf(way.value, whole, rows, step) } : { ...rows, sort };
+  }, [chosen.value, way.value]);
   const offset = blockOf(span.value.first);
   const loaded = useLoaded(
     async () => ({ ...(await link.page(source, offset, blockRows, selection)), offset, selection }),
@@ -79,24 +90,30 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
   const page = loaded.value ?? {
     ...whole,
     offset: 0,
-    selection,
+    selection: chosen.value,
     ...(loaded.error && { rows: [], total: 0 }),
   };
+  const { group, without } = page.selection;
+  const all = group
+    ? presentGroups(page, whole, group)
+    : { ...whole, ...(without && { subtotals: undefined, total: whole.total - without.length }) };
+  const saved = { ...page.selection, looks: all.looks };
   const saving = useTask();
   const caution = cautionAbout(source);
   const error = loaded.error ?? saving.error;
-  const narrowed = page.total < whole.total;
+  const narrowed = page.total < all.total;
 
   const choose = (change: Selection) => {
     chosen.value = { ...chosen.peek(), ...change };
     span.value = { ...span.peek(), first: 0 };
   };
   const saveCSV = () =>
-    saving.run(async () => download(`${nameOf(source)}.csv`, await link.csv(source, selection)));
+    saving.run(async () => download(`${nameOf(source)}.csv`, await link.csv(source, saved)));
   const saveWorkbook = () =>
     saving.run(async () => {
-      const found = await link.page(source, 0, blockRows, selection);
-      const build = ({ thread }: Filler) => gridDocument({ source, whole, selection, found }, thread);
+      const found = await link.page(source, 0, blockRows, saved);
+      const build = ({ thread }: Filler) =>
+        gridDocument({ source, whole: all, selection: saved, found }, thread);
       const file = await workbookFile(
         await new Filler(link).whole(build),
         link,
@@ -114,7 +131,7 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
       {error && <Notice tone="danger">{error}</Notice>}
       {caution && <Notice tone="warning">{caution}</Notice>}
       <RowWindow
-        table={{ ...whole, rows: page.rows, total: page.total, totals: narrowed ? undefined : whole.totals }}
+        table={{ ...all, rows: page.rows, total: page.total, totals: narrowed ? undefined : all.totals }}
         offset={page.offset}
         span={span}
         sort={page.selection.sort}
@@ -125,7 +142,8 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
           {page.total === 0
             ? "No rows"
             : `${spanText(span.value, page.total, locale)} of ${formatCount(page.total, locale)}`}
-          {narrowed && ` found in ${formatCount(whole.total, locale)}`}
+          {narrowed && ` found in ${formatCount(all.total, locale)}`}
+          {group && page.total > 0 && (page.total === 1 ? " group" : " groups")}
           {whole.zone && ` · times in ${whole.zone}`}
         </span>
         {canExport && (
@@ -139,7 +157,25 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
           </div>
         )}
       </div>
-      <ColumnSum looks={looks} selection={selection} sum={(column) => link.sum(source, column, selection)} />
+      <div class="grid-tools">
+        <select
+          aria-label="Group by"
+          onChange={({ currentTarget }) => {
+            way.value = ways[currentTarget.selectedIndex - 1];
+            choose({ sort: undefined });
+          }}
+        >
+          <option>Group by…</option>
+          {ways.map(({ label }) => (
+            <option>Group by {label}</option>
+          ))}
+        </select>
+        <ColumnSum
+          table={whole}
+          selection={chosen.value}
+          sum={(column) => link.sum(source, column, { ...chosen.peek(), without: whole.subtotals })}
+        />
+      </div>
     </div>
   );
 }

@@ -77,7 +77,7 @@ export function RowWindow({ table, offset, span, ...sorting }: Props) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard
     <div ref={box} class={long ? "table windowed" : "table"} tabIndex={0} onScroll={measure}>
       <div style={{ height }}>
-        <Rows table={{ ...table, rows }} {...sorting} />
+        <Rows table={{ ...table, rows }} first={long ? offset + start : 0} {...sorting} />
       </div>
     </div>
   );

@@ -7,7 +7,8 @@ import type { Runner } from "./runner";
 
 export const renderChart: Runner<RenderChartArgs> = async (args, { step }, workspace) => {
   const { thread, sandbox } = workspace;
-  const typed = thread.entries.find(({ seq }) => seq === step.entry)?.kind !== "reply";
+  // A chart that is changed in a form has no command to mend.
+  const typed = !step.redraws && thread.entries.find(({ seq }) => seq === step.entry)?.kind !== "reply";
   const { title, conventions = {} } = step;
   const measure = measureOf(step, thread.steps);
   const formats = {

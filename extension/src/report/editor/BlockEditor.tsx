@@ -1,10 +1,10 @@
+import { ChartFields } from "../../answer/ChartFields";
 import type { Catalog } from "../../connector/catalog";
 import { type Args, type Ending, type RecipeStep, type Source, tools } from "../../connector/protocol.gen";
 import { displays, fetches, queries } from "../../connector/tools";
 import { IconButton } from "../../ui/Button";
 import { CheckField, SelectField, TextField } from "../../ui/fields";
 import { periodText } from "../periods";
-import { ChartFields } from "./ChartFields";
 import { FileFields } from "./FileFields";
 import type { Item } from "./items";
 import { MeasureFields } from "./MeasureFields";

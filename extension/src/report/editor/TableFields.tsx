@@ -1,9 +1,9 @@
-import type { Args, Pivot, TableColumn } from "../../connector/protocol.gen";
+import { type Args, MaxSubrows, type Pivot, type TableColumn } from "../../connector/protocol.gen";
 import { Button, IconButton } from "../../ui/Button";
 import { CheckField, SelectField, TextField } from "../../ui/fields";
 
 const TOTALS = { none: "None", sum: "Sum", mean: "Mean" };
-const PIVOT_FIELDS: [keyof Pivot, string][] = [
+const PIVOT_FIELDS: [Exclude<keyof Pivot, "subrows">, string][] = [
   ["rows", "Down the side"],
   ["columns", "Across the top"],
   ["value", "In the cells"],
@@ -62,6 +62,15 @@ export function TableFields({
               label={label}
               value={pivot[name]}
               onValue={(value) => onChange({ pivot: { ...pivot, [name]: value } })}
+            />
+          ))}
+          {[...(pivot.subrows ?? []), ""].slice(0, MaxSubrows).map((name, at, names) => (
+            <TextField
+              label="Then by"
+              value={name}
+              onValue={(value) =>
+                onChange({ pivot: { ...pivot, subrows: names.with(at, value).filter(Boolean) } })
+              }
             />
           ))}
         </div>

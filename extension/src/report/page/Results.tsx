@@ -5,8 +5,10 @@ import { sourcesOf, spelledOut } from "../../connector/sources";
 import { asOf } from "../../document/byline";
 import type { RunDocument } from "../../document/document";
 import { reportDocument } from "../../document/report";
+import { Button } from "../../ui/Button";
 import { Notice } from "../../ui/Notice";
 import { useSelected } from "../../ui/selected";
+import { askInPanel } from "../../ui/selection";
 import type { LiveRun } from "./useRun";
 
 interface Props {
@@ -32,8 +34,21 @@ export function Results({ run, running, canExport }: Props) {
           <p class="caption">If the database has changed, the report’s owner can mend it with Edit.</p>
         )}
       </div>
+      <AskAbout doc={doc} />
       <Method investigation={doc.investigation} steps={doc.steps} />
     </>
+  );
+}
+
+function AskAbout({ doc: { title, facts, investigation } }: { doc: RunDocument }) {
+  const period = facts.find(([name]) => name === "Period")?.[1];
+  const words = `About the report “${title}”${period ? ` for ${period}` : ""}:`;
+  return (
+    <div class="row">
+      <Button look="small" onClick={() => askInPanel(words, sourcesOf(investigation))}>
+        Ask about this report
+      </Button>
+    </div>
   );
 }
 

@@ -154,3 +154,52 @@ test("amounts in several currencies have a total each, or none", () => {
     [null, 1, 10, 100, null],
   ]);
 });
+
+test("each subtotal of a deep pivot is of its own rows, which are the rows behind it", () => {
+  const row = fc.record({
+    r: fc.constantFrom("a", "b", null),
+    s: fc.constantFrom("x", "Subtotal", null),
+    t: fc.constantFrom(1, 2),
+    c: fc.constantFrom("p", "q"),
+    cents: fc.integer({ min: -9999, max: 9999 }),
+  });
+  const check = fc.property(fc.array(row, { minLength: 1, maxLength: 30 }), (drawn) => {
+    const rows = drawn.map((one) => ({ ...one, v: one.cents / 100 }));
+    const args = {
+      dataset: "d",
+      pivot: { ...pivot, subrows: ["s", "t"] },
+      columns: [{ column: "v", total: "sum" }],
+    };
+    const made = arrange(new View(rows), args);
+    const distinct = (...names) =>
+      new Set(rows.map((one) => JSON.stringify(names.map((name) => one[name])))).size;
+    expect(made.subtotals).toHaveLength(distinct("r") + distinct("r", "s"));
+    expect(made.rows).toHaveLength(made.subtotals.length + distinct("r", "s", "t"));
+    for (const [at, line] of made.rows.entries()) {
+      const side = ["r", "s", "t"].slice(0, !made.subtotals.includes(at) ? 3 : line.t === "" ? 1 : 2);
+      for (const [column, name] of [...made.columns.entries()].slice(3)) {
+        const own = rows.filter(
+          (one) => side.every((key) => one[key] === line[key]) && ["Total", one.c].includes(name),
+        );
+        expect(line[name]).toBe(own.length > 0 ? own.reduce((sum, one) => sum + one.cents, 0) / 100 : null);
+        expect(made.membersAt(at, column).map((member) => rows[member])).toEqual(own);
+      }
+    }
+  });
+  fc.assert(check, { seed: 25, numRuns: 50 });
+});
+
+test("a subtotal is never of two currencies, and a mean is never one of means", () => {
+  const rows = [
+    { r: "a", currency: "EUR", c: "p", amount: 1 },
+    { r: "a", currency: "EUR", c: "p", amount: 2 },
+    { r: "a", currency: "USD", c: "p", amount: 9 },
+  ];
+  const deep = (subrows, total) => ({
+    pivot: { ...pivot, subrows, value: "amount" },
+    columns: [{ column: "amount", total }],
+  });
+  expect(laidOut(rows, deep(["currency"], "sum"))[3]).toEqual(["a", "Subtotal", null, null]);
+  const plain = rows.map(({ currency, ...rest }) => ({ ...rest, s: currency }));
+  expect(laidOut(plain, deep(["s"], "mean"))[3]).toEqual(["a", "Mean", 4, 4]);
+});

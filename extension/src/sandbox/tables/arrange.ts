@@ -1,7 +1,7 @@
 import type { Pivot, RenderTableArgs, TableColumn, TableFault, Total } from "../../connector/protocol.gen";
 import { type Conventions, conventionsUnder } from "../../values/conventions";
 import { isTimeFormat } from "../../values/formats";
-import { maxShownColumns } from "../../values/table";
+import { maxShownColumns, sideOf } from "../../values/table";
 import { clockOf } from "../../values/times";
 import { spoken } from "../../values/words";
 import { isNumber, nameOf } from "../exact/decimal";
@@ -9,7 +9,7 @@ import { createExact } from "../exact/exact";
 import { rowClass } from "../values/row";
 import { textOf } from "../values/text";
 import { type Currencies, currenciesBeside, mixedWords } from "./currencies";
-import { asShown, groups, inOwnOrder } from "./groups";
+import { asShown, groups, inOwnOrder, levelOf, linesOf } from "./groups";
 import type { View } from "./view";
 
 const exact = createExact();
@@ -22,6 +22,10 @@ export interface Arranged {
   rows: unknown[];
   keys?: unknown[];
   totals?: unknown[];
+  subtotals?: number[];
+  unsummed?: string[];
+  /** The dataset's rows behind a cell. */
+  membersAt(row: number, column: number): number[];
 }
 
 /** Why there is no table. Its message ends with the fix. */
@@ -41,7 +45,11 @@ export function arrange(
   conventions?: Conventions,
 ): Arranged {
   const listed = columns.map(({ column }) => column);
-  const names = pivot ? [pivot.rows, pivot.columns, pivot.value] : listed.length > 0 ? listed : view.columns;
+  const names = pivot
+    ? [...sideOf(pivot), pivot.columns, pivot.value]
+    : listed.length > 0
+      ? listed
+      : view.columns;
   const missing = view.length > 0 ? names.find((name) => !view.columns.includes(name)) : undefined;
   if (missing !== undefined) {
     const choices = view.columns.slice(0, 50).join(", ");
@@ -65,6 +73,11 @@ export function arrange(
     columns: names,
     rows: Array.from({ length: view.length }, (_, at) => new Row(names.map((name) => view.cell(at, name)))),
     totals: names.some(totalOf) ? names.map((name) => joined(view.column(name), totalOf(name))) : undefined,
+    unsummed: listed.filter((name) => {
+      const currency = currenciesBeside(view, name, columns.find(({ column }) => column === name)?.format);
+      return currency && !names.includes(currency.column);
+    }),
+    membersAt: (row) => [row],
   };
 }
 
@@ -102,18 +115,23 @@ function pivoted(view: View, pivot: Pivot, asked: TableColumn[], conventions?: C
     asShown(view.column(name), askedOf(name)?.format, conventionsUnder(name, conventions));
   const { total, format } = askedOf(pivot.value) ?? {};
   const values = view.column(pivot.value);
-  const [side, top] = [groups(keysOf(pivot.rows)), groups(keysOf(pivot.columns))];
+  const fields = sideOf(pivot);
+  const sides = fields.map((name) => groups(keysOf(name)));
+  const top = groups(keysOf(pivot.columns));
   if (top.length > maxPivotColumns) {
     const count = `${pivot.columns} has ${top.length} values, and a pivot at most ${maxPivotColumns} columns`;
     throw new Unfit("too_wide", `${count}. Swap its rows and columns, or group them.`);
   }
-  const currency = total && currenciesBeside(view, pivot.value, format);
-  if (currency && currency.column !== pivot.rows && currency.column !== pivot.columns)
+  const currency = currenciesBeside(view, pivot.value, format);
+  if (total && currency && ![...fields, pivot.columns].includes(currency.column))
     throw mixedCurrencies(pivot.value, currency);
 
   // Numbers down the side may be ids in the order of a ranking.
-  const down = inOwnOrder(side, top, periodName.test(spoken(pivot.rows)));
-  const ordered = inOwnOrder(top, side, true);
+  const levels = sides.map((side, at) =>
+    levelOf(side, inOwnOrder(side, top, periodName.test(spoken(fields[at] ?? "")))),
+  );
+  const lines = linesOf(levels, [...values.keys()], [], total && (total === "sum" ? "Subtotal" : "Mean"));
+  const ordered = inOwnOrder(top, sides[0] ?? [], true);
   const placeOf = new Uint8Array(values.length);
   ordered.forEach(({ members }, place) => {
     for (const member of members) placeOf[member] = place;
@@ -128,24 +146,38 @@ function pivoted(view: View, pivot: Pivot, asked: TableColumn[], conventions?: C
   const cellOf = (members: number[]) => {
     if (members.length <= 1) return values[members[0] ?? -1] ?? null;
     if (total) return totalOf(members);
-    const shared = `${members.length} rows have the same ${pivot.rows} and ${pivot.columns}`;
+    const shared = `${members.length} rows have the same ${fields.join(", ")} and ${pivot.columns}`;
     throw new Unfit("shared_cell", `${shared}. Aggregate first, or give ${pivot.value} a sum or a mean.`);
   };
 
   const headings = ordered.map(({ key }) => (key === null ? "(none)" : (textOf(key, 1000) ?? "…")));
-  const columns = distinct([pivot.rows, ...headings, ...(total ? [total === "sum" ? "Total" : "Mean"] : [])]);
+  const columns = distinct([...fields, ...headings, ...(total ? [total === "sum" ? "Total" : "Mean"] : [])]);
   const Row = rowClass(columns);
-  const rows = down.map(({ key, members }) => {
+  const across = (members: number[]) => {
     const cells = ordered.map((): number[] => []);
     for (const member of members) cells[placeOf[member] ?? 0]?.push(member);
-    return new Row([key, ...cells.map(cellOf), totalOf(members)]);
-  });
+    return cells;
+  };
+  const rows = lines.map(
+    ({ keys, members }) => new Row([...keys, ...across(members).map(cellOf), totalOf(members)]),
+  );
   const totals = total && [
-    null,
+    ...fields.map(() => null),
     ...ordered.map(({ members }) => totalOf(members)),
     totalOf([...values.keys()]),
   ];
-  return { columns, rows, keys: ordered.map(({ key }) => key), totals };
+  return {
+    columns,
+    rows,
+    keys: ordered.map(({ key }) => key),
+    totals,
+    subtotals: lines.flatMap(({ isSubtotal }, at) => (isSubtotal ? at : [])),
+    unsummed: currency && columns.slice(fields.length),
+    membersAt(row, column) {
+      const { members = [] } = lines[row] ?? {};
+      return across(members)[column - fields.length] ?? members;
+    },
+  };
 }
 
 function distinct(names: string[]): string[] {

@@ -23,16 +23,17 @@ export function asShown(cells: unknown[], format: string | undefined, convention
   });
 }
 
-/** In order of first appearance. */
-export function groups(cells: unknown[]): Group[] {
+/** In order of first appearance, among all rows or some. */
+export function groups(cells: unknown[], among: Iterable<number> = cells.keys()): Group[] {
   const found = new Map<unknown, Group>();
-  cells.forEach((key, at) => {
+  for (const at of among) {
+    const key = cells[at];
     const identity =
       key === null ? key : `${typeof key === "string"} ${textOf(key, Number.POSITIVE_INFINITY)}`;
     const group = found.get(identity) ?? { key, members: [] };
     found.set(identity, group);
     group.members.push(at);
-  });
+  }
   return [...found.values()];
 }
 
@@ -45,6 +46,42 @@ export function inOwnOrder(all: Group[], otherSide: Group[], numbersToo: boolean
   const keys = all.map(({ key }) => key);
   const ranks = keys.every(isOrdered) ? keys : monthRanks(all, otherSide);
   return ranks ? Array.from(sortedOrder(ranks, false), (at) => all[at] as Group) : all;
+}
+
+/** Splits some rows by one of the columns down the side. */
+type Level = (members: number[]) => Group[];
+
+/** Names that have no order of their own come as they do within each outer group. */
+export function levelOf(found: Group[], ordered: Group[]): Level {
+  const places: number[] = [];
+  for (const [place, { members }] of ordered.entries()) for (const member of members) places[member] = place;
+  return (members) => {
+    const split = groups(places, members);
+    if (ordered !== found) split.sort((a, b) => Number(a.key) - Number(b.key));
+    return split.map(({ key, members }) => ({ key: ordered[Number(key)]?.key, members }));
+  };
+}
+
+interface Line {
+  keys: unknown[];
+  members: number[];
+  isSubtotal?: boolean;
+}
+
+/** A pivot's lines. Given a name for it, a subtotal follows each group that has groups within it. */
+export function linesOf(
+  [level, ...inner]: Level[],
+  members: number[],
+  keys: unknown[],
+  subtotal?: string,
+): Line[] {
+  if (!level) return [{ keys, members }];
+  const lines = level(members).flatMap((group) =>
+    linesOf(inner, group.members, [...keys, group.key], subtotal),
+  );
+  if (subtotal && keys.length > 0)
+    lines.push({ keys: [...keys, subtotal, ...inner.map(() => "")], members, isSubtotal: true });
+  return lines;
 }
 
 /** Months' names run from January, unless a series goes on from December to January, as in a financial year. */

@@ -17,10 +17,11 @@ export class View {
   readonly #rows: unknown[];
 
   constructor(all: unknown[], selection: Selection = {}) {
-    const { looks, sort } = selection;
+    const { looks, sort, without } = selection;
+    const left = new Set(without);
     this.#looks = new Map(looks?.map((look) => [look.column, look]));
     this.columns = looks ? [...this.#looks.keys()] : columnsOf(all);
-    const rows = this.#matching(all, selection);
+    const rows = this.#matching(left.size > 0 ? all.filter((_, at) => !left.has(at)) : all, selection);
     this.#rows = sort ? this.#sorted(rows, sort) : rows;
   }
 

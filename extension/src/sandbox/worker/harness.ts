@@ -44,6 +44,8 @@ export class Harness {
         return this.#tables.columns(request.dataset, request.names);
       case "table":
         return this.#tables.render(request.step, request.args, request.conventions);
+      case "members":
+        return this.#tables.members(request.args, request.cell, request.conventions);
       case "sum":
         return this.#tables.sum(request.table, request.column, request.selection);
       case "page":

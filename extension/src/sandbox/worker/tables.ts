@@ -2,13 +2,14 @@ import type { Columns } from "../../charts/chart";
 import type { RenderTableArgs } from "../../connector/protocol.gen";
 import type { Conventions } from "../../values/conventions";
 import type { Selection } from "../../values/selection";
-import type { Page } from "../../values/table";
+import type { Cell, Page } from "../../values/table";
 import type { Tagged } from "../../values/tagged";
 import { createExact } from "../exact/exact";
 import type { Table, TableReport } from "../messages";
 import { arrange, Unfit } from "../tables/arrange";
 import { csvPieces } from "../tables/csv";
 import { currenciesBeside, mixedWords } from "../tables/currencies";
+import { grouped } from "../tables/grouped";
 import { rowsOf, View } from "../tables/view";
 import { isList } from "../values/describe";
 import { Encoder, liveCharacters } from "../values/encoder";
@@ -86,7 +87,7 @@ export class Tables {
           "no_dataset",
           `There is no list of rows named ${args.dataset}. Query or compute it first.`,
         );
-      const { rows, columns, keys, totals } = arrange(
+      const { rows, columns, keys, totals, subtotals, unsummed } = arrange(
         this.#view({ dataset: args.dataset }),
         args,
         conventions,
@@ -95,12 +96,22 @@ export class Tables {
       const encode = (value: unknown) => encoder.abridge(value, liveCharacters);
       const value = encode(rows);
       if (!Array.isArray(value)) this.keep(step, rows);
-      const layout = { columns, keys: keys?.map(encode), totals: totals?.map(encode) };
+      const layout = { columns, keys: keys?.map(encode), totals: totals?.map(encode), subtotals, unsummed };
       return { table: { rows: rows.length }, value, layout };
     } catch (error) {
       if (!(error instanceof Unfit)) throw error;
       return { table: { rows: 0, fault: error.fault, message: error.message } };
     }
+  }
+
+  /** The rows behind a table's cell, if the dataset still gives that cell's row. */
+  members(args: RenderTableArgs, { row, column, cells }: Cell, conventions?: Conventions): number[] {
+    const asked = args.pivot ? args : { ...args, columns: args.columns?.map(({ column }) => ({ column })) };
+    const { rows, columns, membersAt } = arrange(this.#view({ dataset: args.dataset }), asked, conventions);
+    const again = new View([rows[row]]);
+    const now = columns.map((name) => new Encoder().abridge(again.cell(0, name), liveCharacters));
+    if (JSON.stringify(now) !== JSON.stringify(cells)) throw new Error("The dataset has changed.");
+    return membersAt(row, column);
   }
 
   columns(dataset: string, names: string[]): Columns | undefined {
@@ -120,14 +131,18 @@ export class Tables {
     const rows = rowsOf(this.#find(table));
     if (!rows)
       throw new Error("Those rows are no longer in this browser. Use Recompute to fetch them again.");
-    this.#last = { key, view: new View(rows, selection) };
+    const { group } = selection ?? {};
+    this.#last = { key, view: new View(group ? grouped(new View(rows, group.of), group) : rows, selection) };
     return this.#last.view;
   }
 
   #find(table: Table): unknown {
     if ("value" in table) return revive(table.value);
     if ("stream" in table) return Loader.read(table.stream);
-    if ("dataset" in table) return Reflect.get(globalThis, table.dataset);
+    if ("dataset" in table) {
+      const rows: unknown = Reflect.get(globalThis, table.dataset);
+      return table.only && isList(rows) ? table.only.map((at) => rows[at]) : rows;
+    }
     return table.path.reduce((value, key) => Object(value)[key], this.#values.get(table.step)?.value);
   }
 }

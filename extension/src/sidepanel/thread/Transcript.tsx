@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import { Composer } from "../../answer/behind/asking";
 import { isLookUp } from "../../connector/tools";
 import { Filler } from "../../document/filler";
 import { typedDocument, typedSteps } from "../../document/typed";
@@ -43,9 +44,11 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
   return (
     <WithKept scope={scope}>
       <SentSchema tab={tab} />
-      {outline.turns.map((turn) => (
-        <TurnView key={turn.seq} turn={turn} outline={outline} scope={scope} />
-      ))}
+      <Composer.Provider value={tab.shared.value ? undefined : tab.quote}>
+        {outline.turns.map((turn) => (
+          <TurnView key={turn.seq} turn={turn} outline={outline} scope={scope} />
+        ))}
+      </Composer.Provider>
       <Tail scope={scope} />
       {canExport && hasResults && !tab.unfinished.value && (
         <div class="turn-footer">

@@ -1,6 +1,6 @@
 import type { Entry, Step } from "../../connector/protocol.gen";
 import { displays } from "../../connector/tools";
-import { citedIn, originOf, type Replay, replaysOf } from "../../document/editions";
+import { citedIn, originOf, type Replay, replaysOf, withRedrawsInPlace } from "../../document/editions";
 import { lineageOf } from "../../document/lineage";
 import { type Appearance, appearancesOf } from "./appearances";
 import { successors, type Turn, turnsOf } from "./turns";
@@ -24,7 +24,7 @@ export interface Outline {
 }
 
 export function outlineOf(entries: Entry[], steps: Step[]): Outline {
-  const turns = turnsOf(entries, steps);
+  const turns = turnsOf(...withRedrawsInPlace(entries, steps));
   const replays = replaysOf({ entries, steps });
   const answers = turns
     .flatMap(({ blocks }) => blocks)
