@@ -23,6 +23,8 @@ type Session struct {
 	// Model names what answers questions. It is empty when there is no agent.
 	Model   string   `json:"model,omitempty"`
 	Example *Example `json:"example,omitempty"`
+	// Unread are the IDs of up to 50 investigations that colleagues have shared with the user, who has not opened them.
+	Unread []string `json:"unread,omitempty"`
 	// DatasetBytes is limits.dataset, to which the browser holds a file's rows.
 	DatasetBytes int64 `json:"dataset_bytes,omitempty"`
 	// Features name the groups of routes that this connector has, for scripts.

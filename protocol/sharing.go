@@ -5,6 +5,8 @@ type Shared struct {
 	Owner string `json:"owner"`
 	// Original is the ID of the colleague's investigation. A run of it has another ID, and takes only Recompute.
 	Original string `json:"original"`
+	// Behind is set in the Thread of a run if the owner has added to the original since.
+	Behind bool `json:"behind,omitempty"`
 }
 
 // Sharing answers GET and PATCH /v1/investigations/{id}/shares, for the owner.

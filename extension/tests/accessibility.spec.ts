@@ -43,6 +43,9 @@ test("an answer, with its steps and rows", async ({ start, model }) => {
   await panel.send("How many orders settled late, and with which shipper?");
   await expect(panel.references).toHaveCount(5);
   await inspect("answer");
+  await panel.page.setViewportSize({ width: 1100, height: 1000 });
+  await inspect("answer-wide");
+  await inspector(panel);
   await panel.more();
   await inspect("more");
   await panel.page.keyboard.press("Escape");
@@ -61,7 +64,7 @@ test("an answer, with its steps and rows", async ({ start, model }) => {
   await inspect("grid");
   await panel.page.keyboard.press("Escape");
 
-  await panel.button("Summaries · shop").click();
+  await panel.button("shop: model sees samples").click();
   await inspect("privacy");
 });
 

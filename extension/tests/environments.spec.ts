@@ -32,7 +32,7 @@ test("two databases are joined in the sandbox, and each step keeps its source", 
   await expect(panel.field("Environment 2")).toHaveValue("billing");
   await panel.field("Tenant key for billing").fill("acme");
   await panel.message.focus();
-  await expect(panel.button("Sealed · app + billing")).toBeVisible();
+  await expect(panel.button("app + billing: sealed from model")).toBeVisible();
   await expect(panel.field("Tables in app").last()).toContainText("orders");
   await panel.page.locator("summary", { hasText: "payments" }).click();
   await panel.button("Query this table").click();

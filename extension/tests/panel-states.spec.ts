@@ -35,7 +35,7 @@ test("an investigation runs in the environment that was picked", async ({ databa
   await panel.field("Environment").selectOption("us");
   await panel.send("/sql SELECT count(*) AS n FROM orders");
   await expect(panel.step("s1").getByRole("cell")).toHaveText("7");
-  await expect(panel.button("Sealed · us")).toBeVisible();
+  await expect(panel.button("us: sealed from model")).toBeVisible();
 });
 
 test("an eleventh open investigation is refused until one is closed", async ({ start }) => {
@@ -85,8 +85,13 @@ test("a revoked browser is asked to pair again, and unpairing forgets the token"
   await expect(panel.page.getByRole("alert")).toContainText("code");
 
   await panel.pair(connector, "--user", "analyst");
+  await panel.submit(
+    "/sql WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n",
+  );
+  await expect(panel.step("s1")).toContainText("Running");
   expect((await connector.run("users", "revoke", "analyst")).code).toBe(0);
-  await panel.submit("/js 1");
+  await expect(panel.step("s1")).toContainText("Stopped");
+  await expect(panel.page.locator(".icon-spinner, [role=timer]")).toHaveCount(0);
   await panel.button("Pair again").click();
   await expect(panel.page.getByText("was revoked")).toBeVisible();
 

@@ -39,7 +39,7 @@ test("a step shows what ran, what came of it and what the model read", async ({ 
     `${(4 * USAGE.input).toLocaleString("en-US")} tokens in, ${4 * USAGE.output} out`,
   );
   await expect(panel.page.locator("[data-total]")).toHaveText(
-    /^Sent: 1 message, the schema, \d receipts with 5 of 900 rows$/,
+    /^The model has seen \d results with 5 of 900 rows$/,
   );
   expect(await copied(panel.button("Copy answer"))).toMatch(
     /^There are 900\.\n\nFigures as of [^\n]+ · Database: shop$/,

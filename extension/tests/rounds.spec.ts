@@ -39,8 +39,9 @@ test("two requests give a figure, a table and a chart, since the first has the s
   await expect(panel.step("s1")).toContainText(notes[1]);
   await expectAccessible(panel.page, "two-requests");
 
-  await panel.page.getByText("The model was given the schema").click();
-  const schema = panel.page.locator("[data-schema]");
+  await panel.button(/^The model has seen/).click();
+  await panel.page.locator('[data-kind="schema"] summary').click();
+  const schema = panel.page.locator('[data-kind="schema"] pre');
   await expect(schema).toContainText("orders(id integer, customer varchar(40),");
   expect(model.requests[0].body.messages[0].content).toContain(
     `<schema>\n${await schema.textContent()}\n</schema>`,
@@ -77,15 +78,24 @@ test("under sealed, the model learns open columns and what the user picks, and n
   const choices = panel.page.getByRole("group", { name: "Choose note" });
   await expect(choices.getByRole("checkbox")).toHaveCount(30);
   await expect(panel.button("Use these")).toBeDisabled();
-  await panel.message.fill("half a thought");
   for (const value of ["marker-2-end", "marker-3-end", "marker-5-end\\u{200b}", "marker-3-end"]) {
     await choices.getByText(value, { exact: true }).click();
   }
   await expectAccessible(panel.page, "choices");
+  await panel.message.fill("half a thought");
   await panel.turn(() => panel.button("Use these").click());
 
   expect(model.last.question).toBe('I mean note: "marker-2-end", "marker-5-end\\u{200b}"');
   expect(markersIn(model.last.raw)).toEqual(["marker-2-end", "marker-5-end"]);
   expect(model.last.results.join()).not.toMatch(/2025-0|zero or empty|incomplete/);
   await expect(panel.message).toHaveValue("half a thought");
+
+  await panel.submit(
+    "/sql WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n",
+  );
+  await expect(panel.button("Use these")).toBeDisabled();
+  await expect(choices).toContainText("Wait for this turn to end");
+  await panel.button("Stop").click();
+  await panel.idle();
+  await expect(panel.button("Use these")).toBeEnabled();
 });

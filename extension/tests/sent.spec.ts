@@ -26,13 +26,16 @@ test("the footer and its view say what the model's server received, and what it 
   model.script(runJS("({ n: 1 })"), "Done.");
   await panel.send("Is card 4111 <late>?");
   expect(markersIn(model.received)).toHaveLength(3);
-  await expect(footer(panel)).toHaveText("Sent: 2 messages, the schema, 2 receipts with 3 of 3 rows");
+  await expect(footer(panel)).toHaveText("The model has seen 2 results with 3 of 3 rows");
   await panel.send("/sql SELECT 'unsent' AS n");
   await panel.close();
 
   const again = await chrome.openPanel();
   await again.page.locator("section", { hasText: "Recent" }).getByRole("button").click();
   await footer(again).getByRole("button").click();
+  await expect(again.page.getByRole("dialog")).toContainText(
+    "In all: 2 messages, the schema, 2 results with 3 of",
+  );
   const [schema, notes, , ...conversation] = await textsOf(again, "data-sent-parts");
   expect(notes).toMatch(/Totals are in pence.*Late means settled after it was due/s);
   expect(conversation).toEqual([
@@ -65,12 +68,12 @@ test("the shield that the user saw binds, though IT has reloaded with a looser o
   const shop = { connection: database.url, privacy: "rows", open_columns: ["orders.note"] };
   connector.configure({ environments: { shop } });
   expect((await connector.run("reload")).code).toBe(0);
-  await expect(shield(panel)).toHaveText("Sealed · shop");
+  await expect(shield(panel)).toHaveText("shop: sealed from model");
 
   model.script(query("SELECT note FROM orders WHERE id = 1"), "{{s1.rows[0].note}}");
   await panel.turn(() => panel.button("Send").click());
   await expect(panel.references).toHaveText(["marker-1-end"]);
-  await expect(shield(panel)).toHaveText("Sealed · shop");
+  await expect(shield(panel)).toHaveText("shop: sealed from model");
   expect(markersIn(model.received)).toEqual([]);
 });
 
@@ -83,7 +86,7 @@ test("a user seals an investigation, and unseals the next", async ({ start, mode
     model.script(query("SELECT note FROM orders WHERE id = 1"), "{{s1.rows[0].note}}");
     await panel.send("Read me a note.");
     await expect(panel.references).toHaveText(["marker-1-end"]);
-    await expect(shield(panel)).toHaveText(`${sealed ? "Sealed" : "Summaries"} · shop`);
+    await expect(shield(panel)).toHaveText(sealed ? "shop: sealed from model" : "shop: model sees samples");
     return markersIn(model.received);
   }
   expect(await ask(true)).toEqual([]);

@@ -39,27 +39,42 @@ test("a colleague opens a link, runs the investigation and continues in a copy, 
   );
   await owner.send("Count the orders");
   await owner.button("Share").click();
-  for (const name of ["nobody", "auditor"]) {
-    await owner.field("Colleague").fill(name);
-    await owner.field("Colleague").press("Enter");
-    if (name === "nobody") await expect(owner.page.getByRole("alert")).toContainText("No colleague named");
-  }
+  await owner.field("Colleague").fill("nobody");
+  await owner.field("Colleague").press("Enter");
+  await expect(owner.page.getByRole("alert")).toContainText("No colleague named");
+  await owner.field("Colleague").fill("");
+  await expect(owner.field("Colleagues with access")).toHaveText("auditor");
+  await owner.button("auditor").click();
+  await expectAccessible(owner.page, "share-pick");
+  await owner.page.getByRole("dialog").getByRole("button", { name: "Share" }).click();
+  // The second click of a double click, on whatever has come under the pointer.
+  await owner.button("Stop sharing").dispatchEvent("click", { detail: 2 });
   await expect(owner.field("Shared with")).toContainText("auditor");
   await expectAccessible(owner.page, "share");
   const link = await copied(owner.button("Copy link"));
   await owner.button("Close").click();
   await expect(owner.button("Shared with 1")).toBeVisible();
 
+  await become(auditor);
+  await expect(owner.button("History")).toHaveAttribute("aria-description", "1 newly shared with you");
+  await owner.button("History").click();
+  await owner.button("Shared with you").click();
+  await expect(owner.field("Investigations")).toContainText("New ·");
+  await expectAccessible(owner.page, "history-unread");
+
   await become(narrowed);
   const colleague = await follow(link);
   await expect(colleague.page.getByRole("alert")).toContainText("not be shared with you");
   await become(auditor);
   await expect(colleague.references).toHaveText(["30", "not stored"]);
-  await expect(colleague.message).toHaveCount(0);
+  await expect(colleague.message.or(colleague.button("Recompute"))).toHaveCount(0);
+  await expect(colleague.button("History")).not.toHaveAttribute("aria-description");
   await expectAccessible(colleague.page, "shared-wide");
   await database.sql("DELETE FROM orders WHERE id > 20");
   await colleague.turn(() => colleague.button("Run").click());
   await expect(colleague.references).toHaveText(["20", "20"]);
+  await colleague.turn(() => colleague.button("Run").click());
+  await expect(colleague.steps, "each run starts from the original").toHaveCount(4);
   await colleague.button("Continue in a copy").click();
   model.script(runJS("({ last: orders.at(-1).id })"), "It is {{s5.last}}.");
   await colleague.send("Which is the last?");
@@ -90,7 +105,7 @@ test("a colleague opens a link, runs the investigation and continues in a copy, 
   const report = await chrome.opens("report.html", () => later.button("Save as report").click());
   await report.getByRole("button", { name: "Save report" }).click();
   await report.getByRole("button", { name: "Share", exact: true }).click();
-  await report.getByRole("button", { name: "Share report" }).click();
+  await report.getByRole("button", { name: "Share report" }).dblclick({ delay: 150 });
   const reportLink = await copied(report.getByRole("button", { name: "Copy link" }));
   await become(analyst);
   const { page } = await follow(reportLink);

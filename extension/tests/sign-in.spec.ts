@@ -330,6 +330,10 @@ test("nobody gets in without a group, under another's name, or after being revok
   ]);
   expect((await sessionOf(connector, paired)).status).toBe(200);
   await signOut(panel);
+  // Whoever signs out is asked for an account, though the provider still knows theirs, and in a new panel too.
+  await panel.page.reload();
+  await (await provider.window(chrome, () => panel.button("Sign in").click())).close();
+  await expect(panel.page.getByRole("alert")).toContainText("was not finished");
   await expectRefused("successor", "cannot tell that this account is theirs");
 
   provider.accounts.first.email = "renamed@example.com";

@@ -30,5 +30,7 @@ func (s *Server) session(c *call) error {
 	if s.Investigations.Agent != nil {
 		session.Model = s.Investigations.Agent.Name()
 	}
+	// A session must be had even while the store fails, so that Status can say why.
+	session.Unread, _ = s.Investigations.Unread(c.ctx, c.who)
 	return c.reply(session, nil)
 }

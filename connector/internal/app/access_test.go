@@ -169,6 +169,32 @@ func TestHistoryFindsTheAgentsSQL(t *testing.T) {
 	require.Equal(t, filepath.Base(f.path), history.Investigations[0].ID)
 }
 
+func TestHistoryFindsAFigureAsItWasShown(t *testing.T) {
+	f := newFixture(t, testdb.SQLite(t))
+	f.investigation()
+	f.turn("Go", modeltest.Call("query", sql("SELECT 41000 + 234 AS n")), modeltest.Say("It is {{s1.rows[0].n|number:2}} in all."))
+	require.Equal(t, []string{f.path}, f.listed(f.browser, "?search=41,234.00+all"))
+	require.Empty(t, f.listed(f.browser, "?search=s1.rows"))
+}
+
+func TestAnEditKeepsATitleThatIsStillTrue(t *testing.T) {
+	const first = "SELECT count(*) AS n FROM orders WHERE note = 'France'"
+	for edit, kept := range map[string]bool{
+		first + " AND id > 0":                                      true,
+		strings.Replace(first, "France", "Spain", 1):               false,
+		"in 2025-04-01..2025-04-30 " + first + " AND :from <= :to": false,
+		"-- Mine\n" + first:                                        false,
+	} {
+		f := newFixture(t, testdb.SQLite(t))
+		f.investigation()
+		f.turn("Go", modeltest.Call("query", map[string]any{"sql": first, "title": "Orders from France"}), modeltest.Say("{{s1.rows[0].n}}"))
+		message := protocol.Message{Driver: f.browser.Driver, ID: "edit", Replaces: "s1", Text: "/sql " + edit}
+		_, err := f.browser.Events(t.Context(), f.path+"/messages", message)
+		require.NoError(t, err)
+		require.Equal(t, kept, f.thread().Steps[1].Title == "Orders from France", edit)
+	}
+}
+
 func TestBadBodiesAreRefused(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t))
 	message := func(text string) string { return `{"driver":{"id":"d","sandbox":"s"},"id":"m","text":` + text + `}` }

@@ -71,7 +71,7 @@ func TestADatasetCountsOnlyOnceBothSidesAgree(t *testing.T) {
 			f.model.Script(modeltest.Say("Sorry."))
 			_, err := f.browser.Events(t.Context(), f.path+"/steps/s1/result", protocol.StepResult{Driver: f.browser.Driver, Outcome: c.claimed})
 			require.NoError(t, err)
-			require.Contains(t, f.model.Last().Results()[0], "No row was bound")
+			require.Contains(t, f.model.Last().Results()[0], "No rows were loaded")
 			require.NotContains(t, f.model.Last().Results()[0], "row_count")
 		})
 	}

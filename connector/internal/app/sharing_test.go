@@ -46,6 +46,12 @@ func (f *fixture) listed(browser *apitest.Client, query string) (paths []string)
 	return paths
 }
 
+func (f *fixture) unread(browser *apitest.Client) []string {
+	var session protocol.Session
+	require.NoError(f, browser.Do(f.Context(), http.MethodGet, "/v1/session", nil, &session))
+	return session.Unread
+}
+
 func (f *fixture) recompute(browser *apitest.Client, at string) (thread protocol.Thread) {
 	last, err := browser.Events(f.Context(), at+"/messages", protocol.Message{Driver: browser.Driver, ID: store.NewID(), Recompute: true})
 	require.NoError(f, err)
@@ -66,8 +72,11 @@ func TestAColleagueReadsRunsAndCopiesUntilItIsUnshared(t *testing.T) {
 			require.Equal(t, []string{f.path}, f.listed(second, "?shared=true&search=orders"))
 			require.Empty(t, f.listed(second, ""))
 
+			require.Equal(t, []string{path.Base(f.path)}, f.unread(second))
+			require.Empty(t, f.unread(f.browser))
 			var read protocol.Thread
 			require.NoError(t, second.Do(ctx, http.MethodGet, f.path, nil, &read))
+			require.Empty(t, f.unread(second))
 			require.Equal(t, &protocol.Shared{Owner: "first", Original: path.Base(f.path)}, read.Investigation.Shared)
 			require.Equal(t, before.Steps, read.Steps)
 			require.NoError(t, second.Do(ctx, http.MethodPost, f.path+"/exports", protocol.Export{Source: "s1", Format: "csv"}, nil))
@@ -124,6 +133,20 @@ func TestAColleagueReadsRunsAndCopiesUntilItIsUnshared(t *testing.T) {
 	}
 }
 
+func TestARunSaysWhenItIsBehindAndItsCopyIsWhole(t *testing.T) {
+	f := newFixture(t, testdb.SQLite(t))
+	f.turn("How many?", fetchOrders, modeltest.Say("{{s1.row_count}}"))
+	second := f.colleague(access.Grant{User: "second"})
+	run := f.derive(second, f.path+"/runs")
+	require.False(t, f.recompute(second, run).Investigation.Shared.Behind)
+
+	f.turn("And later?", modeltest.Say("No change."))
+	require.True(t, f.recompute(second, run).Investigation.Shared.Behind)
+	var copied protocol.Thread
+	require.NoError(t, second.Do(t.Context(), http.MethodGet, f.derive(second, run+"/copies"), nil, &copied))
+	require.Equal(t, f.thread().Entries, copied.Entries)
+}
+
 func TestAShareReachesNoFurtherThanThePairing(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t), withTenants(t))
 	f.browser = f.pair(access.Grant{User: "first", Keys: []string{"*"}})
@@ -143,6 +166,7 @@ func TestAShareReachesNoFurtherThanThePairing(t *testing.T) {
 		require.Equal(t, []string{f.path}, f.listed(f.colleague(access.Grant{User: "second", Keys: []string{"eu-*"}}), "?shared=true"))
 		narrowed := f.pair(narrow)
 		require.Empty(t, f.listed(narrowed, "?shared=true"))
+		require.Empty(t, f.unread(narrowed))
 		for _, route := range [][2]string{{"GET"}, {"GET", "/schema"}, {"POST", "/runs"}, {"POST", "/copies"}} {
 			requireProblem(t, protocol.ProblemNotFound, narrowed.Do(t.Context(), route[0], f.path+route[1], nil, nil))
 		}

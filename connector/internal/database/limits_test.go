@@ -61,6 +61,7 @@ func TestAHugeCellIsRefusedWithoutBeingHeld(t *testing.T) {
 		err := failure(t, reader, byEngine(db, "SELECT repeat(repeat('x', 1000), 200000)", "SELECT REPEAT(REPEAT('x', 1000), 200000)", "SELECT zeroblob(200000000)"))
 		runtime.ReadMemStats(&after)
 		requireFault(t, err, database.FaultTooLarge, "Narrow the query")
+		require.ErrorContains(t, err, "IT can also raise the limit, which is limits.dataset")
 		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100_000_000))
 
 		addDigits(db)

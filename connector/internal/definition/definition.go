@@ -17,7 +17,7 @@ var (
 	// Another's private definition must look like none at all.
 	errNotFound   = protocol.Problemf(protocol.ProblemNotFound, "There is no such definition. It may have been removed.")
 	errNotCurator = protocol.Problemf(protocol.ProblemForbidden,
-		"Only a curator can change what is shared with everyone. Ask one, or ask for a code made with `reckon pair --curator`.")
+		"Only a curator can change what is shared with everyone. Ask one, or ask whoever runs the connector to make you one.")
 )
 
 // Databases finds the database for an environment and tenant key.

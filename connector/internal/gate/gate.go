@@ -63,7 +63,7 @@ func (g Gate) receipt() *object { return new(object).set("step", g.Step) }
 func (g Gate) failure(outcome protocol.Outcome, reason string, receipt *object) Release {
 	receipt.set("outcome", outcome).set("error", reason)
 	if g.Dataset != "" {
-		receipt.set("notes", []string{fmt.Sprintf("No row was bound, and any older dataset named %s is gone.", g.Dataset)})
+		receipt.set("notes", []string{fmt.Sprintf("No rows were loaded, and any earlier rows named %s are gone.", g.Dataset)})
 	}
 	return Release{Outcome: outcome, Error: reason, Receipt: receiptOf(receipt)}
 }

@@ -48,7 +48,7 @@ func (s *Service) Choose(who access.Identity, name, key string) (config.Environm
 	environment := s.Config.Environments[name]
 	switch {
 	case len(names) == 0:
-		return environment, "", protocol.Problemf(protocol.ProblemForbidden, "None of this pairing's environments is configured any more. Ask for a new pairing code.")
+		return environment, "", protocol.Problemf(protocol.ProblemForbidden, "None of your environments is configured any more. Ask whoever runs the connector for access.")
 	case name == "":
 		return environment, "", protocol.Problemf(protocol.ProblemInvalid, "Choose an environment: %s.", strings.Join(names, ", "))
 	case !slices.Contains(names, name):
@@ -59,7 +59,7 @@ func (s *Service) Choose(who access.Identity, name, key string) (config.Environm
 		return environment, "", nil
 	}
 	if strings.TrimSpace(key) == "" && !who.MayUseKey(environment, environment.ResolveKey) {
-		return environment, "", protocol.Problemf(protocol.ProblemForbidden, "Choose a tenant key. This pairing allows: %s.", strings.Join(who.KeysIn(environment), ", "))
+		return environment, "", protocol.Problemf(protocol.ProblemForbidden, "Choose a tenant key. You may use: %s.", strings.Join(who.KeysIn(environment), ", "))
 	}
 	key = cmp.Or(strings.TrimSpace(key), environment.ResolveKey)
 	if err := protocol.CheckName("A tenant key", key); err != nil {
@@ -67,7 +67,7 @@ func (s *Service) Choose(who access.Identity, name, key string) (config.Environm
 	}
 	if !who.MayUseKey(environment, key) {
 		return environment, "", protocol.Problemf(protocol.ProblemForbidden,
-			"This pairing does not allow the tenant key %q. Ask for a new code made with `reckon pair --key`.", key)
+			"Your access does not allow the tenant key %q. Ask whoever runs the connector to add it.", key)
 	}
 	return environment, key, nil
 }

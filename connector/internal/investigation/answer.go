@@ -33,7 +33,7 @@ func takeAnswer(c *store.Change, step store.Step) error {
 		return err
 	}
 	c.Turn.WantsReply = false
-	return c.Append(store.Entry{Entry: answer})
+	return c.Append(answer)
 }
 
 // doubtsOf says why an answer that was written blind may not fit its reply's results. It goes only by what the agent may read of them.

@@ -20,7 +20,7 @@ const maxListedReferences = 10
 var jsonEscape = regexp.MustCompile(`\\u[0-9a-f]{4}`)
 
 // AnswerOf makes an entry of a reply, and says how the agent must mend it, if it must. Turn is how many steps earlier turns had.
-func AnswerOf(text string, steps []store.Step, turn int) (answer protocol.Entry, correction string) {
+func AnswerOf(text string, steps []store.Step, turn int) (answer store.Entry, correction string) {
 	answer, faults := readAnswer(text, steps, turn)
 	return answer, correctionOf(faults, nil)
 }
@@ -63,8 +63,9 @@ func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, st
 	return reference.OwnNumbers(text, setting.Locale, known)
 }
 
-func readAnswer(text string, steps []store.Step, turn int) (answer protocol.Entry, faults []string) {
-	answer, byID := protocol.Entry{Kind: protocol.EntryReply, Text: text}, citable(steps)
+func readAnswer(text string, steps []store.Step, turn int) (answer store.Entry, faults []string) {
+	byID := citable(steps)
+	answer = store.Entry{Entry: protocol.Entry{Kind: protocol.EntryReply, Text: text}, Shown: shownText(text, byID)}
 	for _, cited := range reference.Find(text) {
 		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
 			faults = append(faults, fmt.Sprintf("%s: %v", cited.Text, err))
@@ -78,6 +79,23 @@ func readAnswer(text string, steps []store.Step, turn int) (answer protocol.Entr
 		faults = append(faults, fmt.Sprintf("%s: %v", period.Placeholder.FindString(text), err))
 	}
 	return answer, faults
+}
+
+// shownText has a gap for each figure that is not stored.
+func shownText(text string, byID map[string]store.Step) string {
+	var shown strings.Builder
+	end := 0
+	for _, cited := range reference.Find(text) {
+		step := byID[cited.Step]
+		source := reference.StepValue{Value: step.Value, Conventions: step.Conventions, Header: step.Header}
+		figure, unfilled := reference.Fill(cited.Text, nil, func(reference.Reference) reference.StepValue { return source })
+		if len(unfilled) > 0 {
+			figure = " "
+		}
+		shown.WriteString(text[end:cited.Start] + figure)
+		end = cited.End
+	}
+	return shown.String() + text[end:]
 }
 
 // citable has the step that each ID stands for, which after an edit is the edit's.

@@ -50,8 +50,7 @@ func (s *Service) Thread(ctx context.Context, who access.Identity, id string) (p
 		return protocol.Thread{}, err
 	}
 	if investigation.Owner != who.User {
-		read := store.AuditRecord{Event: store.AuditRead, User: who.User}
-		if _, err := s.visit(ctx, who, id, func(c *store.Change) error { return c.Audit(read) }); err != nil {
+		if _, err := s.visit(ctx, who, id, func(c *store.Change) error { return c.ReadShare(who.User) }); err != nil {
 			return protocol.Thread{}, err
 		}
 	}
@@ -60,6 +59,11 @@ func (s *Service) Thread(ctx context.Context, who access.Identity, id string) (p
 			investigation = ended.Investigation
 		} else {
 			s.Log.Warn("cannot end an abandoned turn", "investigation", id, "error", err)
+		}
+	}
+	if investigation.Shared != nil {
+		if investigation.Shared.Behind, err = s.isBehind(ctx, investigation); err != nil {
+			return protocol.Thread{}, err
 		}
 	}
 	investigation.Investigation = seenBy(who, investigation)

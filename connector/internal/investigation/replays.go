@@ -52,6 +52,7 @@ func replayOf(c *store.Change, typed []store.Step, message protocol.Message) ([]
 		if edit := &typed[0]; !edit.Tool.Queries() || period.SameDays(edit.Args.Period, old.Args.Period) {
 			edit.Args.Period, edit.PeriodWords = old.Args.Period, old.PeriodWords
 		}
+		keepTitle(&typed[0], old)
 		plan = replay.PlanEdit(thread, replay.Origin(old.Step), typed[0].Step)
 		if alone, possible := replay.Redraw(thread, replay.Origin(old.Step), typed[0].Step); possible && message.Redraw {
 			plan = []protocol.Step{alone}

@@ -92,11 +92,11 @@ func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, ownNumber
 	if len(steps) > 0 {
 		answer.PeriodStep = ""
 	}
-	entry := store.Entry{Entry: answer, Calls: reply.Calls, Opaque: reply.Opaque}
+	answer.Calls, answer.Opaque = reply.Calls, reply.Opaque
 	if reply.Usage != (protocol.Usage{}) { // some servers count nothing
-		entry.Usage = &reply.Usage
+		answer.Usage = &reply.Usage
 	}
-	if err := c.Append(entry, steps...); err != nil || len(steps) > 0 {
+	if err := c.Append(answer, steps...); err != nil || len(steps) > 0 {
 		return err
 	}
 	if correction := correctionOf(faults, ownNumbers); correction != "" && !c.Turn.Corrected {

@@ -61,12 +61,29 @@ func (s *Service) Share(ctx context.Context, who access.Identity, id string, cha
 	}
 	if change.Shared && !slices.Contains(sharing.Eligible, change.User) && !slices.Contains(sharing.With, change.User) {
 		return sharing, protocol.Problemf(protocol.ProblemForbidden,
-			"No colleague named %q may use this investigation's database, or each of them if it has several. Check the name, or ask whoever runs the connector to pair them.", change.User)
+			"No colleague named %q may use this investigation's database, or each of them if it has several. Check the name, or ask whoever runs the connector to give them access.", change.User)
 	}
 	if _, err := s.Change(ctx, who, id, func(c *store.Change) error { return c.Share(change.User, change.Shared) }); err != nil {
 		return sharing, err
 	}
 	return s.Sharing(ctx, who, id)
+}
+
+// Unread lists the IDs of the latest investigations that colleagues have shared with who, and that who has not opened.
+func (s *Service) Unread(ctx context.Context, who access.Identity) (ids []string, _ error) {
+	found, err := s.Store.UnreadShares(ctx, who.User, historyPage)
+	for _, investigation := range found {
+		if s.Covers(who.Grant, investigation) {
+			ids = append(ids, investigation.ID)
+		}
+	}
+	return ids, err
+}
+
+// isBehind says whether the owner has added to a shared investigation since this run of it was made.
+func (s *Service) isBehind(ctx context.Context, run store.Investigation) (bool, error) {
+	original, err := s.Store.Investigation(ctx, run.Shared.Original)
+	return original.Entries > run.CopiedAt, err
 }
 
 // Run gives who a hidden copy of a colleague's investigation, to recompute under their own pairing. It lasts as long as the share.
@@ -82,8 +99,17 @@ func (s *Service) Run(ctx context.Context, who access.Identity, id string) (run 
 }
 
 // Copy gives who an investigation of their own that carries on from this one.
-// Their run of a shared one becomes that copy, and so keeps its sandbox.
+// Their run of a shared one becomes that copy, and so keeps its sandbox, unless it lacks what the owner has added.
 func (s *Service) Copy(ctx context.Context, who access.Identity, id string) (made protocol.Investigation, _ error) {
+	if run, err := s.reach(ctx, who, id); err != nil {
+		return made, err
+	} else if run.Shared != nil {
+		if behind, err := s.isBehind(ctx, run); err != nil {
+			return made, err
+		} else if behind {
+			id = run.Shared.Original
+		}
+	}
 	_, err := s.visit(ctx, who, id, func(c *store.Change) (err error) {
 		switch {
 		case c.Shared != nil:
@@ -106,6 +132,7 @@ func (s *Service) copyOf(original *store.Change, who access.Identity, event stor
 		return protocol.Investigation{}, err
 	}
 	made, err := original.Copy(who.User, func(c *store.Change) error {
+		c.CopiedAt = original.Entries
 		c.Hidden, c.Shared, c.Client, c.Outside = runOf != nil, runOf, "", store.Outside{}
 		if err := c.Audit(store.AuditRecord{Event: store.AuditCreated, Subject: original.ID}); err != nil {
 			return err

@@ -95,7 +95,7 @@ func (s Service) SaveAnswer(ctx context.Context, o Agent, id, title, text string
 			if err != nil {
 				return err
 			}
-			var answer protocol.Entry
+			var answer store.Entry
 			if answer, broken = investigation.AnswerOf(text, steps, stepsBeforeAnswer(entries, steps)); broken != "" {
 				return c.Sending(o.recipient(), protocol.SentPart{Kind: protocol.SentNotice, Entry: c.Entries, Text: broken})
 			}
@@ -105,7 +105,7 @@ func (s Service) SaveAnswer(ctx context.Context, o Agent, id, title, text string
 					return err
 				}
 			}
-			return c.Append(store.Entry{Entry: answer})
+			return c.Append(answer)
 		})
 	})
 	switch {

@@ -176,7 +176,7 @@ func TestASaveErasesNeitherAnotherEditNorAKeyThatItCannotSee(t *testing.T) {
 		require.NoError(t, err)
 		require.True(t, seen.KeyWithheld)
 		_, err = s.Run(ctx, narrow, id, protocol.NewRun{})
-		require.EqualError(t, err, "Choose a tenant key. This pairing allows: eu-*.")
+		require.EqualError(t, err, "Choose a tenant key. You may use: eu-*.")
 
 		seen.Recipe.Title = "First"
 		_, err = s.Change(ctx, narrow, id, protocol.ReportChange{Recipe: &seen.Recipe, Base: &seen.Summary.UpdatedAt})

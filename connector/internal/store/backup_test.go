@@ -59,7 +59,7 @@ func TestABackupOfEitherStoreRestoresWholeIntoEither(t *testing.T) {
 		require.NoError(t, original.AddCode(ctx, "code", "a", Scope{}, time.Now().Add(time.Hour)))
 		_, err := original.RedeemCode(ctx, "code", "token", "Chrome")
 		require.NoError(t, err)
-		original.writer.MustExec(`INSERT INTO shares VALUES ('b', '` + id + `'); INSERT INTO definitions VALUES ('d', 'shop', 'a', true, 'Active', 1, '', false, '{}');
+		original.writer.MustExec(`INSERT INTO shares VALUES ('b', '` + id + `', true); INSERT INTO definitions VALUES ('d', 'shop', 'a', true, 'Active', 1, '', false, '{}');
 			INSERT INTO people VALUES ('c', NULL, '{"name":"c"}');
 			INSERT INTO reports (id, owner, environment, title, shared, recipe, created_at, updated_at) VALUES ('r', 'a', 'shop', 'Sales', false, '{}', 1, 2)`)
 		original.writer.MustExec(`INSERT INTO sent VALUES ('` + id + `', 1, 'question', '', 'digest', 'model', '{}');

@@ -79,7 +79,7 @@ func (c *Change) AppendSteps(entry int, steps ...Step) error {
 
 // searchText is what History finds an entry by: its own words, and the SQL that it asks for.
 func searchText(entry Entry, steps []Step) string {
-	texts := []string{entry.Text}
+	texts := []string{cmp.Or(entry.Shown, entry.Text)}
 	for _, step := range steps {
 		if step.Args.SQL != "" {
 			texts = append(texts, step.Args.SQL)

@@ -30,6 +30,8 @@ type Investigation struct {
 	Outside    Outside `json:"outside,omitzero"`
 	// Period is that of the latest query that had one.
 	Period *protocol.Period `json:"period,omitempty"`
+	// CopiedAt is how many entries the original had, for a run of a shared investigation.
+	CopiedAt int `json:"copied_at,omitempty"`
 	// Drafting is set from the first /draft on, so that a follow-up can mend a draft.
 	Drafting bool `json:"drafting,omitempty"`
 	// Schema is in the instructions of the latest question.
@@ -96,6 +98,8 @@ type Entry struct {
 	MessageID string              `json:"message_id,omitempty"`
 	Calls     []protocol.ToolCall `json:"calls,omitempty"`
 	Opaque    json.RawMessage     `json:"opaque,omitempty"`
+	// Shown is a reply with its stored figures filled in. History searches it in place of Text.
+	Shown string `json:"-"`
 	// Tables go with a question, and not in the instructions, where they would spoil a provider's cache.
 	Tables gate.Receipt `json:"tables,omitzero"`
 }

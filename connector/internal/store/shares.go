@@ -21,11 +21,27 @@ func (s *Store) Shares(ctx context.Context, id string) ([]string, error) {
 	return users, err
 }
 
+// UnreadShares reads the latest investigations that are shared with a user who has not opened them.
+func (s *Store) UnreadShares(ctx context.Context, user string, limit int) ([]Investigation, error) {
+	var bodies []jsonColumn[Investigation]
+	err := s.read(ctx).list(&bodies, `SELECT body FROM investigations JOIN shares ON investigation_id = id
+		WHERE user_name = ? AND unread ORDER BY updated_at DESC LIMIT ?`, user, limit)
+	return unwrap(bodies), err
+}
+
+// ReadShare records that a colleague has read this investigation.
+func (c *Change) ReadShare(user string) error {
+	if _, err := c.tx.exec(`UPDATE shares SET unread = false WHERE user_name = ? AND investigation_id = ?`, user, c.ID); err != nil {
+		return err
+	}
+	return c.Audit(AuditRecord{Event: AuditRead, User: user})
+}
+
 // Share lets a user read this investigation, or ends that. Only what changes something is audited.
 func (c *Change) Share(user string, shared bool) error {
 	statement, event := `DELETE FROM shares WHERE user_name = ? AND investigation_id = ?`, AuditUnshared
 	if shared {
-		statement, event = `INSERT INTO shares VALUES (?, ?) ON CONFLICT DO NOTHING`, AuditShared
+		statement, event = `INSERT INTO shares VALUES (?, ?, true) ON CONFLICT DO NOTHING`, AuditShared
 	}
 	if changed, err := c.tx.exec(statement, user, c.ID); changed == 0 {
 		return err

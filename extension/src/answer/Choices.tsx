@@ -1,6 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { Presented } from "../document/present";
+import type { Link } from "../offscreen/link";
 import { Button } from "../ui/Button";
+import { useSelected } from "../ui/selected";
 import { cellText } from "../values/looks";
 import { decode, type Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
@@ -11,10 +13,12 @@ interface Props {
   table: Presented;
   /** Sends a message in the user's name. */
   onPick(message: string): void;
+  link: Link;
 }
 
 /** Offers the values of a table's first column. The model may never have read them, and learns only those that are picked. */
-export function Choices({ table: { columns, rows, total, looks, zone }, onPick }: Props) {
+export function Choices({ table: { columns, rows, total, looks, zone }, onPick, link }: Props) {
+  const { busy } = useSelected(() => ({ busy: link.thread.value.driving }), [link]);
   const picked = useSignal<number[]>([]);
   const [column = ""] = columns;
   // A time reads as in a table. Anything else is shown just as it will be sent.
@@ -47,9 +51,11 @@ export function Choices({ table: { columns, rows, total, looks, zone }, onPick }
         <span class="caption">
           {rows.length < total && `First ${rows.length} of ${counted(total, "value")}. `}
           {zone && `Times are in ${zone}. `}
-          Only the values that you pick go to the model.
+          {busy
+            ? "Wait for this turn to end, or press Stop."
+            : "Only the values that you pick go to the model."}
         </span>
-        <Button look="small" disabled={picked.value.length === 0} onClick={send}>
+        <Button look="small" disabled={busy || picked.value.length === 0} onClick={send}>
           Use these
         </Button>
       </div>

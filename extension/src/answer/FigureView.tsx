@@ -99,7 +99,7 @@ function view({ figure, medium, titled }: Props) {
   if (figure.kind === "table" && figure.choices && controls?.onPick) {
     return (
       <div {...hooks}>
-        <Choices key={figure.step} table={figure.table} onPick={controls.onPick} />
+        <Choices key={figure.step} table={figure.table} onPick={controls.onPick} link={controls.link} />
         <Marks figure={figure} link={controls.link} onStep={controls.onStep} />
       </div>
     );

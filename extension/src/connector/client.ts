@@ -21,7 +21,6 @@ import type {
   PairResponse,
   Resume,
   RowsRequest,
-  SentSchema,
   Session,
   Sharing,
   SharingChange,
@@ -140,10 +139,6 @@ export class Connector {
 
   thread(id: string): Promise<Thread> {
     return this.request("GET", pathOf(id));
-  }
-
-  sentSchema(id: string): Promise<SentSchema> {
-    return this.request("GET", pathOf(id, "schema"));
   }
 
   rename(id: string, title: string): Promise<void> {

@@ -1132,6 +1132,8 @@ export interface Session {
   /** Model names what answers questions. It is empty when there is no agent. */
   model?: string;
   example?: Example;
+  /** Unread are the IDs of up to 50 investigations that colleagues have shared with the user, who has not opened them. */
+  unread?: string[];
   /** DatasetBytes is limits.dataset, to which the browser holds a file's rows. */
   dataset_bytes?: number;
   /** Features name the groups of routes that this connector has, for scripts. */
@@ -1171,6 +1173,8 @@ export interface Shared {
   owner: string;
   /** Original is the ID of the colleague's investigation. A run of it has another ID, and takes only Recompute. */
   original: string;
+  /** Behind is set in the Thread of a run if the owner has added to the original since. */
+  behind?: boolean;
 }
 
 /** Sharing answers GET and PATCH /v1/investigations/{id}/shares, for the owner. */

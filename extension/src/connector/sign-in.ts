@@ -12,8 +12,12 @@ import {
   type WaysIn,
 } from "./protocol.gen";
 
-/** Set once an account has been refused, which the provider would otherwise offer again without asking. */
-let afresh = false;
+const afreshKey = "sign-in afresh";
+
+/** Has the provider ask who is signing in next time. It would otherwise take the account that was refused, or has signed out. */
+export function forgetAccount(): void {
+  localStorage.setItem(afreshKey, "yes");
+}
 
 export function waysIn(address: string): Promise<WaysIn> {
   return fetchJSON({ address, method: "GET", path: SignInPath });
@@ -29,6 +33,7 @@ export async function signIn(address: string): Promise<void> {
 
   const [redirect, state, verifier] = [chrome.identity.getRedirectURL(), randomText(), randomText()];
   const challenge = base64URL(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(verifier)));
+  const afresh = localStorage.getItem(afreshKey) !== null;
   const { url } = await post<SignInPage>(SignInStartPath, { redirect, state, challenge, afresh });
   const code = await codeFrom(url, state);
 
@@ -42,10 +47,10 @@ export async function signIn(address: string): Promise<void> {
     replaces: last?.token,
   };
   const { token, user } = await post<PairResponse>(SignInFinishPath, finish).catch((error) => {
-    afresh ||= failureOf(error).code === "forbidden";
+    if (failureOf(error).code === "forbidden") forgetAccount();
     throw error;
   });
-  afresh = false;
+  localStorage.removeItem(afreshKey);
   // Another user must inherit nothing that is open.
   const id = last?.signIn?.user === user ? last.signIn.id : crypto.randomUUID();
   await saveConnection({ address, token, signIn: { id, user } });
@@ -61,7 +66,7 @@ async function codeFrom(url: string, state: string): Promise<string> {
   const code = answer.get("code");
   if (answer.get("state") !== state) throw new Error("The provider answered another sign-in. Sign in again.");
   if (code) return code;
-  afresh = true;
+  forgetAccount();
   const reason = answer.get("error_description") ?? answer.get("error");
   throw new Error(
     `The provider did not sign you in (${reason}). Try again, or ask whoever runs the connector.`,

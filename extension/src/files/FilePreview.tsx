@@ -124,5 +124,5 @@ function statusOf({ table, header = 0, headerRows = 1, problem }: Preview): stri
   const skipped = header - headerRows;
   const above =
     skipped > 0 ? `, without the ${skipped === 1 ? "row" : counted(skipped, "row")} above the header` : "";
-  return `${counted(table.rows, "row")}${above}. They are read in this browser. The model gets a receipt, as of a query: unless sealed, that has up to five rows.`;
+  return `${counted(table.rows, "row")}${above}. They are read in this browser. The model is told their columns and count and, unless sealed, up to five rows.`;
 }

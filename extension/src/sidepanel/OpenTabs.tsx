@@ -21,7 +21,7 @@ export function OpenTabs({ panel }: { panel: Panel }) {
               title={tab.title.value}
               aria-description={tab.place.value}
               aria-current={tab === active}
-              onClick={() => panel.show("chat", tab)}
+              onClick={() => (tab.shared.value ? panel.open(tab.id) : panel.show("chat", tab))}
             >
               {tab.busy.value && <Icon name="spinner" size={12} />}
               <span class="tab-names">

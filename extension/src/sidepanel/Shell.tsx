@@ -5,7 +5,7 @@ import { Chat } from "./chat/Chat";
 import { Definitions } from "./definitions/Definitions";
 import { OpenTabs } from "./OpenTabs";
 import type { Panel } from "./panel";
-import { History } from "./screens/History";
+import { History, unreadBadge } from "./screens/History";
 import { Status } from "./screens/Status";
 import { PassingTrouble } from "./Trouble";
 import "./shell.css";
@@ -50,6 +50,7 @@ export function Shell({ panel }: { panel: Panel }) {
               <IconButton
                 icon={item.icon}
                 label={item.label}
+                {...(item.view === "history" && unreadBadge(panel))}
                 aria-current={item === screen && "page"}
                 onClick={() => panel.show(item.view)}
               />

@@ -67,7 +67,7 @@ export class Panel {
     this.failure.value = undefined;
   }
 
-  /** Picks up a model or an environment that was added since. A failure will show at the next real request. */
+  /** Picks up a model, an environment or a share that was added since. A failure will show at the next real request. */
   async refreshSession(): Promise<void> {
     this.session.value = await this.connector.session().catch(() => this.session.value);
   }
@@ -96,9 +96,10 @@ export class Panel {
     try {
       const known = this.tabOf(id);
       if (!known) await this.#load(id);
-      else if (known.shared.value) await known.link.value?.refresh();
+      else await known.catchUp();
       const tab = this.tabOf(id);
       if (tab) this.show("chat", tab);
+      if (tab?.shared.value) await this.refreshSession();
     } catch (error) {
       this.failure.value = failureOf(error);
     }

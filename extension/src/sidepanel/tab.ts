@@ -5,7 +5,6 @@ import type {
   Investigation,
   ReadFileArgs,
   SentAccount,
-  SentSchema,
   Session,
   Source,
   Step,
@@ -168,10 +167,6 @@ export class Tab {
     });
   }
 
-  sentSchema(): Promise<SentSchema> {
-    return this.home.connector.sentSchema(this.investigation.value?.id ?? "");
-  }
-
   sent(): Promise<SentAccount> {
     return this.home.connector.request("GET", `/v1/investigations/${this.investigation.value?.id}/sent`);
   }
@@ -179,10 +174,18 @@ export class Tab {
   recompute(): Promise<void> {
     return this.#ask(async () => {
       const original = this.shared.value?.original;
-      if (original && original === this.investigation.value?.id)
-        await this.#become(await this.home.connector.runShared(original));
+      // Each run starts from the original, which its owner may have added to.
+      if (original) await this.#become(await this.home.connector.runShared(original));
       if (!this.#stopped && !this.#closed) await this.link.value?.recompute();
     });
+  }
+
+  /** Reads a colleague's investigation again. A run of it gives way to the original if that has grown. */
+  async catchUp(): Promise<void> {
+    if (!this.shared.value || this.busy.value) return;
+    await this.link.value?.refresh();
+    const { behind, original } = this.shared.value;
+    if (behind) await this.#become({ id: original });
   }
 
   continueInCopy(): Promise<void> {
@@ -240,7 +243,7 @@ export class Tab {
     this.#asking.value = false;
   }
 
-  async #become({ id }: Investigation): Promise<void> {
+  async #become({ id }: Pick<Investigation, "id">): Promise<void> {
     const old = this.link.value;
     if (id === this.investigation.value?.id) return old?.refresh();
     this.link.value = await openLink(this.home.connector.connection, id);

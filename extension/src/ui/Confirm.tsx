@@ -27,7 +27,7 @@ export function Confirm({ title, verb, look = "danger", action, onClose, childre
       {task.error && <Notice tone="danger">{task.error}</Notice>}
       <div class="row end">
         <Button onClick={onClose}>Cancel</Button>
-        <Button look={look} onClick={() => task.run(() => action().then(onClose))}>
+        <Button look={look} onClick={({ detail }) => detail > 1 || task.run(() => action().then(onClose))}>
           {verb}
         </Button>
       </div>

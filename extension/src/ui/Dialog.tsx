@@ -15,6 +15,7 @@ interface Props {
 export function Dialog({ title, full, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
+  const pressed = useRef<Element | null>(null);
 
   useLayoutEffect(() => {
     const element = dialog.current;
@@ -22,8 +23,24 @@ export function Dialog({ title, full, onClose, children }: Props) {
     return () => element?.close();
   }, []);
 
+  // The first click of a double click may have put another button under the pointer, such as Stop sharing.
+  function dropStrayClick(click: MouseEvent) {
+    const button = (click.target as Element).closest("button");
+    if (click.detail <= 1) pressed.current = button;
+    else if (button && button !== pressed.current) {
+      click.preventDefault();
+      click.stopPropagation();
+    }
+  }
+
   return (
-    <dialog ref={dialog} class={full ? "dialog full" : "dialog"} aria-labelledby={heading} onClose={onClose}>
+    <dialog
+      onClickCapture={dropStrayClick}
+      ref={dialog}
+      class={full ? "dialog full" : "dialog"}
+      aria-labelledby={heading}
+      onClose={onClose}
+    >
       <div class="dialog-heading">
         <h2 id={heading} class="truncate">
           {title}

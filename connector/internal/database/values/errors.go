@@ -10,10 +10,14 @@ import (
 )
 
 func resultTooLarge(maxBytes, rows int64) error {
+	raise := ""
+	if maxBytes < protocol.MaxDatasetBytes {
+		raise = " IT can also raise the limit, which is limits.dataset in the connector's config."
+	}
 	return &database.Error{Fault: database.FaultTooLarge, Message: fmt.Sprintf(
 		"The result is larger than the limit of %s, which it passed at row %s. "+
-			"Narrow the query: select fewer columns, add a tighter filter or a lower LIMIT, or aggregate in SQL.",
-		humanize.SIWithDigits(float64(maxBytes), 6, "B"), humanize.Comma(rows+1))}
+			"Narrow the query: select fewer columns, add a tighter filter or a lower LIMIT, or aggregate in SQL.%s",
+		humanize.SIWithDigits(float64(maxBytes), 6, "B"), humanize.Comma(rows+1), raise)}
 }
 
 // RowTooLarge is the error for a row past MaxRowBytes, wherever that is noticed.

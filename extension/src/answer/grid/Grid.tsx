@@ -38,12 +38,17 @@ export function ShowRows(props: GridProps) {
         Show rows
       </Button>
       {open.value && (
-        <Dialog full title={`Rows of ${nameOf(props.source)}`} onClose={show(false)}>
+        <Dialog full title={titleOf(props)} onClose={show(false)}>
           <OpenGrid {...props} />
         </Dialog>
       )}
     </>
   );
+}
+
+function titleOf({ link, source }: GridProps): string {
+  if ("dataset" in source) return `Rows of ${source.dataset}`;
+  return link.thread.peek().steps.find(({ id }) => id === source.step)?.title ?? "Rows";
 }
 
 function nameOf(source: TableSource): string {

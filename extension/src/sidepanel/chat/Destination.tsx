@@ -7,7 +7,9 @@ import type { Tab } from "../tab";
 /** Which databases a new investigation is about. A field shows only when there is something to choose. */
 export function Destination({ tab, environments }: { tab: Tab; environments: Environment[] }) {
   if (environments.length === 0) {
-    return <Notice tone="warning">This pairing may use no database. Ask for a new pairing code.</Notice>;
+    return (
+      <Notice tone="warning">You may use no database. Ask whoever runs the connector for access.</Notice>
+    );
   }
   const environment = tab.environment.value;
   const keys = environment && hasKeyChoice(environment) ? environment.keys : undefined;

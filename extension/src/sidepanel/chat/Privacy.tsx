@@ -7,18 +7,21 @@ import { formatBytes } from "../../values/words";
 import type { Tab } from "../tab";
 import { termsOf } from "../terms";
 
-const levels: Record<Privacy, { name: string; reads: string }> = {
+const levels: Record<Privacy, { name: string; gist: string; reads: string }> = {
   rows: {
     name: "Rows",
+    gist: "model sees rows",
     reads:
       "The schema, summaries of results, small computed values and, when it asks, a result of up to 200 rows.",
   },
   summaries: {
     name: "Summaries",
+    gist: "model sees samples",
     reads: "The schema, each result's row count and five sample rows, and small computed values.",
   },
   sealed: {
     name: "Sealed",
+    gist: "sealed from model",
     reads: "The schema, row counts and whether each step worked. No cell and no computed value.",
   },
 };
@@ -43,7 +46,7 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
   if (!terms) return null;
 
   const { privacy, columns } = terms;
-  const { name, reads } = levels[privacy];
+  const { name, gist, reads } = levels[privacy];
   const place = investigation ? tab.place.value : environments.map(({ name }) => name).join(" + ");
   const openColumns = Object.values(columns.open ?? {}).flat();
   const allowed = termsOf(environments)?.privacy;
@@ -59,7 +62,7 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
         aria-haspopup="dialog"
         onClick={show(true)}
       >
-        <span class="truncate">{[name, place].filter(Boolean).join(" · ")}</span>
+        <span class="truncate">{[place, gist].filter(Boolean).join(": ")}</span>
       </Button>
       {open.value && (
         <Dialog title={`Privacy level: ${name}`} onClose={show(false)}>
@@ -93,8 +96,8 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
               </div>
             )}
             <div>
-              <dt>Every step has a receipt</dt>
-              <dd>A step's details hold exactly what the model was given.</dd>
+              <dt>You can read all that it is told</dt>
+              <dd>Each step's details have the exact text.</dd>
             </div>
             {investigation && (
               <div>

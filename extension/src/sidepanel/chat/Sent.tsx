@@ -12,7 +12,7 @@ import "./sent.css";
 const kinds: Record<SentKind, string> = {
   question: "Question",
   typed: "Typed step",
-  receipt: "Receipt",
+  receipt: "Result of step",
   schema: "Schema",
   notes: "Notes and definitions",
   setting: "Settings",
@@ -44,22 +44,31 @@ export function Total({ tab }: { tab: Tab }) {
 }
 
 /** It never says that rows stayed, since a snippet's value or a note can quote one that no sample has. */
-function total({ sent, rows_fetched, sent_bytes, schema_bytes }: Investigation): string {
+function total(investigation: Investigation): string {
+  const { sent, rows_fetched, sent_bytes } = investigation;
   const fetched = `${counted(rows_fetched, "row")} fetched`;
-  if (!sent) return `${fetched}; any questions and ${formatBytes(sent_bytes)} of receipts went to the model`;
+  if (!sent) return `${fetched}; any questions and ${formatBytes(sent_bytes)} of results went to the model`;
   if (sent.bytes === 0)
     return rows_fetched ? `${fetched}; nothing went to the model` : "Nothing went to the model";
 
+  const parts = partsOf(investigation);
+  const chief = sent.receipts > 0 ? parts.at(-1) : parts.join(" and ");
+  return `The model has seen ${sent.incomplete ? "at least " : ""}${chief}`;
+}
+
+function partsOf({ sent, rows_fetched, schema_bytes }: Investigation): string[] {
+  if (!sent?.bytes) return [];
   const rows = rows_fetched ? ` with ${formatCount(sent.rows)} of ${counted(rows_fetched, "row")}` : "";
   const parts = [
     sent.messages > 0 && counted(sent.messages, "message"),
     !!schema_bytes && "the schema",
-    sent.receipts > 0 && `${counted(sent.receipts, "receipt")}${rows}`,
-  ].filter(Boolean);
-  return `${sent.incomplete ? "Sent, at least" : "Sent"}: ${parts.join(", ") || formatBytes(sent.bytes)}`;
+    sent.receipts > 0 && `${counted(sent.receipts, "result")}${rows}`,
+  ].filter((part) => part !== false);
+  return parts.length > 0 ? parts : [formatBytes(sent.bytes)];
 }
 
-function Account({ tab, investigation: { sent, updated_at } }: { tab: Tab; investigation: Investigation }) {
+function Account({ tab, investigation }: { tab: Tab; investigation: Investigation }) {
+  const { sent, updated_at } = investigation;
   const { value, error } = useLoaded(() => tab.sent(), [tab, sent?.bytes, updated_at, tab.busy.value]);
   if (error) return <Notice tone="warning">{error}</Notice>;
   if (!value) return null;
@@ -73,6 +82,7 @@ function Account({ tab, investigation: { sent, updated_at } }: { tab: Tab; inves
           then.
         </Notice>
       )}
+      {recipients.size > 0 && certain && <p>In all: {partsOf(investigation).join(", ")}.</p>}
       {recipients.size === 0 && certain && <p>Nothing has gone.</p>}
       {[...recipients].map(([to, deliveries]) => (
         <section key={to} data-sent-parts>

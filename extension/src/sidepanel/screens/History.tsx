@@ -12,6 +12,12 @@ import "./history.css";
 
 const typingPauseMS = 150;
 
+/** Makes a button show how many shared investigations wait to be opened. */
+export function unreadBadge(panel: Panel) {
+  const count = panel.session.value.unread?.length;
+  return count ? { "data-count": count, "aria-description": `${count} newly shared with you` } : undefined;
+}
+
 export function History({ panel }: { panel: Panel }) {
   const search = useSignal("");
   const shared = useSignal(false);
@@ -44,6 +50,8 @@ export function History({ panel }: { panel: Panel }) {
     return () => clearTimeout(timer);
   }, [search.value, shared.value]);
 
+  useEffect(() => void panel.refreshSession(), []);
+
   const shown = listing.value;
 
   function forget(id: string) {
@@ -74,6 +82,7 @@ export function History({ panel }: { panel: Panel }) {
         {[false, true].map((theirs) => (
           <Button
             look="quiet small"
+            {...(theirs && unreadBadge(panel))}
             aria-pressed={shared.value === theirs}
             onClick={() => {
               shared.value = theirs;

@@ -48,7 +48,10 @@ export function HistoryItem({ item, panel, onDeleted }: Props) {
     <li>
       <button type="button" class="history-open" onClick={() => panel.open(item.id)}>
         <span class="history-title">{title}</span>
-        <span class="caption truncate">{facts.filter(Boolean).join(" · ")}</span>
+        <span class="caption truncate">
+          {panel.session.value.unread?.includes(item.id) && <b class="history-new">New · </b>}
+          {facts.filter(Boolean).join(" · ")}
+        </span>
       </button>
       {!item.shared && (
         <>

@@ -3,6 +3,7 @@ import { Connector } from "../../connector/client";
 import { failureOf } from "../../connector/error";
 import { forgetConnection } from "../../connector/pairing";
 import { latestToken } from "../../connector/renewal";
+import { forgetAccount } from "../../connector/sign-in";
 import { Button, CopyButton } from "../../ui/Button";
 import { Confirm } from "../../ui/Confirm";
 import { useLoaded } from "../../ui/task";
@@ -35,6 +36,7 @@ export function Status({ panel }: { panel: Panel }) {
     await Promise.allSettled([
       new Connector({ address, token: latestToken(connector.connection) ?? "" }).unpair(),
     ]);
+    if (signIn) forgetAccount();
     await forgetConnection();
   }
 
@@ -88,7 +90,7 @@ export function Status({ panel }: { panel: Panel }) {
           onClose={askToUnpair(false)}
         >
           {signIn
-            ? "This does not sign you out of your company's account."
+            ? "You stay signed in to your company's account, and can choose another next time."
             : "You will need a new code to use Reckon here again."}{" "}
           Your investigations and reports stay on the connector.
         </Confirm>

@@ -9,6 +9,8 @@ import { useLoaded, useTask } from "../../ui/task";
 import type { Tab } from "../tab";
 import "./sharing.css";
 
+const maxOffered = 50;
+
 interface Props {
   tab: Tab;
   connector: Connector;
@@ -42,6 +44,11 @@ function Colleagues({ tab, connector }: Props) {
   const sharing = changed.value ?? loaded.value;
   const error = task.error ?? loaded.error;
 
+  const eligible = sharing?.eligible ?? [];
+  // A name that was picked leaves the list as it is, so that another can be picked instead.
+  const search = eligible.includes(name.value) ? "" : name.value.trim().toLowerCase();
+  const offered = eligible.filter((user) => user.toLowerCase().includes(search));
+
   const share = (user: string, shared: boolean) =>
     task.run(async () => {
       changed.value = await connector.share(tab.id, { user, shared });
@@ -61,14 +68,39 @@ function Colleagues({ tab, connector }: Props) {
         later. They can run it with their own access, and continue in a copy.
       </p>
       <form class="share-form" onSubmit={submit}>
-        <TextField label="Colleague" {...boundTo(name)} suggestions={sharing?.eligible} required autofocus />
+        <TextField
+          label="Colleague"
+          {...boundTo(name)}
+          placeholder="Pick or type a name"
+          required
+          autofocus
+        />
         <Button type="submit" look="primary">
           Share
         </Button>
       </form>
+      {offered.length > 0 && (
+        <ul class="eligible card" aria-label="Colleagues with access">
+          {offered.slice(0, maxOffered).map((user) => (
+            <li key={user}>
+              <button
+                type="button"
+                class="truncate"
+                aria-pressed={user === name.value}
+                onClick={() => {
+                  name.value = user;
+                }}
+              >
+                {user}
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {offered.length > maxOffered && <p class="caption">Type a name to find the others.</p>}
       {error && <Notice tone="danger">{error}</Notice>}
       {sharing?.eligible.length === 0 && sharing.with.length === 0 && (
-        <p class="caption">Nobody else is paired with this database yet.</p>
+        <p class="caption">Nobody else may use this database yet.</p>
       )}
       {sharing && sharing.with.length > 0 && (
         <>

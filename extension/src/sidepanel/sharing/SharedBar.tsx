@@ -9,7 +9,9 @@ export function SharedBar({ tab, owner }: { tab: Tab; owner: string }) {
       <p>
         <b>Shared by {owner}</b> <span class="caption">· {tab.place}</span>
       </p>
-      <p class="caption">Run it with your own access for today's figures. To ask more, continue in a copy.</p>
+      <p class="caption">
+        Run brings its figures, tables and charts up to date. To ask more, continue in a copy.
+      </p>
       <div class="row">
         {tab.busy.value ? (
           <Button icon="stop" onClick={({ detail }) => detail > 1 || tab.stop()}>

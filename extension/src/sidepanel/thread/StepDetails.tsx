@@ -58,10 +58,9 @@ export function StepDetails({ step, result, scope }: Props) {
       {step.receipt && (
         <section>
           <div class="part-heading">
-            <b>Receipt</b>
+            <b>What the model is told</b>
             <span class="caption">
-              {formatBytes(new Blob([step.receipt]).size)},{" "}
-              {sent ? "sent to the model" : "not sent to the model"}
+              {formatBytes(new Blob([step.receipt]).size)}, {sent ? "sent" : "not sent"}
             </span>
           </div>
           <div data-receipt data-sent={sent}>

@@ -33,10 +33,12 @@ export function StepView(props: StepProps & { shows: "all" | "output" | "nothing
   const element = useRef<HTMLDivElement>(null);
   const toggle = useRef<HTMLButtonElement>(null);
   const open = useSignal(false);
-  const { result, progress, revealed, credit, doubts } = useSelected(() => {
-    const { investigation, steps, results, progress } = scope.link.thread.value;
+  const { result, progress, revealed, credit, doubts, halted } = useSelected(() => {
+    const { investigation, steps, results, progress, problem, driving } = scope.link.thread.value;
     return {
       result: results[step.id],
+      // Its end may never be heard of, as when the user's access is revoked.
+      halted: problem && !step.outcome ? states[driving ? "pending" : "interrupted"] : undefined,
       progress: progress[step.id],
       revealed: scope.revealing.value === step.id,
       credit: creditOf(investigation, step),
@@ -58,13 +60,15 @@ export function StepView(props: StepProps & { shows: "all" | "output" | "nothing
   }, [open.value]);
 
   const waiting = progress === "waiting";
-  const { icon, word } = waiting
-    ? queued
-    : failsAsBefore(step)
-      ? asBefore
-      : doubts && step.outcome === "ok"
-        ? doubtful
-        : states[step.outcome ?? step.state];
+  const { icon, word } =
+    halted ??
+    (waiting
+      ? queued
+      : failsAsBefore(step)
+        ? asBefore
+        : doubts && step.outcome === "ok"
+          ? doubtful
+          : states[step.outcome ?? step.state]);
   const rows = step.rows ?? (waiting || !progress ? undefined : progress);
   const error = result?.error ?? step.error;
   return (
@@ -89,7 +93,9 @@ export function StepView(props: StepProps & { shows: "all" | "output" | "nothing
           {step.edited && " · edited"}
           {superseded && <b> · superseded</b>}
           {rows !== undefined && ` · ${counted(rows, "row")}${step.outcome ? "" : " so far"}`}
-          {step.started_at && (step.ended_at ? elapsed(step.started_at, step.ended_at) : <Stopwatch />)}
+          {step.started_at &&
+            !halted &&
+            (step.ended_at ? elapsed(step.started_at, step.ended_at) : <Stopwatch />)}
         </span>
         <button
           ref={toggle}
@@ -104,7 +110,7 @@ export function StepView(props: StepProps & { shows: "all" | "output" | "nothing
           {open.value ? "Hide details" : "Show details"}
         </button>
       </div>
-      {waiting && (
+      {waiting && !halted && (
         <p class="caption">Other queries are using it. This one starts as soon as there is room.</p>
       )}
       {icon === "alert" && error && <p class="step-error">{error}</p>}

@@ -14,7 +14,6 @@ import { KeptHere, WithKept } from "./Kept";
 import { useOutsideCalls } from "./Outside";
 import { outlineOf } from "./outline";
 import { Recompute } from "./Recompute";
-import { SentSchema } from "./SentSchema";
 import type { Scope } from "./scope";
 import { Tail } from "./Tail";
 import { TurnView } from "./TurnView";
@@ -43,7 +42,6 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
 
   return (
     <WithKept scope={scope}>
-      <SentSchema tab={tab} />
       <Composer.Provider value={tab.shared.value ? undefined : tab.quote}>
         {outline.turns.map((turn) => (
           <TurnView key={turn.seq} turn={turn} outline={outline} scope={scope} />
@@ -60,7 +58,7 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
         </div>
       )}
       <KeptHere panel={panel} />
-      <Recompute outline={outline} scope={scope} />
+      {!tab.shared.value && <Recompute outline={outline} scope={scope} />}
       {(reportable || shareable) && (
         <div class="row">
           {reportable && (

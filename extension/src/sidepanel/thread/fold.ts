@@ -9,6 +9,7 @@ import { counted } from "../../values/words";
 export function foldWords(steps: Step[], working: boolean): string {
   const done = steps.filter(({ outcome }) => outcome === "ok").length;
   if (working) return `Working · ${counted(done, "step")} done`;
+  if (steps.some(({ outcome }) => !outcome)) return `${done} of ${counted(steps.length, "step")} done`;
   const failed = steps.filter(wentWrong).length;
   const count = counted(steps.length, "step");
   if (steps.every(isLookUp) && !failed) return `Looked at the tables in ${count}`;
