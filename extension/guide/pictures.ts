@@ -4,7 +4,16 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Child, Database, expect, reckonBinary, test } from "../tests/support";
 import { repository } from "../tests/support/paths";
-import { button, download, finished, openEditor, proof, runAgain, save } from "../tests/support/report";
+import {
+  button,
+  download,
+  finished,
+  openEditor,
+  previewed,
+  proof,
+  runAgain,
+  save,
+} from "../tests/support/report";
 
 const guide = readFileSync(join(repository, "docs/guide.md"), "utf8");
 const blocks = Array.from(guide.matchAll(/^ *```\w*\n(.*?)\n *```$/gms), ([, text]) => text.trim());
@@ -70,10 +79,12 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
   await page.getByLabel("Report title").fill(title);
   await button(page, "Add text").click();
   await page.getByRole("textbox", { name: "Text", exact: true }).fill(sentence);
+  await button(page, "Done").click();
+  await previewed(page);
   await button(page, "Check the figures").click();
   await expect(proof(page)).toContainText("5 of 5 figures match");
   await page.evaluate(() => scrollTo(0, 0));
-  await picture(page, "editor", 900, 770);
+  await picture(page, "editor", 900, 900);
   await save(page);
   const main = page.getByRole("main");
   await expect(main).toContainText(await sentenceFor(shop, 1, thisMonth));

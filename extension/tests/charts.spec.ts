@@ -1,7 +1,7 @@
 import { call, expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { drawing, heights, open, pixels, ratios, save } from "./support/chart";
-import { openEditor, save as saveReport } from "./support/report";
+import { editBlock, openEditor, save as saveReport } from "./support/report";
 
 const [BLUE, ORANGE] = ["#0072b2", "#e69f00"];
 
@@ -362,10 +362,10 @@ test("formats, a second axis, a funnel and a cohort table, from the agent to a s
   expect((await drawing(table)).texts.filter((text) => text === "94")).toHaveLength(11);
 
   const page = await openEditor(panel, chrome);
-  const block = page.getByRole("group", { name: "Chart s2" });
+  await expect((await editBlock(page, "Chart s3")).getByLabel("Type")).toHaveValue("funnel");
+  const block = await editBlock(page, "Chart s2");
   await expect(block.getByLabel("Lines on a second axis")).toHaveValue("growth");
   await expect(block.getByLabel("Their format")).toHaveValue("change");
-  await expect(page.getByRole("group", { name: "Chart s3" }).getByLabel("Type")).toHaveValue("funnel");
   await block.getByLabel("Format", { exact: true }).fill("money:JPY");
   await block.scrollIntoViewIfNeeded();
   await expectAccessible(page, "chart-fields");

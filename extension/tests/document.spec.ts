@@ -4,7 +4,7 @@ import { call, EXTENSION_ORIGIN, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { copied } from "./support/clipboard";
 import { recipeOf } from "./support/headless";
-import { button, download, finished, runAgain } from "./support/report";
+import { button, download, editBlock, finished, runAgain } from "./support/report";
 import { workbook } from "./support/workbook";
 
 test.use({ zone: "America/Los_Angeles" });
@@ -65,6 +65,7 @@ test("a run has one verdict, in the same words in every form", async ({ start, c
     await other.goto(page.url());
     await button(other, "Edit").click();
     await other.getByLabel("Report title").fill("Takings");
+    await editBlock(other, "Text");
     await other.getByRole("textbox", { name: "Text" }).fill("First {{s1.rows[0].total}}.");
     await button(other, "Save report").click();
     await expect(other.getByRole("heading", { level: 1 })).toHaveText("Takings");

@@ -1,7 +1,7 @@
 import { call, expect, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { copied } from "./support/clipboard";
-import { button, openEditor, runAgain, save } from "./support/report";
+import { button, editBlock, openEditor, runAgain, save } from "./support/report";
 
 test("two databases are joined in the sandbox, and each step keeps its source", async ({
   databases,
@@ -63,8 +63,8 @@ test("two databases are joined in the sandbox, and each step keeps its source", 
   await expectAccessible(panel.page, "several-environments-answer");
 
   const report = await openEditor(panel, chrome);
-  await expect(report.getByLabel("Runs on").first()).toHaveValue("app");
-  await expect(report.getByLabel("Runs on").last()).toHaveValue("billing");
+  await expect((await editBlock(report, "Query s1")).getByLabel("Runs on")).toHaveValue("app");
+  await expect((await editBlock(report, "Query s2")).getByLabel("Runs on")).toHaveValue("billing");
   await expectAccessible(report, "several-environments-editor");
   await save(report);
   await expect(report.locator("[data-reference]").first()).toHaveText("2");

@@ -1,6 +1,6 @@
 import { call, expect, markersIn, runJS, test, textUnder } from "./support";
 import { expectAccessible } from "./support/axe";
-import { button, finished, openEditor, proof } from "./support/report";
+import { button, editBlock, finished, openEditor, proof } from "./support/report";
 import { serialDate, workbook } from "./support/spreadsheet";
 
 const LINES = 5000;
@@ -152,6 +152,8 @@ test("a statement is reconciled with two databases, one sealed, and again as a r
 
   const report = await openEditor(panel, chrome);
   await expect(proof(report)).toContainText(/(\d) of \1 figures match/);
+  await expect(report.locator("[data-reference]")).toHaveText(planted(CORRECTED));
+  await editBlock(report, "File s1");
   const inDoubt = report.getByLabel("If Amount is in doubt");
   await expect(report.getByLabel("If Day is in doubt")).toHaveValue("date_dmy");
   await expect(inDoubt).toHaveValue("");

@@ -8,7 +8,7 @@ import { define } from "./support/definitions";
 import { test as withMailbox } from "./support/mailbox";
 import { test as withAgent } from "./support/mcp";
 import { psql } from "./support/psql";
-import { button, download, figures, openEditor, save } from "./support/report";
+import { button, download, editBlock, figures, openEditor, save } from "./support/report";
 import { webhook } from "./support/webhook";
 import { workbook } from "./support/workbook";
 
@@ -224,9 +224,9 @@ test("a picked metric gives a table and a chart with no model, and its report ca
   await expectAccessible(panel.page, "picked");
 
   const page = await openEditor(panel, chrome);
-  const block = page.getByRole("group", { name: "Measure s1" });
+  const block = await editBlock(page, "Measure s1");
   await block.getByLabel("Add a metric").selectOption("order_count");
-  await button(block, "Add filter").click();
+  await button(block, "Add condition").click();
   await block.getByLabel("Only where").selectOption("region");
   await block.getByLabel("Test").selectOption("in");
   await block.getByLabel("Values").fill("North\nWest");

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { call, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { copied } from "./support/clipboard";
-import { button, download, openEditor, proof, save } from "./support/report";
+import { button, download, openEditor, proof, save, unfold } from "./support/report";
 
 async function withT(start, options = {}) {
   const stack = await start(options);
@@ -33,6 +33,7 @@ test("what a snippet changed before it threw counts in Recompute and in a report
 
   const page = await openEditor(panel, chrome);
   await expect(proof(page)).toContainText("1 of 1 figure matches the answer");
+  await unfold(page);
   await page.getByRole("group", { name: "Calculation s2" }).getByRole("button", { name: "Remove" }).click();
   await expect(proof(page)).toContainText("Calculate from o was 40, and is now 60.");
   await expect(proof(page)).toContainText("No query's row count has changed.");

@@ -1,7 +1,9 @@
 import { call, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import {
+  addParameter,
   button,
+  editBlock,
   figures,
   finished,
   IN_MARCH,
@@ -40,7 +42,8 @@ test("a run for other days is refused while any query, title or sentence would b
   const page = await openEditor(panel, chrome);
   await expect(page.locator("del")).toContainText("'2025-03-01'");
   await expect(page.locator("ins").last()).toContainText("day >= :from AND day < :until");
-  await expect(sql(page).first()).toHaveValue(`SELECT sum(total) AS n ${IN_MARCH}`);
+  await editBlock(page, "Query s1");
+  await expect(sql(page)).toHaveText(`SELECT sum(total) AS n ${IN_MARCH}`);
   await button(page, "Let the dates move").click();
   await expect(tied(page).locator("mark")).toHaveText(["March", "2025", "month = 3", "March"]);
   await expect(proof(page)).toContainText("2 of 2 figures match");
@@ -54,10 +57,8 @@ test("a run for other days is refused while any query, title or sentence would b
   await expect(figures(page)).toHaveText(["30", "35"]);
 
   await button(page, "Edit").click();
-  await page
-    .getByLabel("SQL", { exact: true })
-    .last()
-    .fill("SELECT amount FROM targets WHERE printf('%d-%02d-%02d', year, month, 1) = :from");
+  await editBlock(page, "Query s2");
+  await sql(page).fill("SELECT amount FROM targets WHERE printf('%d-%02d-%02d', year, month, 1) = :from");
   await expect(tied(page).locator("mark")).toHaveText(["March", "March"]);
   await button(page, "Use {{period}}").first().click();
   await expect(tied(page).locator("mark")).toHaveCount(1);
@@ -81,17 +82,14 @@ test("a snippet reads the period and parameters, unless it has a params of its o
   const page = await openEditor(panel, chrome);
   await button(page, "Let the dates move").click();
   await button(page, "Use params.from").click();
-  await button(page, "Add parameter").click();
-  await page.getByLabel("Parameter", { exact: true }).fill("extra");
-  await page.getByLabel("Type").selectOption("number");
-  await page.getByLabel("Value").fill("0.5");
+  await addParameter(page, "extra", "0.5", "number");
   for (const code of [
     '[params.to, params.extra + 1].join(" ")',
     "const params = { to: 7 }; params.to",
     "params.to",
   ]) {
     await button(page, "Add calculation").click();
-    await page.getByLabel("JavaScript").last().fill(code);
+    await page.getByLabel("JavaScript").fill(code);
   }
   await save(page);
   await runFor(page, "2025-04-01", "2025-04-30");
@@ -107,13 +105,13 @@ test("the suggested dates can be taken back alone, and a report that reads no pe
   const page = await openEditor(panel, chrome);
   await button(page, "Let the dates move").click();
   await expect(page.getByLabel("Period")).toBeVisible();
-  await sql(page).fill(`${await sql(page).inputValue()} AND customer = :who`);
+  await editBlock(page, "Query s1");
+  await sql(page).fill(`${await sql(page).innerText()} AND customer = :who`);
   await page.getByLabel("Report title").fill("One customer");
-  await button(page, "Add parameter").click();
-  await page.getByLabel("Parameter", { exact: true }).fill("who");
-  await page.getByLabel("Value").fill("b");
+  await addParameter(page, "who", "b");
   await button(page, "Keep the dates as they were").click();
-  await expect(sql(page)).toHaveValue(`SELECT sum(total) AS n ${IN_MARCH} AND customer = :who`);
+  await editBlock(page, "Query s1");
+  await expect(sql(page)).toHaveText(`SELECT sum(total) AS n ${IN_MARCH} AND customer = :who`);
   await expect(page.getByLabel("Period")).toHaveCount(0);
   await expect(proof(page)).toContainText("0 of 1 figure matches");
   await save(page);
@@ -185,6 +183,7 @@ test("a difference that saving finds is shown first, with the row count", async 
   const page = await openEditor(panel, chrome);
   await expect(proof(page)).toContainText("1 of 1 figure matches");
   await database.sql("DELETE FROM sales WHERE total = 400");
+  await editBlock(page, "Query s1");
   await sql(page).fill("SELECT total FROM sales");
   await button(page, "Save report").click();
   await expect(proof(page)).toContainText("Calculate from o was 3, and is now 2.");

@@ -3,6 +3,7 @@ import { call, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import {
   button,
+  editBlock,
   figures,
   IN_MARCH,
   openEditor,
@@ -12,6 +13,7 @@ import {
   save,
   sql,
   tied,
+  unfold,
   withSales,
 } from "./support/report";
 
@@ -46,10 +48,11 @@ test("an answer that declared its period moves with no edit, and a query with it
 
   await panel.send(`/sql in 2025-04-01..2025-04-30 SELECT count(*) AS n ${IN_PERIOD} -- Later sales`);
   page = await openEditor(panel, chrome);
-  await expect(page.getByText("It has a period of its own").first()).toBeVisible();
+  await editBlock(page, "Query s3");
+  await expect(page.getByText("It has a period of its own")).toBeVisible();
   await expectAccessible(page, "report-own-period");
   const follow = button(page, "Follow the report's period");
-  while ((await follow.count()) > 0) await follow.first().click();
+  await follow.click();
   await expect(proof(page)).toHaveAttribute("aria-busy", "false");
   await save(page);
   await runFor(page, "2025-03-01", "2025-04-30");
@@ -73,6 +76,7 @@ test("a month is offered {{period}} unless it is part of a date, and a count of 
   await expect(tied(page).locator("mark")).toHaveText(["March 2025", "days = 31", "March"]);
   const suggestions = tied(page).getByRole("button", { name: /^Use / });
   await expect(suggestions).toHaveText(["Use {{period}}", "Use days = params.days"]);
+  await editBlock(page, "Text");
   const text = page.getByRole("textbox", { name: "Text", exact: true });
   await text.fill("March came to {{s2}}, counting from March 1.");
   for (const left of [3, 2, 1]) {
@@ -83,7 +87,8 @@ test("a month is offered {{period}} unless it is part of a date, and a count of 
   await expect(suggestions).toHaveCount(0);
   await expect(tied(page).locator("mark")).toHaveText(["March"]);
   await text.fill("{{period}} came to {{s2}}.");
-  await expect(page.getByLabel("JavaScript")).toHaveValue(/const days = params\.days;/);
+  await editBlock(page, "Calculation s2");
+  await expect(page.getByLabel("JavaScript")).toHaveText(/const days = params\.days;/);
   await save(page);
   await runFor(page, "2025-04-01", "2025-04-30");
   await expect(title(page)).toHaveText("Sales in April 2025");
@@ -133,7 +138,8 @@ test("the model's rewrite can be accepted only when it gives the same figures", 
   await expect(dialog).toContainText("No figure could be compared");
   await expect(button(dialog, "Accept")).toBeDisabled();
   await button(dialog, "Refuse").click();
-  await expect(sql(page)).toHaveValue(/'2025-03'/);
+  await editBlock(page, "Query s1");
+  await expect(sql(page)).toHaveText(/'2025-03'/);
 
   await rewrite(rewritten(`SELECT sum(total) AS n ${IN_PERIOD}`));
   await expect(dialog).toContainText("1 of 1 figure matches the answer");
@@ -170,7 +176,8 @@ test("a snippet that threw and was not needed is left out in one press, and one 
   await expect(page.getByRole("region", { name: "A smaller report" })).toContainText("1 step (s3) failed");
   await expectAccessible(page, "report-smaller");
   await button(page, "Leave it out").click();
-  await expect(page.getByLabel("JavaScript")).toHaveCount(2);
+  await unfold(page);
+  await expect(page.getByRole("group", { name: /^Calculation/ })).toHaveCount(2);
   await save(page);
   // With a third row, the snippet that is gone would have run to its end, and s4 would have been skipped.
   await runFor(page, "2025-03-01", "2025-04-30");
@@ -191,8 +198,10 @@ test("after a column is renamed, a snippet that is edited to use the new name ru
   await expect(page.getByRole("main")).toContainText("Its rows no longer have total.");
 
   await button(page, "Edit").click();
+  await editBlock(page, "Calculation s2");
   await page.getByLabel("JavaScript").clear();
   await page.getByLabel("JavaScript").fill('exact.sum(o.filter(r => r.customer === "a"), "amount")');
+  await editBlock(page, "Query s1");
   await expect(page.getByText("Later steps run only if its rows have customer.")).toBeVisible();
   await save(page);
   await expect(figures(page)).toHaveText(["410"]);

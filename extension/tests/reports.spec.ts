@@ -3,7 +3,16 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { call, ENGINES, expect, markersIn, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
-import { button, download, finished, openEditor, runAgain, save } from "./support/report";
+import {
+  addParameter,
+  button,
+  download,
+  editBlock,
+  finished,
+  openEditor,
+  runAgain,
+  save,
+} from "./support/report";
 
 /** A report of typed steps on 60 orders: their rows, a count, and a chart of another query. */
 async function typedReport(start, chrome, options = {}) {
@@ -46,9 +55,11 @@ for (const engine of ENGINES) {
     await expect(page.getByRole("region", { name: "Typed, not cited" }).locator("mark")).toHaveText([
       /^marker-\d+-end$/,
     ]);
+    await editBlock(page, "Text");
     await page.getByRole("textbox", { name: "Text" }).fill("{{s4.late}} orders settled late.");
     await button(page, "Let the dates move").click();
-    await expect(page.getByLabel("SQL", { exact: true })).toHaveValue(
+    await editBlock(page, "Query s2");
+    await expect(page.getByLabel("SQL", { exact: true })).toHaveText(
       /placed_at >= :from AND placed_at < :until/,
     );
     await expectAccessible(page, "report-draft");
@@ -86,17 +97,13 @@ test("a step that fails says so in its place, and can be mended", async ({ start
   await expectAccessible(page, "report-failure");
 
   await button(page, "Edit").click();
-  await page
-    .getByLabel("SQL", { exact: true })
-    .first()
-    .fill("SELECT id, remark FROM orders WHERE id <= :last");
-  await button(page, "Add parameter").click();
-  await page.getByLabel("Parameter", { exact: true }).fill("last");
-  await page.getByLabel("Value").fill("20");
+  await editBlock(page, "Query s1");
+  await page.getByLabel("SQL", { exact: true }).fill("SELECT id, remark FROM orders WHERE id <= :last");
+  await addParameter(page, "last", "20");
   await button(page, "Add text").click();
   await page.getByRole("textbox", { name: "Text" }).fill("Of {{s9.in_all}}.");
   await button(page, "Save report").click();
-  await expect(page.getByRole("alert")).toContainText("Block 5: {{s9.in_all}} cites a step");
+  await expect(page.getByRole("alert").first()).toContainText("Block 5: {{s9.in_all}} cites a step");
   await expectAccessible(page, "report-editor");
   await page.getByRole("textbox", { name: "Text" }).fill("Of {{s3.in_all}}.");
   await save(page);
@@ -181,7 +188,9 @@ test("an exported report can be imported, into another environment too", async (
   await expect(panel.page.getByText("0 reports")).toBeVisible();
 
   await upload({ ...recipe, blocks: [...recipe.blocks, {}] });
-  await expect(panel.page.getByRole("alert")).toContainText("Block 5: it must have either text or a step");
+  await expect(panel.page.getByRole("alert").first()).toContainText(
+    "Block 5: it must have either text or a step",
+  );
   await upload({ ...recipe, environment: "elsewhere" });
   await panel.page.getByRole("dialog").getByRole("button", { name: "shop" }).click();
   const item = panel.page.getByRole("button", { name: /^Late orders/ });

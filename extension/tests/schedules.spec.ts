@@ -4,7 +4,16 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
-import { button, finished, openEditor, save, sql, withSales } from "./support/report";
+import {
+  addParameter,
+  button,
+  editBlock,
+  finished,
+  openEditor,
+  save,
+  sql,
+  withSales,
+} from "./support/report";
 
 /** A webhook that answers with `status`, and keeps what it accepts. */
 async function webhook(defer) {
@@ -146,10 +155,9 @@ test("a schedule outlasts edits of its report, and says when one has broken it",
   const within = "SELECT sum(total) AS n FROM sales WHERE day >= :from AND day < :until AND customer =";
   await button(page, "Edit").click();
   await button(page, "Let the dates move").click();
+  await editBlock(page, "Query s1");
   await sql(page).fill(`${within} :who`);
-  await button(page, "Add parameter").click();
-  await page.getByLabel("Parameter", { exact: true }).fill("who");
-  await page.getByLabel("Value").fill("a");
+  await addParameter(page, "who", "a");
   await save(page);
   await button(page, "Schedule").click();
   await expect(dialog).toContainText("Custom dates never move");
@@ -166,10 +174,12 @@ test("a schedule outlasts edits of its report, and says when one has broken it",
 
   await button(page, "Edit").click();
   await page.getByLabel("Period").selectOption("this_month");
+  await page.getByRole("button", { name: /^Settings/ }).click();
   await page.getByLabel("Parameter", { exact: true }).fill("buyer");
+  await editBlock(page, "Query s1");
   await sql(page).fill(`${within} :buyer`);
   await button(page, "Add query").click();
-  await sql(page).last().fill("SELECT 0 AS n");
+  await sql(page).fill("SELECT 0 AS n");
   await button(page.getByRole("group", { name: "Query s2" }), "Move up").click();
   const breaks = page.getByRole("region", { name: "Broken schedules" });
   await expect(breaks).toContainText(/Saving this would break.*who/s);

@@ -15,7 +15,7 @@ const TYPES: Record<ChartType, string> = {
   waterfall: "Waterfall",
 };
 
-const FORMATS = ["money", "percent", "percent:0", "change", "number", "number:2", "duration"];
+export const FORMATS = ["money", "percent", "percent:0", "change", "number", "number:2", "duration"];
 
 const hasSecondAxis = (type: ChartType) => ["bar", "stacked_bar", "line", "area"].includes(type);
 const hasSeries = (type: ChartType) => !["pie", "funnel", "waterfall"].includes(type);

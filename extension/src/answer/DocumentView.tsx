@@ -11,12 +11,9 @@ import { fitsPaper } from "./paper";
 
 /** All of a document between its title and its byline. */
 export function DocumentView({ doc, medium }: { doc: RunDocument; medium: Medium }) {
-  const view = (block: Block, at: number) =>
-    block.kind === "prose" ? (
-      <ProseView key={at} prose={block} medium={medium} />
-    ) : (
-      <ResultView key={block.step} result={block} medium={medium} />
-    );
+  const view = (block: Block, at: number) => (
+    <BlockView key={block.kind === "prose" ? at : block.step} block={block} medium={medium} />
+  );
   return (
     <>
       {noticesOf(doc).map(({ tone, text }) => (
@@ -36,6 +33,14 @@ export function DocumentView({ doc, medium }: { doc: RunDocument; medium: Medium
       )}
       <Legend figures={figuresOf(doc)} plain={!medium.controls} />
     </>
+  );
+}
+
+export function BlockView({ block, medium }: { block: Block; medium: Medium }) {
+  return block.kind === "prose" ? (
+    <ProseView prose={block} medium={medium} />
+  ) : (
+    <ResultView result={block} medium={medium} />
   );
 }
 

@@ -42,12 +42,24 @@ export class Catalog {
   groupsOf(metrics: string[]): string[] {
     const single = this.#tablesOf(metrics).flatMap(({ key = [] }) => (key.length === 1 ? key : []));
     const times = this.#tablesOf(metrics).map(({ time }) => time);
-    const per = this.#partsOf(metrics).flatMap(({ per = [] }) => per);
-    const unfit = new Set([...single, ...times, ...per]);
+    const unfit = new Set([...single, ...times, ...this.perOf(metrics)]);
     const fine = ["decimal", "float", "money", "interval", "date", "time", "timestamp", "instant"];
     return this.columnsOf(metrics).flatMap(({ name, type = "" }) =>
       unfit.has(name) || fine.includes(type) ? [] : name,
     );
+  }
+
+  /** The columns that their rows are always split by. */
+  perOf(metrics: string[]): string[] {
+    return this.#partsOf(metrics).flatMap(({ per = [] }) => per);
+  }
+
+  /** The columns that a page of a metric can be filtered by, each with the approved table that has its values. */
+  filtersOf(metric: string): { name: string; table: string }[] {
+    const table = this.#partsOf([metric]).find(({ table }) => table)?.table ?? "";
+    const flags = this.columnsOf([metric]).flatMap(({ name, type }) => (type === "boolean" ? name : []));
+    const names = [...this.groupsOf([metric]), ...this.perOf([metric])];
+    return names.flatMap((name) => (flags.includes(name) ? [] : { name, table }));
   }
 
   /** Whether they can be measured for a period. */

@@ -182,8 +182,8 @@ export function mapFigures(doc: RunDocument, change: (figure: Figure) => Figure)
 }
 
 /** Blocks, with those that stand side by side together. */
-export function inRows(blocks: Block[]): Block[][] {
-  const rows: Block[][] = [];
+export function inRows<T extends { beside?: boolean }>(blocks: T[]): T[][] {
+  const rows: T[][] = [];
   for (const block of blocks) {
     const last = rows.at(-1);
     if (block.beside && last) last.push(block);

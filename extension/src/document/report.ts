@@ -71,16 +71,16 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
   };
 }
 
-interface Placed {
-  block?: Block;
+interface Placed<T = Block> {
+  block?: T;
   visible: boolean;
   beside?: boolean;
 }
 
 /** Marks the blocks that join a row. A hidden step shows only while it works or if it fails, and then above the row, which it must not part. */
-function arranged(placed: Placed[]): Block[] {
-  const blocks: Block[] = [];
-  let hidden: Block[] = [];
+export function arranged<T extends { beside?: boolean }>(placed: Placed<T>[]): T[] {
+  const blocks: T[] = [];
+  let hidden: T[] = [];
   let inRow = 0;
   for (const { block, visible, beside } of placed) {
     if (!block) continue;

@@ -53,6 +53,8 @@ export function repeatsTitle({ shows, title }: Result): boolean {
 }
 
 function saysItself(figure: Figure, title = ""): boolean {
+  if (figure.kind === "table")
+    return figure.cards?.items.length === 1 && figure.cards.items[0]?.label === title;
   return figure.kind === "chart" && spoken(title) === spoken(figure.chart.model.subject);
 }
 

@@ -3,13 +3,15 @@ import { useSignal } from "@preact/signals";
 import { render } from "preact";
 import { Connector } from "../connector/client";
 import { requireConnection } from "../connector/pairing";
-import type { Draft, Recipe, Report, Session } from "../connector/protocol.gen";
+import { type Draft, type Recipe, RecipeVersion, type Report, type Session } from "../connector/protocol.gen";
+import { defaultKey } from "../connector/tenant";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { SignInAgain } from "../ui/SignInAgain";
 import { useLoaded } from "../ui/task";
 import { Bar } from "./Bar";
 import { ReportClient } from "./client";
+import { addition } from "./editor/addition";
 import { Editor } from "./editor/Editor";
 import { ReportPage } from "./page/ReportPage";
 import type { Proof } from "./proof/prove";
@@ -19,7 +21,7 @@ import "./report.css";
 /** A saved report, a draft being edited, or both when the draft is of that report. */
 type View =
   | { report: Report; proof?: Proof; draft?: undefined }
-  | { report?: Report; draft: Draft; investigation?: string };
+  | { report?: Report; draft: Draft; changed?: Recipe; investigation?: string };
 
 interface Opened {
   client: ReportClient;
@@ -30,12 +32,31 @@ interface Opened {
 async function open(): Promise<Opened> {
   const client = new ReportClient(new Connector(await requireConnection()));
   const session = await client.connector.session();
-  const query = new URLSearchParams(location.search);
-  const investigation = query.get("investigation");
-  const first = investigation
-    ? { draft: await client.draft(investigation), investigation }
-    : { report: await client.get(query.get("id") ?? "") };
-  return { client, session, first };
+  return { client, session, first: await firstView(client, session, new URLSearchParams(location.search)) };
+}
+
+async function firstView(
+  client: ReportClient,
+  { environments }: Session,
+  query: URLSearchParams,
+): Promise<View> {
+  const [investigation, from] = [query.get("investigation"), query.get("from")];
+  if (investigation) return { draft: await client.draft(investigation), investigation };
+  if (query.has("new")) {
+    const [first] = environments;
+    const source = { environment: first?.name ?? "", key: defaultKey(first) };
+    const start = { reckon_report: RecipeVersion, title: "New report", ...source, blocks: [] };
+    return { draft: { recipe: { ...start, period: { name: "last_month" } }, offers: [], notes: [] } };
+  }
+  const report = await client.get(query.get("id") ?? "");
+  if (!from) return { report };
+  const draft = draftOf(report);
+  const { recipe: changed, notes } = await addition(client, draft.recipe, from, query.getAll("add"));
+  return { report, draft: { ...draft, notes }, changed };
+}
+
+function draftOf({ recipe, review }: Report): Draft {
+  return { recipe: { ...recipe, written_for: review?.written_for }, offers: [], notes: [] };
 }
 
 function Views({ client, session, first }: Opened) {
@@ -50,8 +71,7 @@ function Views({ client, session, first }: Opened) {
   /** Starts from what is stored now, which another tab may have changed since this one opened. */
   async function edit(id: string) {
     const report = await client.get(id);
-    const recipe = { ...report.recipe, written_for: report.review?.written_for };
-    view.value = { report, draft: { recipe, offers: [], notes: [] } };
+    view.value = { report, draft: draftOf(report) };
   }
 
   if (!shown.draft)
@@ -66,6 +86,7 @@ function Views({ client, session, first }: Opened) {
       client={client}
       session={session}
       draft={shown.draft}
+      changed={shown.changed}
       investigation={shown.investigation}
       report={report?.summary.id}
       keyWithheld={report?.key_withheld}

@@ -31,6 +31,39 @@ export async function openMore(within) {
   if ((await within.locator(".more:popover-open").count()) === 0) await button(within, "More").last().click();
 }
 
+export const block = (page, name: string) => page.getByRole("group", { name, exact: true });
+const sheet = (page) => page.getByRole("complementary");
+
+/** Shows the steps that are folded away. */
+export async function unfold(page) {
+  await page.getByRole("region", { name: "Preview" }).waitFor({ state: "attached" });
+  for (const summary of await page.locator(".folded:not([open]) summary").all()) await summary.click();
+}
+
+/** Opens a block's fields, such as those of "Query s1" or of the first "Text". */
+export async function editBlock(page, name: string) {
+  await unfold(page);
+  await button(block(page, name).first(), "Edit").click();
+  return sheet(page);
+}
+
+export async function addBlock(page, kind: string) {
+  await button(page, `Add ${kind}`).click();
+  return sheet(page);
+}
+
+export async function addParameter(page, name: string, value: string, type = "text") {
+  await page.getByRole("button", { name: /^Settings/ }).click();
+  await button(page, "Add parameter").click();
+  await sheet(page).getByLabel("Parameter", { exact: true }).fill(name);
+  await sheet(page).getByLabel("Type").selectOption(type);
+  await sheet(page).getByLabel("Value").fill(value);
+}
+
+export async function previewed(page) {
+  await expect(page.getByRole("region", { name: "Preview" })).toHaveAttribute("aria-busy", "false");
+}
+
 export async function download(page, name: string, within = page) {
   const inMenu = within.locator(".more").getByRole("button", { name, exact: true, includeHidden: true });
   await button(within, name).or(inMenu).first().waitFor({ state: "attached" });

@@ -17,7 +17,8 @@ interface Props {
 /** What keeps a report from following a period, and the ways to make it do so. */
 export function Dates({ editing, review, current, onChange, onRewrite }: Props) {
   const { uses_period, flags, notes = [], dates } = review;
-  const tied = !uses_period || notes.length > 0 || flags.some(({ kind }) => kind === "period");
+  const hasCode = editing.items.some(({ block: { step } }) => step?.args.sql || step?.args.code);
+  const tied = (hasCode && (!uses_period || notes.length > 0)) || flags.some(({ kind }) => kind === "period");
   const rewrite = tied && onRewrite;
   const suggested = dates && !editing.dates && withDatesTaken(editing, dates);
   if (!suggested && !editing.dates && !rewrite && notes.length === 0) return null;

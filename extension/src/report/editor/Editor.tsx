@@ -1,12 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Draft, Recipe, Session } from "../../connector/protocol.gen";
+import { sourcesOf } from "../../connector/sources";
 import { FileRequest } from "../../files/FileRequest";
 import type { Link } from "../../offscreen/link";
 import { Button } from "../../ui/Button";
 import { Confirm } from "../../ui/Confirm";
 import { Notice } from "../../ui/Notice";
-import { useTask } from "../../ui/task";
+import { useLoaded, useTask } from "../../ui/task";
 import { Bar } from "../Bar";
 import type { ReportClient } from "../client";
 import { ProofNotice } from "../proof/ProofNotice";
@@ -14,9 +15,15 @@ import { holds, type Proof } from "../proof/prove";
 import { substanceOf, useProof } from "../proof/useProof";
 import { openAnswer, openTrial } from "../proof/witness";
 import { Breaks } from "../schedule/Breaks";
-import { Blocks } from "./Blocks";
+import { Add } from "./Add";
+import { BlockFields } from "./BlockFields";
 import { Dates } from "./Dates";
+import type { Desk } from "./desk";
+import { Heading } from "./Heading";
+import { nameOf } from "./items";
+import { Page } from "./Page";
 import { Proposal } from "./Proposal";
+import { catalogsOf, withNewMeasuresFiltered } from "./page-filters";
 import { FlagQuestions, Kept } from "./Questions";
 import {
   type Editing,
@@ -26,11 +33,12 @@ import {
   withNothingKept,
   withoutSteps,
   withRecipe,
-  withSettings,
 } from "./recipe-state";
 import { Settings } from "./Settings";
+import { Sheet } from "./Sheet";
 import { failingSteps, Smaller } from "./Smaller";
-import { useReview } from "./useReview";
+import { useLatest } from "./useLatest";
+import { usePreview } from "./usePreview";
 import { useUndo } from "./useUndo";
 import "./editor.css";
 
@@ -38,6 +46,8 @@ interface Props {
   client: ReportClient;
   session: Session;
   draft: Draft;
+  /** A first change to the draft, which can be undone as any other. */
+  changed?: Recipe;
   /** The investigation that a new report comes from. */
   investigation?: string;
   /** The saved report that is being changed. */
@@ -47,25 +57,29 @@ interface Props {
   onCancel: () => void;
 }
 
-export function Editor({
-  client,
-  session,
-  draft,
-  investigation,
-  report,
-  keyWithheld,
-  onSave,
-  onCancel,
-}: Props) {
-  const { value: editing, set, undo } = useUndo(useMemo(() => editingOf(draft), []));
-  const dialog = useSignal<"leave" | "rewrite">();
-  const discarded = useRef(false);
-  const open = (name?: "leave" | "rewrite") => () => {
-    dialog.value = name;
-  };
-  const saving = useTask();
+export function Editor(props: Props) {
+  const { client, session, draft, changed, investigation, report, keyWithheld, onSave, onCancel } = props;
+  const first = useMemo(() => editingOf(draft), []);
+  const { value: editing, set, undo } = useUndo(first, changed && (() => withRecipe(first, changed)));
   const recipe = recipeOf(editing);
-  const { review, current } = useReview(client, recipe, report);
+  /** A request is the change that the model is asked for. An empty one is to make the report run for any period. */
+  const dialog = useSignal<{ leave?: boolean; request?: string }>({});
+  const opening = (next: typeof dialog.value) => () => {
+    dialog.value = next;
+  };
+  const sheet = useSignal<string>();
+  const item = editing.items.find(({ key }) => key === sheet.value);
+  const discarded = useRef(false);
+  const saving = useTask();
+
+  // Saving reports what is wrong, and a run heeds the flags whether or not they were shown.
+  const reviewed = useLatest(recipe, () => client.review(recipe, report));
+  const [review, current] = [reviewed.value, reviewed.current && !reviewed.error];
+  const environments = sourcesOf(recipe).map(({ environment }) => environment);
+  const catalogs =
+    useLoaded(() => catalogsOf(client.connector, recipe, session.environments), [environments.join()])
+      .value ?? new Map();
+
   const wantsFile = useSignal<Link>();
   const ask = (trial: Link) => {
     wantsFile.value = trial;
@@ -75,6 +89,12 @@ export function Editor({
     investigation ? openAnswer(client, investigation, draft.recipe) : openTrial(client, draft.recipe, ask),
   );
   const check = prover.latest?.of === substanceOf(recipe) ? prover.latest : undefined;
+  const isProvable = Boolean(investigation || report);
+  const preview = usePreview(client, recipe, {
+    keys: editing.items.flatMap(({ key, kept }) => (kept ? key : [])),
+    held: ["query", "run_js"].includes(item?.block.step?.tool ?? "") || sheet.value === "settings",
+    files: investigation ? prover.witness : undefined,
+  });
 
   useEffect(() => {
     document.title = "Edit report – Reckon";
@@ -89,8 +109,8 @@ export function Editor({
 
   function update(next: Editing, checkNow = false) {
     const field = document.activeElement;
-    set(next, field?.matches("textarea, input:not([type=checkbox])") && field);
-    if (checkNow) void prover.check(recipeOf(next));
+    set(next, field?.matches("textarea, [contenteditable], input:not([type=checkbox])") && field);
+    if (checkNow && isProvable) void prover.check(recipeOf(next));
   }
 
   /** Steps that had been checked are checked again as they were. */
@@ -99,7 +119,7 @@ export function Editor({
     if (earlier && check && check.of !== substanceOf(earlier)) void prover.check(earlier);
   }
 
-  /** A new report is proved first. A difference or a broken schedule that the user has yet to see stops this one press. */
+  /** A report from an answer is proved first. A difference or a broken schedule that the user has yet to see stops this one press. */
   async function save(asCopy: boolean) {
     let proof = check?.proof;
     if (investigation && !proof) {
@@ -115,30 +135,38 @@ export function Editor({
     await onSave(latest.uses_period ? recipe : { ...recipe, period: undefined }, { proof, asCopy });
   }
 
-  function submit(event: Event) {
-    event.preventDefault();
-    void saving.run(() => save(false));
-  }
-
   async function discard() {
     discarded.current = true;
     onCancel();
   }
 
+  const { request, leave } = dialog.value;
+  const isWide = recipe.blocks.some(({ step, beside }) => beside || step?.tool === "render_cards");
+  const desk: Desk = {
+    connector: client.connector,
+    editing,
+    recipe,
+    catalogs,
+    preview,
+    sheet,
+    update,
+    isDraft: Boolean(investigation),
+  };
   return (
-    <>
+    <div class="editor">
       <Bar>
         <Button look="quiet" aria-disabled={!undo} onClick={takeBack}>
           Undo
         </Button>
-        <Button look="quiet" onClick={undo ? open("leave") : onCancel}>
+        <Button look="quiet" onClick={undo ? opening({ leave: true }) : onCancel}>
           Cancel
         </Button>
-        <Button look="primary" type="submit" form="editor" disabled={saving.busy}>
+        <Button look="primary" disabled={saving.busy} onClick={() => saving.run(() => save(false))}>
           Save report
         </Button>
       </Bar>
-      <main class="sheet">
+      <main class={isWide ? "sheet stack wide" : "sheet stack"}>
+        <h1 class="visually-hidden">Edit report</h1>
         <div class="editor-status stack">
           {saving.error && (
             <Notice tone="danger">
@@ -150,73 +178,80 @@ export function Editor({
               )}
             </Notice>
           )}
+          {preview.error && preview.error !== saving.error && <Notice tone="warning">{preview.error}</Notice>}
           <Breaks review={review} heading="Saving this would break" />
-          <ProofNotice check={check} against={against} onCheck={() => prover.check(recipe)} />
+          {isProvable && (check || undo) && (
+            <ProofNotice check={check} against={against} onCheck={() => prover.check(recipe)} />
+          )}
         </div>
-        <form id="editor" class="editor stack" onSubmit={submit}>
-          <div>
-            <h1>Edit report</h1>
-            <p class="muted">A report keeps these steps and this text, and none of their results.</p>
-          </div>
-          {draft.notes.length > 0 && <Notice tone="warning">{draft.notes.join("\n")}</Notice>}
-          {check?.proof && (
-            <Smaller
-              key={check.of}
-              recipe={recipe}
-              compare={prover.compare}
-              onTake={(ids) => update(withoutSteps(editing, ids), true)}
-            />
-          )}
-          <Settings
+        <Heading desk={desk} usesPeriod={review?.uses_period} onRun={() => preview.runAgain(ask)} />
+        {draft.notes.length > 0 && <Notice tone="warning">{draft.notes.join("\n")}</Notice>}
+        {check?.proof && (
+          <Smaller
+            key={check.of}
             recipe={recipe}
-            environments={session.environments}
-            usesPeriod={review?.uses_period ?? Boolean(recipe.period)}
-            keyWithheld={keyWithheld && recipe.environment === draft.recipe.environment}
-            onChange={(change, moved) => update(withSettings(editing, change, moved))}
+            compare={prover.compare}
+            onTake={(ids) => update(withoutSteps(editing, ids), true)}
           />
-          {review && (
-            <>
-              <Dates
-                editing={editing}
-                review={review}
-                current={current}
-                onChange={(next) => update(next, true)}
-                onRewrite={session.model ? open("rewrite") : undefined}
-              />
-              <FlagQuestions
-                review={review}
-                current={current}
-                onAnswer={(flag, answer) =>
-                  update(
-                    withFlagAnswered(editing, flag, answer),
-                    answer === "change" && (flag.field === "code" || flag.field === "sql"),
-                  )
-                }
-              />
-            </>
-          )}
-          <Kept recipe={recipe} onAskAgain={() => update(withNothingKept(editing))} />
-          <h2>Content</h2>
-          <Blocks connector={client.connector} editing={editing} recipe={recipe} onChange={update} />
-        </form>
+        )}
+        {review && (
+          <>
+            <Dates
+              editing={editing}
+              review={review}
+              current={current}
+              onChange={(next) => update(next, true)}
+              onRewrite={session.model && isProvable ? opening({ request: "" }) : undefined}
+            />
+            <FlagQuestions
+              review={review}
+              current={current}
+              onAnswer={(flag, answer) =>
+                update(
+                  withFlagAnswered(editing, flag, answer),
+                  answer === "change" && (flag.field === "code" || flag.field === "sql"),
+                )
+              }
+            />
+          </>
+        )}
+        <Kept recipe={recipe} onAskAgain={() => update(withNothingKept(editing))} />
+        <Page desk={desk} />
+        <Add desk={desk} onAsk={session.model ? (request) => opening({ request })() : undefined} />
       </main>
-      {dialog.value === "rewrite" && (
+      {item && (
+        <Sheet key={item.key} desk={desk} title={nameOf(item)}>
+          <BlockFields desk={desk} item={item} />
+        </Sheet>
+      )}
+      {sheet.value === "settings" && (
+        <Sheet desk={desk} title="Settings">
+          <Settings
+            desk={desk}
+            environments={session.environments}
+            keyWithheld={keyWithheld && recipe.environment === draft.recipe.environment}
+          />
+        </Sheet>
+      )}
+      {request !== undefined && (
         <Proposal
-          title="Make it run for any period"
-          recipe={recipe}
-          against={against}
-          propose={(signal) => client.rewrite({ recipe }, signal)}
-          compare={prover.compare}
-          onAccept={(proposed) => update(withRecipe(editing, proposed), true)}
-          onClose={open()}
+          client={client}
+          desk={desk}
+          title={request || "Make it run for any period"}
+          propose={async (signal) =>
+            withNewMeasuresFiltered(await client.rewrite({ recipe, request }, signal), recipe, catalogs)
+          }
+          mustMatch={request ? undefined : { against, compare: prover.compare }}
+          onAccept={(proposed) => update(withRecipe(editing, proposed), !request)}
+          onClose={opening({})}
         />
       )}
       {wantsFile.value && <FileRequest link={wantsFile.value} datasetBytes={session.dataset_bytes} />}
-      {dialog.value === "leave" && (
-        <Confirm title="Discard your changes?" verb="Discard" action={discard} onClose={open()}>
+      {leave && (
+        <Confirm title="Discard your changes?" verb="Discard" action={discard} onClose={opening({})}>
           They have not been saved.
         </Confirm>
       )}
-    </>
+    </div>
   );
 }

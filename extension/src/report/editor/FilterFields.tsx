@@ -32,13 +32,21 @@ export function FilterFields({ filters, columns, onValue }: Props) {
   return (
     <>
       {filters.map((filter, at) => (
-        <div class="fields">
-          <Condition
-            filter={filter}
-            columns={columns}
-            onValue={(changed) => onValue(filters.with(at, changed))}
+        <div class="fields part">
+          {filter.param ? (
+            <p class="caption">Its {filter.column} is the one that the reader chooses.</p>
+          ) : (
+            <Condition
+              filter={filter}
+              columns={columns}
+              onValue={(changed) => onValue(filters.with(at, changed))}
+            />
+          )}
+          <IconButton
+            icon="close"
+            label="Remove condition"
+            onClick={() => onValue(filters.toSpliced(at, 1))}
           />
-          <IconButton icon="close" label="Remove filter" onClick={() => onValue(filters.toSpliced(at, 1))} />
         </div>
       ))}
       <div class="row">
@@ -48,7 +56,7 @@ export function FilterFields({ filters, columns, onValue }: Props) {
           disabled={columns.length === 0}
           onClick={() => onValue([...filters, { column: columns[0]?.name ?? "", op: "=", value: "" }])}
         >
-          Add filter
+          Add condition
         </Button>
       </div>
     </>

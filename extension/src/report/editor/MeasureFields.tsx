@@ -8,33 +8,36 @@ import { FilterFields } from "./FilterFields";
 
 interface Props {
   step: RecipeStep;
-  /** Absent until it has been read, or if it cannot be. */
-  catalog?: Catalog;
+  catalog: Catalog;
+  /** Set for cards, which cannot be broken down. */
+  oneRow: boolean;
   onArgs: (change: Args) => void;
   onAllTime: (allTime: boolean) => void;
 }
 
 /** The arguments of a measure step. */
-export function MeasureFields({ step: { args, all_time }, catalog, onArgs, onAllTime }: Props) {
+export function MeasureFields({ step: { args, all_time }, catalog, oneRow, onArgs, onAllTime }: Props) {
   const { metrics = [], by = [], every, compare, total = false, where = [] } = args;
-  const everyOne = offered(grains, catalog?.calendar, every).map((grain) => [grain, spoken(grain)]);
-  const columns = catalog?.columnsOf(metrics) ?? [];
+  const everyOne = offered(grains, catalog.calendar, every).map((grain) => [grain, spoken(grain)]);
+  const columns = catalog.columnsOf(metrics);
   return (
     <>
       <Names
         label="Metrics"
         adding="Add a metric"
         value={metrics}
-        choices={catalog?.metrics.map(({ name }) => name) ?? []}
+        choices={catalog.metrics.map(({ name }) => name)}
         onValue={(metrics) => onArgs({ metrics })}
       />
-      <Names
-        label="Broken down by"
-        adding="Add a column"
-        value={by}
-        choices={columns.map(({ name }) => name)}
-        onValue={(by) => onArgs({ by })}
-      />
+      {(!oneRow || by.length > 0) && (
+        <Names
+          label="Broken down by"
+          adding="Add a column"
+          value={by}
+          choices={[...new Set([...catalog.groupsOf(metrics), ...columns.map(({ name }) => name)])]}
+          onValue={(by) => onArgs({ by })}
+        />
+      )}
       <div class="fields">
         {!args.period && (
           <SelectField
@@ -44,12 +47,14 @@ export function MeasureFields({ step: { args, all_time }, catalog, onArgs, onAll
             onValue={(days) => onAllTime(days === "all")}
           />
         )}
-        <SelectField<Grain | "none">
-          label="A row for every"
-          value={every ?? "none"}
-          options={{ none: "Not over time", ...Object.fromEntries(everyOne) }}
-          onValue={(grain) => onArgs({ every: grain === "none" ? undefined : grain })}
-        />
+        {(!oneRow || every) && (
+          <SelectField<Grain | "none">
+            label="A row for every"
+            value={every ?? "none"}
+            options={{ none: "Not over time", ...Object.fromEntries(everyOne) }}
+            onValue={(grain) => onArgs({ every: grain === "none" ? undefined : grain })}
+          />
+        )}
         <SelectField
           label="Compare with"
           value={compare ?? "none"}
@@ -58,7 +63,9 @@ export function MeasureFields({ step: { args, all_time }, catalog, onArgs, onAll
         />
       </div>
       <FilterFields filters={where} columns={columns} onValue={(where) => onArgs({ where })} />
-      <CheckField label="Compute its total" value={total} onValue={(total) => onArgs({ total })} />
+      {!oneRow && (
+        <CheckField label="Compute its total" value={total} onValue={(total) => onArgs({ total })} />
+      )}
     </>
   );
 }
@@ -85,7 +92,7 @@ function Names({ label, adding, value, choices, onValue }: NamesProps) {
             aria-label={`Remove ${name}`}
             onClick={() => onValue(value.filter((other) => other !== name))}
           >
-            <span class="truncate">{name}</span> <Icon name="close" size={12} />
+            <span class="truncate">{spoken(name)}</span> <Icon name="close" size={12} />
           </button>
         ))}
         <select
@@ -98,7 +105,7 @@ function Names({ label, adding, value, choices, onValue }: NamesProps) {
             .filter((name) => !value.includes(name))
             .map((name) => (
               <option key={name} value={name}>
-                {name}
+                {spoken(name)}
               </option>
             ))}
         </select>

@@ -1,100 +1,69 @@
-import type { Environment, Parameter, Recipe } from "../../connector/protocol.gen";
+import type { Environment, Parameter, ParameterChoices, Recipe } from "../../connector/protocol.gen";
+import { defaultKey } from "../../connector/tenant";
 import { Button, IconButton } from "../../ui/Button";
 import { EnvironmentField, KeyField, OtherSources } from "../../ui/DestinationFields";
-import { SelectField, TextField } from "../../ui/fields";
-import { PeriodFields } from "../PeriodFields";
+import { CheckField, SelectField, TextField } from "../../ui/fields";
+import type { Desk } from "./desk";
+import { pageFiltersOf } from "./page-filters";
+import { withoutParameter, withSettings } from "./recipe-state";
 
 interface Props {
-  recipe: Recipe;
+  desk: Desk;
   environments: Environment[];
-  /** Whether some step reads the period. With none, there is nothing for one to move. */
-  usesPeriod: boolean;
   keyWithheld?: boolean;
-  onChange: (change: Partial<Recipe>, moved?: { from: string; to: string }) => void;
 }
 
-/** A recipe's title, and what its runs start with. */
-export function Settings({ recipe, environments, usesPeriod, keyWithheld, onChange }: Props) {
-  const { title, environment, key = "", environments: others = [], period, parameters = [] } = recipe;
-  const setParameters = (parameters: Parameter[]) => onChange({ parameters });
+/** Where a recipe runs, and the parameters that its SQL and snippets read. */
+export function Settings({ desk: { editing, recipe, update }, environments, keyWithheld }: Props) {
+  const { environment, key = "", environments: others = [], parameters = [] } = recipe;
+  const set = (change: Partial<Recipe>, moved?: { from: string; to: string }) =>
+    update(withSettings(editing, change, moved));
+  const named = (wanted: string) => environments.find(({ name }) => name === wanted);
   return (
-    <section class="card stack" aria-label="Settings">
-      <TextField required label="Report title" value={title} onValue={(title) => onChange({ title })} />
+    <>
       <div class="fields">
         <EnvironmentField
           environments={environments.filter(
             ({ name }) => !others.some((other) => other.environment === name),
           )}
           value={environment}
-          onValue={(to) => onChange({ environment: to, key: "" }, { from: environment, to })}
+          onValue={(to) => set({ environment: to, key: defaultKey(named(to)) }, { from: environment, to })}
         />
         <KeyField
-          environment={environments.find(({ name }) => name === environment)}
+          environment={named(environment)}
           value={key}
-          onValue={(key) => onChange({ key })}
+          onValue={(key) => set({ key })}
           hint={
             keyWithheld ? "It has one that this browser may not use. Leave this empty to keep it." : undefined
           }
         />
-        {usesPeriod && (
-          <PeriodFields
-            calendar={environments.find(({ name }) => name === environment)?.calendar}
-            optional="No period"
-            value={period}
-            onValue={(period) => onChange({ period })}
-          />
-        )}
       </div>
-
       <OtherSources
         environments={environments.filter(({ name }) => name !== environment)}
         value={others}
-        onValue={(environments, moved) => onChange({ environments }, moved)}
+        onValue={(environments, moved) => set({ environments }, moved)}
       />
-      <p class="caption">
-        {usesPeriod ? "A query reads the period" : "To give it a period, have a query read one"} as{" "}
-        <code>:from</code> (its first day), <code>:to</code> (its last) and <code>:until</code> (the day
-        after). For timestamps, write <code>{"at >= :from AND at < :until"}</code>. The period before it is{" "}
-        <code>:previous_from</code>, <code>:previous_to</code> and <code>:previous_until</code>, and its
-        length <code>:days</code>. A calculation reads the same names, as in <code>params.from</code>. Text
-        reads <code>{"{{period}}"}</code> and <code>{"{{previous_period}}"}</code>.
-      </p>
-      {parameters.map((parameter, at) => {
-        const change = (part: Partial<Parameter>) =>
-          setParameters(parameters.with(at, { ...parameter, ...part }));
-        return (
-          <fieldset key={at} class="fields" aria-label={`Parameter ${at + 1}`}>
-            <TextField
-              required
-              label="Parameter"
-              value={parameter.name}
-              onValue={(name) => change({ name })}
-            />
-            <SelectField
-              label="Type"
-              value={parameter.type}
-              options={{ text: "Text", number: "Number", date: "Date" }}
-              onValue={(type) => change({ type })}
-            />
-            <TextField
-              label="Value"
-              date={parameter.type === "date"}
-              value={parameter.value}
-              onValue={(value) => change({ value })}
-            />
-            <IconButton
-              icon="trash"
-              label="Remove parameter"
-              onClick={() => setParameters(parameters.toSpliced(at, 1))}
-            />
-          </fieldset>
-        );
-      })}
+      {parameters.map(
+        (parameter, at) =>
+          !pageFiltersOf(recipe).includes(parameter) && (
+            <fieldset key={at} class="fields part" aria-label={`Parameter ${at + 1}`}>
+              <ParameterFields
+                parameter={parameter}
+                onChange={(part) => set({ parameters: parameters.with(at, { ...parameter, ...part }) })}
+              />
+              <IconButton
+                icon="trash"
+                label="Remove parameter"
+                onClick={() => update(withoutParameter(editing, parameter))}
+              />
+            </fieldset>
+          ),
+      )}
       <div class="row">
         <Button
           look="small"
           icon="plus"
-          onClick={() => setParameters([...parameters, { name: "", type: "text", value: "" }])}
+          onClick={() => set({ parameters: [...parameters, { name: "", type: "text", value: "" }] })}
         >
           Add parameter
         </Button>
@@ -103,6 +72,59 @@ export function Settings({ recipe, environments, usesPeriod, keyWithheld, onChan
           <code>{"{{params.name}}"}</code>.
         </span>
       </div>
-    </section>
+    </>
+  );
+}
+
+const WAYS: Record<string, ParameterChoices | undefined> = { list: { values: [] }, query: { sql: "" } };
+
+function ParameterFields({
+  parameter,
+  onChange,
+}: {
+  parameter: Parameter;
+  onChange: (part: Partial<Parameter>) => void;
+}) {
+  const { name, type, value, optional = false, choices } = parameter;
+  const way = !choices ? "none" : choices.values ? "list" : "query";
+  const choicesIn = (text: string) =>
+    way === "list"
+      ? { values: text.split("\n").flatMap((line) => line.trim() || []) }
+      : { sql: text, environment: choices?.environment };
+  return (
+    <>
+      <TextField label="Parameter" value={name} onValue={(name) => onChange({ name })} />
+      <SelectField
+        label="Type"
+        value={type}
+        options={{ text: "Text", number: "Number", date: "Date" }}
+        onValue={(type) => onChange({ type })}
+      />
+      <TextField
+        label="Value"
+        date={type === "date"}
+        value={value}
+        onValue={(value) => onChange({ value })}
+      />
+      <SelectField
+        label="Choices"
+        value={way}
+        options={{ none: "None", list: "A list", query: "From a query" }}
+        onValue={(way) => onChange({ choices: WAYS[way] })}
+      />
+      {choices && (
+        <textarea
+          key={way}
+          aria-label={way === "list" ? "One on each line" : "A query of one column"}
+          defaultValue={choices.values?.join("\n") ?? choices.sql}
+          onInput={({ currentTarget }) => onChange({ choices: choicesIn(currentTarget.value) })}
+        />
+      )}
+      <CheckField
+        label="May be left as All"
+        value={optional}
+        onValue={(optional) => onChange({ optional })}
+      />
+    </>
   );
 }

@@ -1,4 +1,5 @@
-import { type Recipe, type RecipeStep, tools } from "../../connector/protocol.gen";
+import { type Filter, type Recipe, type RecipeStep, tools } from "../../connector/protocol.gen";
+import { spoken } from "../../values/words";
 import { periodText } from "../periods";
 
 export interface Change {
@@ -11,6 +12,11 @@ export interface Change {
 /** Each part that differs, with the lines that only one side has. One that was only reordered comes whole. */
 export function changesBetween(before: Recipe, after: Recipe): Change[] {
   const [old, now] = [partsOf(before), partsOf(after)];
+  const [from, to] = [old, now].map((parts) =>
+    [...parts.keys()].filter((part) => old.has(part) && now.has(part)).slice(2),
+  );
+  old.set("Order", [from?.join(", ") ?? ""]);
+  now.set("Order", [to?.join(", ") ?? ""]);
   return [...new Set([...now.keys(), ...old.keys()])].flatMap((part) => {
     const [was = [], is = []] = [old.get(part), now.get(part)];
     if (was.join("\n") === is.join("\n")) return [];
@@ -33,9 +39,10 @@ function partsOf({ title, period, parameters = [], blocks }: Recipe): Map<string
     ["Settings", period ? [`Period: ${periodText(period)}`, ...settings] : settings],
   ]);
   let texts = 0;
-  for (const { step, text } of blocks) {
-    if (step) parts.set(`${tools[step.tool]?.noun ?? step.tool} ${step.id}`, linesOf(step));
-    else if (text) parts.set(`Text ${++texts}`, text.split("\n"));
+  for (const { step, text, beside } of blocks) {
+    const place = beside ? ["Beside the one before"] : [];
+    if (step) parts.set(`${tools[step.tool]?.noun ?? step.tool} ${step.id}`, [...linesOf(step), ...place]);
+    else if (text) parts.set(`Text ${++texts}`, [...text.split("\n"), ...place]);
   }
   return parts;
 }
@@ -47,7 +54,21 @@ function linesOf({ title, show, all_time, args: { sql, code, period, ...rest } }
     ...(show ? ["Shown on the page"] : []),
     ...(all_time ? ["Covers all time"] : []),
     ...(period ? [`Its own period: ${periodText(period)}`] : []),
-    ...others.map(([name, value]) => `${name}: ${JSON.stringify(value)}`).sort(),
+    ...others.map(([name, value]) => `${spoken(name)}: ${worded(value)}`).sort(),
     ...((sql ?? code)?.split("\n") ?? []),
   ];
+}
+
+function worded(value: unknown): string {
+  if (Array.isArray(value)) return value.map(worded).join(", ");
+  if (typeof value !== "object" || !value) return String(value);
+  if ("column" in value && ("value" in value || "param" in value)) {
+    const { column, op = "=", param, value: given } = value as Filter;
+    return `${column} ${op} ${param ? "the reader's choice" : worded(given ?? "")}`;
+  }
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  return `(${members
+    .map(([name, member]) => `${name} ${worded(member)}`)
+    .sort()
+    .join(", ")})`;
 }

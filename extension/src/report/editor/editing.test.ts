@@ -18,7 +18,7 @@ const edited = (state, at, args) => {
 
 test("a new step is numbered past every step that the report has had", () => {
   const blocks = [step("s1", "query", {}), step("s4", "run_js", {})];
-  const next = (state) => newStep("query", recipeOf(state)).block.step.id;
+  const next = (state) => newStep("query", recipeOf(state)).id;
   expect(next(editing(blocks, { last_step: 9 }))).toBe("s10");
   expect(next(withoutSteps(editing(blocks), ["s4"]))).toBe("s5");
   expect(next(withRecipe(editing(blocks), { blocks: blocks.slice(0, 1) }))).toBe("s5");

@@ -1,4 +1,4 @@
-import type { Block, Draft, Recipe, RecipeStep } from "../../connector/protocol.gen";
+import { type Block, type Draft, type Recipe, type RecipeStep, tools } from "../../connector/protocol.gen";
 
 /** A block in the editor. One that was offered is saved only if it is kept. */
 export interface Item {
@@ -15,6 +15,11 @@ export function newItem(block: Block): Item {
   return { key: crypto.randomUUID(), block, kept: true };
 }
 
+export function nameOf({ block: { step, reset }, kept }: Item): string {
+  if (step) return `${tools[step.tool]?.noun ?? step.tool} ${step.id}`;
+  return reset ? "Reset of the sandbox" : kept ? "Text" : "Text, left out";
+}
+
 export function itemsOf({ recipe, offers }: Pick<Draft, "recipe" | "offers">): Item[] {
   const offered = (at: number): Item[] =>
     offers
@@ -28,10 +33,11 @@ export function itemsOf({ recipe, offers }: Pick<Draft, "recipe" | "offers">): I
 
 const BLANKS = {
   query: { title: "Query", args: {}, show: true },
-  measure: { title: "Measure", args: {}, show: true },
+  measure: { title: "Untitled", args: {}, show: true },
   run_js: { title: "Calculation", args: {}, show: true },
-  render_chart: { title: "Chart", args: { type: "bar" } },
-  render_table: { title: "Table", args: {} },
+  render_chart: { title: "Untitled", args: { type: "bar" } },
+  render_table: { title: "Untitled", args: {} },
+  render_cards: { title: "Untitled", args: {} },
 } satisfies Record<string, Partial<RecipeStep>>;
 
 /** The highest number that a recipe has ever given to a step, or cites. */
@@ -43,7 +49,7 @@ export function lastStepOf({ last_step = 0, blocks }: Recipe): number {
 }
 
 /** No number is given twice, so that a new step cannot inherit a removed one's references or alerts. */
-export function newStep(tool: keyof typeof BLANKS, recipe: Recipe): Item {
+export function newStep(tool: keyof typeof BLANKS, recipe: Recipe, nth = 1): RecipeStep {
   const days = tool === "measure" && !recipe.period && { all_time: true };
-  return newItem({ step: { id: `s${lastStepOf(recipe) + 1}`, tool, ...BLANKS[tool], ...days } });
+  return { id: `s${lastStepOf(recipe) + nth}`, tool, ...BLANKS[tool], ...days };
 }

@@ -1,9 +1,19 @@
-import type { Block, DateSuggestion, Draft, Flag, Recipe } from "../../connector/protocol.gen";
-import { queries } from "../../connector/tools";
+import type {
+  Block,
+  DateSuggestion,
+  Draft,
+  Flag,
+  Parameter,
+  Recipe,
+  RecipeStep,
+} from "../../connector/protocol.gen";
+import { fetches, queries } from "../../connector/tools";
 import { asChosen } from "../periods";
 import { movedBlock } from "../sources";
+import { withBlock } from "./arrange";
 import { withColumnsStillNamed } from "./columns";
 import { type Item, itemsOf, lastStepOf } from "./items";
+import { type Catalogs, filteredBlock, unfilteredBlock } from "./page-filters";
 
 /** A recipe being edited. Its blocks are those of the items that are kept. */
 export interface Editing {
@@ -34,6 +44,29 @@ export function withRecipe(editing: Editing, recipe: Recipe): Editing {
   return editingOf({ recipe: { ...recipe, last_step }, offers });
 }
 
+export function withStep(editing: Editing, item: Item, change: Partial<RecipeStep>): Editing {
+  const { step } = item.block;
+  if (!step) return editing;
+  const rewritten = item.rewritten || (Boolean(change.args) && !fetches(step));
+  const changed = { ...withBlock(item, { step: { ...step, ...change } }), rewritten };
+  return { ...editing, items: editing.items.with(editing.items.indexOf(item), changed) };
+}
+
+export function withPageFilter(editing: Editing, filter: Parameter, catalogs: Catalogs): Editing {
+  const recipe = { ...editing.recipe, parameters: [...(editing.recipe.parameters ?? []), filter] };
+  const items = editing.items.map((item) =>
+    withBlock(item, filteredBlock(item.block, recipe, catalogs, [filter])),
+  );
+  return { ...editing, recipe, items };
+}
+
+/** Removes a parameter, and each measure's condition that reads it. */
+export function withoutParameter(editing: Editing, parameter: Parameter): Editing {
+  const parameters = editing.recipe.parameters?.filter((other) => other !== parameter);
+  const items = editing.items.map((item) => withBlock(item, unfilteredBlock(item.block, parameter.name)));
+  return { ...editing, recipe: { ...editing.recipe, parameters }, items };
+}
+
 export function withoutSteps(editing: Editing, ids: string[]): Editing {
   return {
     ...editing,
@@ -61,12 +94,10 @@ export function withPeriodFollowed(editing: Editing, item: Item): Editing {
 
 /** Has a measure cover all time, or the report's period. A report that has none gets one. */
 export function withAllTime(editing: Editing, item: Item, allTime: boolean): Editing {
-  const { recipe, items } = editing;
-  const step = item.block.step && { ...item.block.step, all_time: allTime || undefined };
+  const { recipe } = editing;
   return {
-    ...editing,
+    ...withStep(editing, item, { all_time: allTime || undefined }),
     recipe: allTime || recipe.period ? recipe : { ...recipe, period: { name: "last_month" } },
-    items: items.with(items.indexOf(item), { ...item, block: { ...item.block, step } }),
   };
 }
 

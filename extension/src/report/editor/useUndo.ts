@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
 
 export interface Undoable<T> {
   value: T;
@@ -14,9 +15,11 @@ interface Version<T> {
   field?: unknown;
 }
 
-/** A value whose changes can be taken back, the latest first. */
-export function useUndo<T>(first: T): Undoable<T> {
-  const latest = useSignal<Version<T>>({ value: first });
+/** A value whose changes can be taken back, the latest first. It may start with one change made. */
+export function useUndo<T>(first: T, changed?: () => T): Undoable<T> {
+  const latest = useSignal<Version<T>>(
+    useMemo(() => (changed ? { value: changed(), earlier: { value: first } } : { value: first }), []),
+  );
   const { value, earlier } = latest.value;
   return {
     value,

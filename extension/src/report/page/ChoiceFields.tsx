@@ -77,7 +77,7 @@ export function ChoiceFields(props: Props) {
 }
 
 /** A list in its own order. It shows a value that is not among the choices, or whose choices have yet to come, as it is. */
-function DropDown(props: FieldProps<string> & { choices?: string[]; optional?: boolean }) {
+export function DropDown(props: FieldProps<string> & { choices?: string[]; optional?: boolean }) {
   const { label, value, onValue, choices = [], optional } = props;
   const id = useId();
   const offered = optional ? ["", ...choices] : choices;

@@ -20,6 +20,7 @@ export interface Prover {
   check(recipe: Recipe): Promise<Check>;
   /** Runs and compares another recipe than the one being edited. */
   compare(recipe: Recipe): Promise<Proof>;
+  witness(): Promise<Witness>;
 }
 
 /** All of a recipe that its figures depend on, so that rewording a sentence does not outdate a check. */
@@ -53,12 +54,16 @@ export function useProof(client: ReportClient, ask: AskForFile, openWitness: () 
 
   useEffect(() => () => void witness.current?.then(({ link }) => link.close()), []);
 
-  async function compare(recipe: Recipe): Promise<Proof> {
-    witness.current ??= openWitness();
-    const before = await witness.current.catch((error) => {
+  function opened(): Promise<Witness> {
+    witness.current ??= openWitness().catch((error) => {
       witness.current = undefined;
       throw error;
     });
+    return witness.current;
+  }
+
+  async function compare(recipe: Recipe): Promise<Proof> {
+    const before = await opened();
     const trial = await openTrial(client, recipe, ask, before);
     return prove(before, trial).finally(() => trial.link.close());
   }
@@ -80,5 +85,5 @@ export function useProof(client: ReportClient, ask: AskForFile, openWitness: () 
     return done;
   }
 
-  return { latest: latest.value, check, compare };
+  return { latest: latest.value, check, compare, witness: opened };
 }

@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals";
-import type { Recipe, Step } from "../../connector/protocol.gen";
+import type { Recipe, RunFilter, Step } from "../../connector/protocol.gen";
 import { originOf, replaysOf } from "../../document/editions";
 import { withURL } from "../../offscreen/files";
 import type { Link } from "../../offscreen/link";
@@ -17,6 +17,7 @@ export interface Witness {
 export interface Trial extends Witness {
   /** The recipe with its text filled in. */
   recipe: Recipe;
+  filters?: RunFilter[];
 }
 
 /** Has a page ask the user for the file that a trial wants. */
@@ -54,8 +55,9 @@ export async function openTrial(
   asked: Recipe,
   ask: AskForFile,
   witness?: Witness,
+  signal?: AbortSignal,
 ): Promise<Trial> {
-  const { investigation, recipe } = await client.try(asked);
+  const { investigation, recipe, filters } = await client.try(asked);
   const link = await openLink(client.connector.connection, investigation.id);
   const unwatch = computed(() => link.thread.value.wantedFile).subscribe(async (wanted) => {
     if (!wanted) return;
@@ -65,9 +67,14 @@ export async function openTrial(
     if (stream) await withURL(stream, (url) => link.giveFile(wanted.step, url));
     else ask(link);
   });
+  // A run that has just ended cannot be stopped, and need not be.
+  const stop = () => void link.stop().catch(() => {});
+  signal?.addEventListener("abort", stop);
   try {
+    signal?.throwIfAborted();
     await link.resume({ grant: false });
     await link.settled();
+    signal?.throwIfAborted();
     const { problem } = link.thread.peek();
     if (problem) throw new Error(problem.message);
   } catch (error) {
@@ -75,8 +82,9 @@ export async function openTrial(
     throw error;
   } finally {
     unwatch();
+    signal?.removeEventListener("abort", stop);
   }
-  return { link, recipe, steps: () => Object.fromEntries(idsOf(recipe).map((id) => [id, id])) };
+  return { link, recipe, filters, steps: () => Object.fromEntries(idsOf(recipe).map((id) => [id, id])) };
 }
 
 /** A replay stores less of a value than its first run did, unless that was sealed too. */

@@ -10,6 +10,7 @@ import type { Edition } from "../../document/editions";
 import { Filler } from "../../document/filler";
 import { HandOver } from "../../handover/HandOver";
 import { Outlet } from "../../handover/outlet";
+import { AddToReport } from "../../report/AddToReport";
 import { More } from "../../ui/More";
 import { Notice } from "../../ui/Notice";
 import { useSelected } from "../../ui/selected";
@@ -34,7 +35,7 @@ export function Answer({
   final,
   scope: { link, tab, panel, canExport, reveal },
   children,
-  more,
+  more: others,
 }: Props) {
   const { answer, editions, superseded } = appearance;
   const [first] = editions;
@@ -52,6 +53,12 @@ export function Answer({
   const medium = useMemo(
     () => ({ controls: { link, canExport, onStep: reveal, onPick } }),
     [link, canExport, reveal, onPick],
+  );
+  const more = (
+    <>
+      <AddToReport connector={panel.connector} doc={doc} />
+      {others}
+    </>
   );
   const dated = doc.steps.length > 0 && (final || latest !== first);
   const toggle = () => {
@@ -98,7 +105,9 @@ export function Answer({
           ) : (
             <>
               {children}
-              {more && <More>{more}</More>}
+              {(others || figuresOf(doc).some(({ kind }) => kind === "table" || kind === "chart")) && (
+                <More>{more}</More>
+              )}
             </>
           )}
         </div>
