@@ -76,7 +76,7 @@ test("a locale, a fiscal year and a week hold in every form", async ({
   await page.screenshot({ path: info.outputPath("report.png") });
   const html = await readFile(await (await download(page, "Download HTML")).path(), "utf8");
   expect(html).toContain('<html lang="de-DE">');
-  expect(plain(html)).toContain(revenue);
+  expect(html.replaceAll("&nbsp;", " ")).toContain(revenue);
 
   connector.configure({ mail: mailbox.config });
   const { mail } = await mailbox.deliver(connector, new URL(page.url()).searchParams.get("id"));
