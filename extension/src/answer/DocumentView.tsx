@@ -1,3 +1,4 @@
+import { useContext } from "preact/hooks";
 import { type Block, bodyOf, figuresOf, inRows, type Result, type RunDocument } from "../document/document";
 import { noticesOf, repeatsTitle } from "../document/wording";
 import { Icon } from "../ui/icons";
@@ -50,10 +51,12 @@ interface Props {
 }
 
 function ResultView({ result, medium }: Props) {
+  // Blocks side by side all have a title, so that they start at one height.
+  const inRow = useContext(InRow) > 1;
   const hooks = medium.controls && { "data-step": result.step, "data-outcome": result.outcome };
   return (
     <section class="result" {...hooks}>
-      <h2 class={repeatsTitle(result) ? "visually-hidden" : undefined}>{result.title}</h2>
+      <h2 class={repeatsTitle(result) && !inRow ? "visually-hidden" : undefined}>{result.title}</h2>
       <ShownView result={result} medium={medium} />
     </section>
   );

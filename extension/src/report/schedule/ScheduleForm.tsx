@@ -5,6 +5,7 @@ import { Button } from "../../ui/Button";
 import { boundTo, CheckField, TextField } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
 import { useLoaded, useTask } from "../../ui/task";
+import { ReportClient } from "../client";
 import { Ties } from "../Flags";
 import { ChoiceFields } from "../page/ChoiceFields";
 import { AlertFields, alertOf, conditionOf } from "./AlertFields";
@@ -52,6 +53,14 @@ export function ScheduleForm({
   const { id } = report.summary;
   const cron = cronOf(rhythm.value);
   const times = useLoaded(async () => (cron ? client.timetable(id, cron) : undefined), [cron]);
+  const { key, keys } = choices.value;
+  const filters = useLoaded(
+    async () =>
+      report.recipe.parameters?.some((one) => one.choices)
+        ? new ReportClient(client.connector).filters(id, { key, keys })
+        : undefined,
+    [key, keys],
+  );
   const cautions = cautionsAbout(choices.value, report, editing?.choices);
   const figures = filler ? watchablesOf(shown, filler) : [];
 
@@ -85,9 +94,11 @@ export function ScheduleForm({
           recipe={report.recipe}
           review={report.review}
           environments={environments}
+          filters={filters.value}
           {...boundTo(choices)}
         />
       </div>
+      {filters.error && <p class="caption">{filters.error}</p>}
       <Ties review={report.review} />
       {cautions.length > 0 && <Notice tone="warning">{cautions.join("\n")}</Notice>}
       {(offer.domains.length > 0 || editing?.to) && (
