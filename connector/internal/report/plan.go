@@ -66,6 +66,7 @@ func (s *Service) planFor(recipe protocol.Recipe, request protocol.NewRun, place
 	plan.Recipe = withPlaceholders(recipe, wordsOf(recipe, s.tenantOf(plan.Start.Sources()), locale), locale)
 	plan.Start.Title, plan.Steps, plan.Notes = plan.Recipe.Title, stepsFor(plan.Recipe, read, locale), periodNotes(plan.Recipe, read)
 	plan.Recipe.Parameters = shownParameters(recipe, read)
+	plan.Notes = append(plan.Notes, filterNotes(plan.Recipe, read)...)
 	return plan, nil
 }
 
