@@ -33,6 +33,8 @@ async function lateOrders(start, chrome) {
   const stack = await start({ orders: 60, provider: "none", environment: { timezone: "Asia/Tokyo" } });
   await stack.panel.send("/sql late = SELECT id FROM orders WHERE settled_at > due_at -- Late orders");
   await stack.panel.send("/js // Count them\n({ late: late.length })");
+  await stack.panel.send("/sql sums = SELECT sum(total) AS worth FROM orders");
+  await stack.panel.send("/cards sums worth money:USD as Order value");
   const page = await openEditor(stack.panel, chrome, "Late orders");
   await save(page);
   return { ...stack, page };
@@ -72,12 +74,19 @@ test("a user schedules an alert, sees its times and outcomes, and mends or remov
   await dialog.getByLabel("Email to").fill("someone@other.test");
   await dialog.getByLabel("Post to finance").check();
   const send = dialog.getByLabel("Send", { exact: true });
-  await send.selectOption({ label: "Only if Late…" });
+  await expect(send.getByRole("option")).toContainText([
+    "Every run",
+    "Order value",
+    "Late orders",
+    "Late…",
+    "typed",
+  ]);
+  await send.selectOption({ label: "Only if Order value…" });
   await dialog.getByLabel("Is", { exact: true }).selectOption("above");
   await dialog.getByLabel("Number").fill("1.000");
   await button(page, "Save schedule").click();
   await expect(dialog.getByRole("alert")).toContainText("“1.000” can be read in two ways");
-  await dialog.getByLabel("Number").fill("0");
+  await dialog.getByLabel("Number").fill("$1,000");
   await dialog.getByLabel("Only when it starts to hold").check();
   await dialog.getByLabel("Keep each run").check();
   await button(page, "Save schedule").click();
@@ -96,15 +105,17 @@ test("a user schedules an alert, sees its times and outcomes, and mends or remov
   }
   await runNow(1, /^Delivered .* by hand/);
   const late = await database.number("SELECT count(*) FROM orders WHERE settled_at > due_at");
-  expect(hook.texts).toEqual([expect.stringContaining(`Late is above 0. It is ${late}.`)]);
-  await expect(dialog).toContainText("only if Late is above 0, when that starts to hold");
+  const worth = await database.number("SELECT sum(total) FROM orders");
+  const shown = worth.toLocaleString("en-US", { style: "currency", currency: "USD" });
+  expect(hook.texts).toEqual([expect.stringContaining(`Order value is above $1,000. It is ${shown}.`)]);
+  await expect(dialog).toContainText("only if Order value is above $1,000, when that starts to hold");
   await expect(runs.getByRole("link", { name: "Open" })).toHaveCount(1);
 
   await button(dialog, "Edit").click();
   await expect(dialog.getByLabel("At", { exact: true })).toHaveValue("17:30");
-  await expect(dialog.getByLabel("Number")).toHaveValue("0");
+  await expect(dialog.getByLabel("Number")).toHaveValue("$1,000");
   await send.selectOption("typed");
-  await expect(dialog.getByLabel("Only if", { exact: true })).toHaveValue("s2.late > 0");
+  await expect(dialog.getByLabel("Only if", { exact: true })).toHaveValue("s4[0].worth > 1000");
   await dialog.getByLabel("Only if", { exact: true }).fill(`s2.late > ${late}`);
   await button(page, "Save schedule").click();
   await runNow(2, /^Not sent: the condition did not hold/);

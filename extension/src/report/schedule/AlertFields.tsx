@@ -1,7 +1,7 @@
 import type { NewSchedule } from "../../connector/protocol.gen";
 import { CheckField, type FieldProps, SelectField, TextField } from "../../ui/fields";
 import type { Watchable } from "./figures";
-import { limitOf } from "./limit";
+import { type Limit, limitOf } from "./limit";
 
 const RELATIONS = {
   "<": "below",
@@ -19,31 +19,36 @@ export interface Alert {
   limit: string;
   typed: string;
   once: boolean;
+  /** While its figure and words stay, so does its number, even if the locale has changed. */
+  saved?: Limit & { path: string };
 }
 
 type Stored = Pick<NewSchedule, "when" | "words" | "once">;
 
 export function alertOf({ when = "", words, once = false }: Stored = {}): Alert {
-  const [, path, is] = /^(.+) ([<>]=?|!?=) \S+$/.exec(when) ?? [];
+  const [, path, is, numeral = ""] = /^(.+) ([<>]=?|!?=) (\S+)$/.exec(when) ?? [];
   const alert: Alert = { is: "<", limit: "", typed: when, once };
   if (!words || !path) return { ...alert, watch: when ? "typed" : undefined };
   const { label, format, limit } = words;
-  return { ...alert, watch: { path, label, format }, is: is as Alert["is"], limit };
+  return {
+    ...alert,
+    watch: { path, label, format },
+    is: is as Alert["is"],
+    limit,
+    saved: { path, numeral, words: limit },
+  };
 }
 
 /** A picked alert is a condition like any typed one, with words to say it in. */
-export function conditionOf(
-  { watch, is, limit, typed, once }: Alert,
-  figures: Watchable[],
-  locale?: string,
-): Stored {
+export function conditionOf({ watch, is, limit, typed, once, saved }: Alert, figures: Watchable[]): Stored {
   if (!watch) return {};
   if (watch === "typed") {
     if (!typed.trim()) throw new Error("Type a condition, or choose to send every run.");
     return { when: typed, once };
   }
   const figure = figures.find(({ path }) => path === watch.path) ?? watch;
-  const { numeral, words } = limitOf(limit, figure, locale);
+  const { numeral, words } =
+    saved?.path === figure.path && saved.words === limit ? saved : limitOf(limit, figure);
   const { path, label, format } = figure;
   return { when: `${path} ${is} ${numeral}`, words: { label, format, limit: words }, once };
 }

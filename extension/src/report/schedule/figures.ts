@@ -1,8 +1,10 @@
 import { totalsOf } from "../../connector/measured";
 import type { Recipe, Step } from "../../connector/protocol.gen";
 import { displays, queries } from "../../connector/tools";
+import { roundingOf } from "../../document/cards";
 import { type Filler, referenceTo } from "../../document/filler";
 import { knownOf } from "../../document/present";
+import { defaultLocale } from "../../values/locale";
 import { type Look, lookOf } from "../../values/looks";
 import type { Path } from "../../values/path";
 import { findReferences } from "../../values/references";
@@ -15,8 +17,9 @@ export interface Watchable {
   path: string;
   label: string;
   format?: string;
-  /** What it is in the run on the page. */
+  /** What it is in the run on the page, and how numbers are written there. */
   shown?: string;
+  locale?: string;
 }
 
 type Place = { path: Path } & Partial<Pick<Look, "label" | "format" | "declared">>;
@@ -40,14 +43,16 @@ export function watchablesOf({ blocks }: Recipe, filler: Filler): Watchable[] {
       const inText = cited.find((one) => one.step === step.id && one.path.join() === path.join())?.format;
       const format =
         [place.format, inText].find((one) => /^(number|money|percent|change|duration)/.test(one ?? "")) ??
+        roundingOf(bare.value) ??
         "number";
       const figure = filler.figure(referenceTo(step.id, path, format));
       const shown = figure.kind === "text" ? figure.text : undefined;
       const namesake = found.find((one) => one.label === label);
       // A card repeats the figure of its query.
       if (namesake && namesake.shown === shown && !displays(step) && isShownBy(step, steps)) continue;
+      const locale = step.conventions?.locale ?? defaultLocale;
       const name = namesake ? `${label} in ${step.title}` : label;
-      found.push({ path: conditionPath(step.id, path), label: name, format, shown });
+      found.push({ path: conditionPath(step.id, path), label: name, format, shown, locale });
     }
   }
   return found;

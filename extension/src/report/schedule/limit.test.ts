@@ -19,7 +19,7 @@ test.each([
   ["0", share, "en-US", "0"],
   ["90 seconds", wait, "en-US", "90"],
 ])("%s is read exactly", (typed, figure, locale, numeral) => {
-  expect(limitOf(typed, figure, locale).numeral).toBe(numeral);
+  expect(limitOf(typed, { ...figure, locale }).numeral).toBe(numeral);
 });
 
 test.each([
@@ -31,6 +31,7 @@ test.each([
   ],
   ["100,000", revenue, "de-DE", "“100,000” can be read in two ways"],
   ["100.000", revenue, "fr-FR", "two ways"],
+  ["100,000", revenue, undefined, "two ways"],
   ["5", share, "en-US", "Type it with %"],
   ["5%", revenue, "en-US", "Type it without %"],
   ["$100", revenue, "en-US", "Revenue is in €"],
@@ -38,7 +39,7 @@ test.each([
   ["5m", wait, "en-US", "not a number of seconds"],
   ["", revenue, "en-US", "Type a number to compare Revenue with"],
 ])("%s is refused by name", (typed, figure, locale, words) => {
-  expect(() => limitOf(typed, figure, locale)).toThrow(words);
+  expect(() => limitOf(typed, { ...figure, locale })).toThrow(words);
 });
 
 test("an amount as a locale writes it reads back as itself", () => {
@@ -47,7 +48,7 @@ test("an amount as a locale writes it reads back as itself", () => {
     for (let round = 0; round < 54; round++) {
       seed = (seed * 48271) % 2147483647;
       const amount = ((seed % 10 ** (1 + (round % 9))) * (seed % 3 ? 1 : -1)) / (round % 2 ? 100 : 1) || 0;
-      expect(limitOf(amount.toLocaleString(locale), revenue, locale).numeral).toBe(String(amount));
+      expect(limitOf(amount.toLocaleString(locale), { ...revenue, locale }).numeral).toBe(String(amount));
     }
   }
 });

@@ -1,16 +1,19 @@
 import { currencyOf, numeralOf, withoutTrailingZeros } from "../../files/parse/numbers";
+import { localeOf } from "../../values/locale";
 import type { Watchable } from "./figures";
+
+/** A number as a condition has it, and as a message says it. */
+export interface Limit {
+  numeral: string;
+  words: string;
+}
 
 const powers: Record<string, number> = { k: 3, thousand: 3, m: 6, million: 6, bn: 9, billion: 9 };
 const power = new RegExp(String.raw`(?<=\d)\s?(${Object.keys(powers).join("|")})\b`, "i");
 
 /** An alert's limit, from a number as people type it. It throws where that could be read in two ways. */
-export function limitOf(
-  typed: string,
-  figure: Watchable,
-  locale = "en-US",
-): { numeral: string; words: string } {
-  const { label, format = "", shown = "" } = figure;
+export function limitOf(typed: string, figure: Watchable): Limit {
+  const { label, format = "", shown = "", locale } = figure;
   const isDuration = format === "duration";
   const text = typed.trim().replace(/\s+/g, " ");
   const bare = isDuration
@@ -26,8 +29,7 @@ export function limitOf(
 
   // Of two readings of one mark, the larger takes it for thousands. That is sure only where the figures are written so.
   const [numeral = "", other] = readings.sort((a, b) => Math.abs(Number(b)) - Math.abs(Number(a)));
-  const group = new Intl.NumberFormat(locale).formatToParts(1e6).find(({ type }) => type === "group");
-  if (other && !(group && text.includes(group.value))) {
+  if (other && !(locale && text.includes(localeOf(locale).number[0]))) {
     const [whole, fraction] = [text.replace(/[.,]/, ""), text.replace(/[.,]\d+/, (part) => `${part}0`)];
     throw new Error(
       `“${text}” can be read in two ways. Type ${whole} for the whole number, or ${fraction} for the fraction.`,
