@@ -98,7 +98,7 @@ function textOf(value: Tagged, look: Look): string {
 }
 
 /** The format for a card's figure that has none, if it has too many decimals to read. It keeps three digits of a small one. */
-function roundingOf(value: Tagged): string | undefined {
+export function roundingOf(value: Tagged): string | undefined {
   const exact = isNumeric(value) ? exactOf(value) : undefined;
   const written = /\.(\d+)$/.exec(plainText(value))?.[1]?.length ?? 0;
   if (!exact || written <= maxOwnPlaces || exact.e < -18) return undefined;

@@ -3,7 +3,7 @@ import { ConnectorError, failureOf } from "../connector/error";
 import type { Event, ReportRun, Session } from "../connector/protocol.gen";
 import { answerDocument } from "../document/answer";
 import type { Fault, RunDocument } from "../document/document";
-import { Filler, referenceTo } from "../document/filler";
+import { Filler } from "../document/filler";
 import { lineageOf } from "../document/lineage";
 import { readValue } from "../document/read";
 import { reportDocument } from "../document/report";
@@ -11,6 +11,7 @@ import { textOf } from "../document/text";
 import { Outlet } from "../handover/outlet";
 import type { Link } from "../offscreen/link";
 import { openLink } from "../offscreen/port-link";
+import { figureText } from "../report/schedule/figures";
 import type { Path } from "../values/path";
 import { eventsOf } from "./events";
 import { giveFiles, type Input } from "./files";
@@ -69,8 +70,8 @@ export class Job {
 
   async show(step: string, path: Path, format: string): Promise<string> {
     const filler = new Filler((await this.#open()).link);
-    const figure = await filler.whole(() => filler.figure(referenceTo(step, path, format || undefined)));
-    if (figure.kind === "text") return figure.text;
+    const text = await filler.whole(() => figureText(filler, step, path, format));
+    if (text) return text;
     throw new ConnectorError(
       "invalid",
       "The alert's figure cannot be shown. Edit the schedule, and pick it again.",

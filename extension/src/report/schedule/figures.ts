@@ -41,12 +41,10 @@ export function watchablesOf({ blocks }: Recipe, filler: Filler): Watchable[] {
       const mayBeNumber = !declared || ["integer", "decimal", "float"].includes(declared.type);
       if (!isNumeric(bare.value) && !(isAbsent(bare.value) && mayBeNumber)) continue;
       const inText = cited.find((one) => one.step === step.id && one.path.join() === path.join())?.format;
-      const format =
-        [place.format, inText].find((one) => /^(number|money|percent|change|duration)/.test(one ?? "")) ??
-        roundingOf(bare.value) ??
-        "number";
-      const figure = filler.figure(referenceTo(step.id, path, format));
-      const shown = figure.kind === "text" ? figure.text : undefined;
+      const format = [place.format, inText].find((one) =>
+        /^(number|money|percent|change|duration)/.test(one ?? ""),
+      );
+      const shown = figureText(filler, step.id, path, format);
       const namesake = found.find((one) => one.label === label);
       // A card repeats the figure of its query.
       if (namesake && namesake.shown === shown && !displays(step) && isShownBy(step, steps)) continue;
@@ -56,6 +54,14 @@ export function watchablesOf({ blocks }: Recipe, filler: Filler): Watchable[] {
     }
   }
   return found;
+}
+
+/** A figure as an alert says it. With no format, it reads as on a card. */
+export function figureText(filler: Filler, step: string, path: Path, format?: string): string | undefined {
+  const bare = filler.figure(referenceTo(step, path));
+  if (bare.kind !== "text") return undefined;
+  const figure = filler.figure(referenceTo(step, path, format || roundingOf(bare.value) || "number"));
+  return figure.kind === "text" ? figure.text : undefined;
 }
 
 function isShownBy({ args: { dataset } }: Step, steps: Step[]): boolean {
