@@ -67,7 +67,7 @@ export function ScheduleForm({
   function submit(event: Event) {
     event.preventDefault();
     saving.run(async () => {
-      const condition = conditionOf(alert.value, figures, filler?.thread.investigation.conventions?.locale);
+      const condition = conditionOf(alert.value, figures);
       const recipients = { to: [to.value], webhooks: webhooks.value };
       const schedule = {
         report: id,
