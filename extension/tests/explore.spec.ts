@@ -183,6 +183,15 @@ test("a metric's bar or cell leads to the approved table's rows, and to a questi
   await panel.send("/chart months stacked_bar period revenue by channel");
   const [[second]] = await ask(`SELECT channel ${inMonth(3)} GROUP BY 1 ORDER BY sum(total) LIMIT 1`);
   const stacked = await revenue(`${inMonth(3)} AND channel = '${second}'`);
+  await panel.send("/measure both = revenue by region, channel every month in 2025-03-01..2025-03-31");
+  await panel.send("/table both revenue sum pivot region, channel by period of revenue");
+  const north = await revenue(`${inMonth(3)} AND region = 'North'`);
+  const subtotal = panel.step("s10").locator("tr.subtotal", { hasText: "North" }).getByRole("button").first();
+  await expect(subtotal).toHaveText(euros(north[0][1]));
+  await expect(panel.step("s10").locator("tfoot")).toContainText(euros(after));
+  await subtotal.click();
+  await expectRows(page, "Adds to revenue", north);
+  await page.keyboard.press("Escape");
   const viewer = await chrome.opens("chart.html", () => button(panel.step("s8"), "Full size").click());
   await pressColour(viewer.locator("canvas"), ORANGE);
   await expectRows(viewer, "Adds to revenue", stacked);

@@ -22,7 +22,7 @@ var sealedTableFixes = map[protocol.TableFault]string{
 	protocol.TableFaultSeveralRows:     "Cards show one row, and this dataset has several. Compute the totals as one row, or use a table.",
 	protocol.TableFaultTooWide:         "The pivot would have too many columns. Swap its rows and columns, or group them.",
 	protocol.TableFaultMixedCurrencies: "A total would add amounts in several currencies. Keep to one, convert them, or pivot by the currency.",
-	protocol.TableFaultMeasureTotal:    "A table of a measure shows only the measure's own totals. Measure with total, give only metrics a sum, and use no pivot.",
+	protocol.TableFaultMeasureTotal:    "A table of a measure shows only the measure's own totals. Measure with total, give only metrics a sum, and pivot only plain sums.",
 }
 
 // table releases that a table or cards were made, or why not. Its cells and totals never leave the browser.

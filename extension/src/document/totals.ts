@@ -32,7 +32,7 @@ export function totalRows(looks: Look[], step: Step | undefined, known: Known): 
   const layout = step && known.results[step.id]?.layout;
   const measure = measureOf(step, known.steps) ?? known.steps.find(({ id }) => id === layout?.measure);
   const added = layout?.totals;
-  if (!measure) return added && [{ cells: added }];
+  if (!measure || step?.args.pivot) return added && [{ cells: added }];
   if (!looks.some(({ total }) => total)) return undefined;
   const rows = totalsOf(measure, known.results)?.map((row): TotalRow => {
     const cell = (column: string) => walk(row, [column]) ?? null;

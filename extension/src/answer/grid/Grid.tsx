@@ -84,8 +84,10 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
     // A subtotal means nothing away from its own rows.
     const isMoved = way.value || sort || found.search?.trim() || found.filters?.length;
     const rows = { ...found, without: isMoved ? whole.subtotals : undefined };
-    const step = stepOf(source, link.thread.peek().steps);
-    return way.value ? { sort, group: groupingOf(way.value, whole, rows, step) } : { ...rows, sort };
+    const { steps } = link.thread.peek();
+    return way.value
+      ? { sort, group: groupingOf(way.value, whole, rows, stepOf(source, steps), steps) }
+      : { ...rows, sort };
   }, [chosen.value, way.value]);
   const offset = blockOf(span.value.first);
   const loaded = useLoaded(

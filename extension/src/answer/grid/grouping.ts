@@ -1,3 +1,4 @@
+import { whyNotAdded } from "../../connector/measured";
 import type { Step } from "../../connector/protocol.gen";
 import type { Presented } from "../../document/present";
 import { type Look, lookOf } from "../../values/looks";
@@ -22,13 +23,16 @@ export function groupingOf(
   { by, grain }: Choice,
   { looks, columns, unsummed }: Presented,
   of: Selection,
-  step?: Step,
+  step: Step | undefined,
+  steps: Step[],
 ): Grouping {
   const { adds = [], per = [] } = step?.measured ?? {};
   const apart = per.filter((column) => columns.includes(column));
   const isSummed = ({ column, holds, declared, format = "", total }: Look) =>
     holds === "amounts" &&
     !unsummed?.includes(column) &&
+    // A snippet may have handed a measure's groups on under their own name.
+    !steps.some((earlier) => whyNotAdded(earlier, column)) &&
     (declared?.format
       ? adds.includes(column) && apart.length === per.length
       : total !== "mean" && !/^(percent|change)/.test(format));

@@ -1,8 +1,9 @@
 import { Fault } from "../../charts/chart";
 import { drawChart } from "../../charts/draw";
-import { kindOf, measureOf, whyNotAdded } from "../../connector/measured";
+import { kindOf, measureOf } from "../../connector/measured";
 import type { RenderChartArgs, Step } from "../../connector/protocol.gen";
-import type { Sandbox } from "../../sandbox/sandbox";
+import type { Workspace } from "../workspace";
+import { refusalToAdd } from "./render-table";
 import type { Runner } from "./runner";
 
 export const renderChart: Runner<RenderChartArgs> = async (args, { step }, workspace) => {
@@ -19,7 +20,7 @@ export const renderChart: Runner<RenderChartArgs> = async (args, { step }, works
   const { result, chart } = await drawChart(
     { args: { ...args, ...formats }, title, conventions, typed, xName },
     (names) => sandbox.columns(args.dataset, names),
-    () => checkAddsUp(args, step, sandbox),
+    () => checkAddsUp(args, step, workspace),
   );
   workspace.update({ of: step.id, result: { chart, blank: !chart && !result.fault, error: result.message } });
   return { outcome: result.fault ? "failed" : "ok", chart: result };
@@ -28,22 +29,21 @@ export const renderChart: Runner<RenderChartArgs> = async (args, { step }, works
 async function checkAddsUp(
   { dataset, y = [] }: RenderChartArgs,
   step: Step,
-  sandbox: Sandbox,
+  workspace: Workspace,
 ): Promise<void> {
-  const refuse = (problem: string, fix = "") => {
-    throw new Fault("wrong_for_chart", problem, fix);
+  const refuse = (message: string) => {
+    throw new Fault("wrong_for_chart", message, "");
   };
-  const per = step.measured?.per ?? [];
-  for (const [column, cells] of Object.entries((await sandbox.columns(dataset, per))?.values ?? {})) {
-    if (cells.some((cell) => JSON.stringify(cell) !== JSON.stringify(cells[0])))
-      refuse(`These figures are never added across ${column}.`, "Measure one with where.");
-  }
-  for (const column of y) {
-    const reason = whyNotAdded(step, column);
-    if (reason) refuse(reason, "Use a bar chart, or draw the sums that it is made from.");
-    // The sandbox refuses a sum of several currencies.
-    await sandbox.sum({ dataset }, column).catch((error: Error) => refuse(error.message));
-  }
+  const refusal = await refusalToAdd(
+    y,
+    step,
+    workspace,
+    () => "Use a bar chart, or measure what does add up.",
+  );
+  if (refusal) refuse(refusal);
+  // The sandbox refuses a sum of several currencies.
+  for (const column of y)
+    await workspace.sandbox.sum({ dataset }, column).catch(({ message }: Error) => refuse(message));
 }
 
 /** The format that a measure gives to all the columns on one axis, if they share one. */

@@ -1,8 +1,8 @@
 import { metricOf, takesTotal, totalsOf, whyNotAdded } from "../../connector/measured";
-import type { RenderTableArgs, Step, TableColumn, TableFault } from "../../connector/protocol.gen";
+import type { RenderTableArgs, Step, TableFault } from "../../connector/protocol.gen";
 import type { TableReport } from "../../sandbox/messages";
 import { namesCurrency } from "../../values/conventions";
-import type { Layout } from "../../values/table";
+import { type Layout, sideOf } from "../../values/table";
 import type { LiveThread } from "../link";
 import type { Workspace } from "../workspace";
 import { measureBehind, measuresBefore } from "./measure-behind";
@@ -21,7 +21,12 @@ export const renderTable: Runner<RenderTableArgs> = async (args, { step }, works
   const message =
     measure && step.measured
       ? refusalOfTotals(args, measure, thread)
-      : await refusalToAdd(added, step, workspace);
+      : await refusalToAdd(
+          added.map(({ column }) => column),
+          step,
+          workspace,
+          (column) => `Show the rows as they were measured, with total, or leave the total of ${column} out.`,
+        );
   if (message) return refused(step, "measure_total", message, workspace);
 
   const columns = args.columns?.map((one) => (own.includes(one) ? { ...one, total: undefined } : one));
@@ -49,12 +54,17 @@ export function shown(step: Step, made: TableReport, more: Partial<Layout>, work
 }
 
 /** After a snippet, a column with a metric's name may still hold its groups. This goes by names, so it only refuses. */
-async function refusalToAdd(columns: TableColumn[], step: Step, { thread, sandbox }: Workspace) {
+export async function refusalToAdd(
+  columns: string[],
+  step: Step,
+  { thread, sandbox }: Workspace,
+  fixOf: (column: string) => string,
+) {
   const { dataset = "", pivot } = step.args;
-  for (const { column } of columns) {
+  for (const column of columns) {
     const measure = measuresBefore(step, thread.steps).find((one) => metricOf(one, column));
     if (!measure) continue;
-    const fix = `Show the rows as they were measured, with total, or leave the total of ${column} out.`;
+    const fix = fixOf(column);
     const reason = whyNotAdded(measure, column);
     if (reason) return `${reason} ${fix}`;
     const per = measure.measured?.per ?? [];
@@ -62,7 +72,7 @@ async function refusalToAdd(columns: TableColumn[], step: Step, { thread, sandbo
     for (const name of found?.length ? per : []) {
       const values = new Set(found?.values[name]?.map((cell) => JSON.stringify(cell)));
       // A pivot by currency has a total for each, and none across them.
-      const isApart = namesCurrency(name) && (name === pivot?.rows || name === pivot?.columns);
+      const isApart = namesCurrency(name) && pivot && [...sideOf(pivot), pivot.columns].includes(name);
       if (values.size !== 1 && !isApart)
         return `${column} is never added across ${name}, and ${dataset} is not kept to one. ${fix}`;
     }
@@ -77,8 +87,14 @@ function refusalOfTotals(
 ): string | undefined {
   const totalled = columns.filter(({ total }) => total);
   if (totalled.length === 0) return undefined;
-  if (pivot)
-    return `A measure's groups are never added up, so a pivot of ${dataset} has no totals. Leave the total out, or the pivot.`;
+  if (pivot) {
+    const addsUp =
+      !whyNotAdded(measure, pivot.value) && !measure.measured?.per && totalled[0]?.total === "sum";
+    const reason = "Only a plain sum or count that is not kept per a column can be added up";
+    return addsUp
+      ? undefined
+      : `${reason}, so a pivot of ${dataset} has no totals. Leave the total out, or the pivot.`;
+  }
   for (const { column, total } of totalled) {
     if (!takesTotal(column, measure)) return `The measure has no total of ${column}. Leave that total out.`;
     if (total === "mean")

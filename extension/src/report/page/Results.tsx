@@ -44,7 +44,7 @@ function AskAbout({ doc: { title, facts, investigation } }: { doc: RunDocument }
   const period = facts.find(([name]) => name === "Period")?.[1];
   const words = `About the report “${title}”${period ? ` for ${period}` : ""}:`;
   return (
-    <div class="row">
+    <div class="ask-about">
       <Button look="small" onClick={() => askInPanel(words, sourcesOf(investigation))}>
         Ask about this report
       </Button>
