@@ -45,7 +45,7 @@ func (s *Service) History(ctx context.Context, who access.Identity, search, afte
 
 // Thread reads a whole investigation. A turn that nobody is driving any more is ended first.
 func (s *Service) Thread(ctx context.Context, who access.Identity, id string) (protocol.Thread, error) {
-	investigation, err := s.reach(ctx, who, id)
+	investigation, err := s.Reach(ctx, who, id)
 	if err != nil {
 		return protocol.Thread{}, err
 	}
@@ -71,13 +71,8 @@ func (s *Service) Thread(ctx context.Context, who access.Identity, id string) (p
 	return threadOf(investigation, entries, steps), err
 }
 
-// Reach is reach, for the services that build on this one.
+// Reach reads an investigation that is who's own, or is shared with them.
 func (s *Service) Reach(ctx context.Context, who access.Identity, id string) (store.Investigation, error) {
-	return s.reach(ctx, who, id)
-}
-
-// reach reads an investigation that is who's own, or is shared with them.
-func (s *Service) reach(ctx context.Context, who access.Identity, id string) (store.Investigation, error) {
 	investigation, err := s.Store.Investigation(ctx, id)
 	switch {
 	case errors.Is(err, store.ErrNotFound):

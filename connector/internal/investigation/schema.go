@@ -52,7 +52,7 @@ func (t *turn) readSchema(ctx context.Context) record {
 
 // Schema is what the agent was told of the database with the latest question.
 func (s *Service) Schema(ctx context.Context, who access.Identity, id string) (protocol.SentSchema, error) {
-	investigation, err := s.reach(ctx, who, id)
+	investigation, err := s.Reach(ctx, who, id)
 	if investigation.SchemaBytes == 0 {
 		return protocol.SentSchema{}, err
 	}

@@ -66,7 +66,7 @@ func messageParts(messages []protocol.AgentMessage) (parts []protocol.SentPart) 
 // Sent is all that has gone to an agent from an investigation, and what is stored for one but has not.
 func (s *Service) Sent(ctx context.Context, who access.Identity, id string) (protocol.SentAccount, error) {
 	account := protocol.SentAccount{NotSent: []protocol.SentPart{}}
-	investigation, err := s.reach(ctx, who, id)
+	investigation, err := s.Reach(ctx, who, id)
 	if err != nil {
 		return account, err
 	}

@@ -21,7 +21,7 @@ var (
 // Sharing says who may read an investigation of who's, and who else could.
 func (s *Service) Sharing(ctx context.Context, who access.Identity, id string) (protocol.Sharing, error) {
 	sharing := protocol.Sharing{Eligible: []string{}}
-	investigation, err := s.reach(ctx, who, id)
+	investigation, err := s.Reach(ctx, who, id)
 	switch {
 	case err != nil:
 		return sharing, err
@@ -101,7 +101,7 @@ func (s *Service) Run(ctx context.Context, who access.Identity, id string) (run 
 // Copy gives who an investigation of their own that carries on from this one.
 // Their run of a shared one becomes that copy, and so keeps its sandbox, unless it lacks what the owner has added.
 func (s *Service) Copy(ctx context.Context, who access.Identity, id string) (made protocol.Investigation, _ error) {
-	if run, err := s.reach(ctx, who, id); err != nil {
+	if run, err := s.Reach(ctx, who, id); err != nil {
 		return made, err
 	} else if run.Shared != nil {
 		if behind, err := s.isBehind(ctx, run); err != nil {

@@ -57,7 +57,7 @@ func (s *Service) SettingFor(ctx context.Context, who access.Identity, driver pr
 
 // FirstSchema reads the schema for an investigation that has had none, and returns the change that stores it. Otherwise that is nil.
 func (s *Service) FirstSchema(ctx context.Context, who access.Identity, id string) (func(*store.Change) error, error) {
-	investigation, err := s.reach(ctx, who, id)
+	investigation, err := s.Reach(ctx, who, id)
 	if err != nil || investigation.Schema.String() != "" {
 		return nil, err
 	}
