@@ -4,6 +4,8 @@ package protocol
 type QueryCheck struct {
 	Code CheckCode `json:"code"`
 	Text string    `json:"text"`
+	// Column is the one for which a curator may turn it off, if there is one. The model is not given it.
+	Column string `json:"column,omitempty"`
 }
 
 // CheckCode is a kind of mistake.
@@ -19,3 +21,22 @@ const (
 	CheckIntegerDivision CheckCode = "integer_division"
 	CheckBypassed        CheckCode = "bypassed"
 )
+
+// ColumnChecks are those that can be about one column.
+var ColumnChecks = []CheckCode{CheckRepeatedRows, CheckLeftIn, CheckMixedUnits, CheckNotInNull, CheckLastDay, CheckIntegerDivision}
+
+// MaxExemptions bounds an environment's.
+const MaxExemptions = 1000
+
+// Exemption turns a check off for one column, as in orders.deleted_at.
+type Exemption struct {
+	Code   CheckCode `json:"code"`
+	Column string    `json:"column"`
+}
+
+// ExemptionChange is the body of PATCH /v1/exemptions, by which a curator turns a check off, or on again.
+type ExemptionChange struct {
+	Environment string    `json:"environment"`
+	Exemption   Exemption `json:"exemption"`
+	Off         bool      `json:"off"`
+}

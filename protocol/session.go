@@ -58,6 +58,9 @@ type Environment struct {
 	Catalog    bool     `json:"catalog"`
 	DefaultKey string   `json:"default_key,omitempty"`
 	Keys       []string `json:"keys,omitempty"`
+	// Curator says that this pairing curates it, and Feedback counts the answers that wait for them there.
+	Curator  bool `json:"curator,omitempty"`
+	Feedback int  `json:"feedback,omitempty"`
 }
 
 // Example is the demo's worked example: a question, and the typed steps that answer it.

@@ -30,7 +30,7 @@ var layers = [][]string{
 	{"access"},
 	{"definition"},
 	{"investigation"},
-	{"report", "headless", "outside"},
+	{"report", "headless", "outside", "feedback"},
 	{"kept"},
 	{"mcp", "schedule", "eval", "admin/service"},
 	{"api", "admin/health", "admin/setup"},

@@ -90,7 +90,11 @@ func exportDefinitionsCommand(g *globals, asJSON *bool) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return config.WriteDefinitions(cmd.OutOrStdout(), shared, tests)
+				off, err := records.Exemptions(cmd.Context(), name)
+				if err != nil {
+					return err
+				}
+				return config.WriteDefinitions(cmd.OutOrStdout(), shared, tests, off)
 			})
 		},
 	}

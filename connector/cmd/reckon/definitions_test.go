@@ -61,16 +61,18 @@ func TestAnExportImportsWithNoChange(t *testing.T) {
 		const tests = "[tests.'How  much?']\nmeasure = '/measure revenue'\n[tests.'How many?']\nsql = 'SELECT 2'\nperiod = 'last_month'\n"
 		out, _ = m.run(importing(tests))
 		require.Equal(t, "added    test How much?\nadded    test How many?\nAdded: 2. Changed: 0. Removed: 0. Unchanged: 0.\n", out)
+		out, _ = m.run(importing("[unchecked]\nleft_in = ['Orders.void', 'orders.void']"))
+		require.Contains(t, out, "added    unchecked left_in orders.void\nAdded: 1.")
 		exported, _ = m.run("definitions export")
 		out, _ = m.run(importing(strings.Replace(exported, "SELECT 2", "SELECT 3", 1)) + " --prune")
-		require.Equal(t, "changed  test How many?\nAdded: 0. Changed: 1. Removed: 0. Unchanged: 7.\n", out)
+		require.Equal(t, "changed  test How many?\nAdded: 0. Changed: 1. Removed: 0. Unchanged: 8.\n", out)
 
 		const less = "[tables.sales]\nsql = 'SELECT id FROM orders'\n"
 		m.requireFails(importing(less), "tables.big: this approved definition is not in the file, which would break it")
 		m.requireFails(importing("[tables.big]\nsql = 'SELECT * FROM sales'")+" --prune", "line 1: tables.big: it rests on sales, which --prune would remove")
 		m.requireFails(importing("")+" --prune", "would remove them all")
 		out, _ = m.run(importing(less) + " --prune")
-		require.Contains(t, out, "Added: 0. Changed: 1. Removed: 7.")
+		require.Contains(t, out, "Added: 0. Changed: 1. Removed: 8.")
 		out, _ = m.run("definitions list")
 		require.Contains(t, out, "table sales")
 	})
@@ -79,6 +81,8 @@ func TestAnExportImportsWithNoChange(t *testing.T) {
 func TestAMistakeInAFileNamesItsLineAndImportsNothing(t *testing.T) {
 	m, importing := withOrders(t, testdb.SQLite(t))
 	for added, says := range map[string]string{
+		"[unchecked]\nleft_in = ['void']":                        `line 20: unchecked.left_in: "void" is not a column`,
+		"[unchecked]\nleftin = ['a.b']":                          `line 20: unchecked.leftin is not a known key. The nearest is "left_in"`,
 		"[tests.'Why?']\nperiod = 'last_month'":                  "line 19: tests.Why?: give either the sql or the measure",
 		"[tests.'Why?']\nmeasure = 'revenue by'":                 "line 19: tests.Why?: Write /measure and the metrics",
 		"[tests.'/sql 1']\nsql = 'SELECT 1'":                     "line 19: tests./sql 1: write the question as you would ask",

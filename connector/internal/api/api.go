@@ -14,6 +14,7 @@ import (
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/definition"
+	"reckon/connector/internal/feedback"
 	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/kept"
 	"reckon/connector/internal/mcp"
@@ -35,6 +36,7 @@ type Server struct {
 	Schedules      *schedule.Service
 	Kept           *kept.Service
 	Definitions    definition.Service
+	Feedback       feedback.Service
 	// Ready says why the connector cannot take work, or returns nil.
 	Ready func(context.Context) error
 	// Health reports on the given environments.
@@ -103,6 +105,7 @@ func (s *Server) router() (*mux.Router, http.Handler) {
 	s.scheduleRoutes(handle)
 	s.keptRoutes(handle, one)
 	s.definitionRoutes(handle)
+	s.feedbackRoutes(handle, one)
 	s.mcpRoutes(handle)
 
 	admitted := s.admit(router)

@@ -27,6 +27,13 @@ func (s *Server) session(c *call) error {
 			"replay", "definitions", "sockets", "tables", "chart_formats", "hand_over", "sharing", "environments", "files", "schedules", "sent", "terms",
 		},
 	}
+	for i, environment := range session.Environments {
+		waiting, err := s.Feedback.Waiting(c.ctx, c.who, environment.Name)
+		if err != nil {
+			return err
+		}
+		session.Environments[i].Curator, session.Environments[i].Feedback = c.who.MayCurate(environment.Name), len(waiting)
+	}
 	if s.Investigations.Agent != nil {
 		session.Model = s.Investigations.Agent.Name()
 	}

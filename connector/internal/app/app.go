@@ -16,6 +16,7 @@ import (
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/environment"
 	"reckon/connector/internal/definition"
+	"reckon/connector/internal/feedback"
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/investigation"
 	"reckon/connector/internal/kept"
@@ -117,7 +118,8 @@ func (a *App) server() *api.Server {
 	server := &api.Server{
 		Config: a.Config, Auth: a.Auth, Investigations: a.Investigations, Definitions: a.Definitions,
 		Reports: a.Reports, MCP: a.MCP, Schedules: a.Schedules, Kept: a.Kept, Example: a.Example,
-		Ready: a.Store.Check, Health: a.sharedHealth(), Metrics: a.metrics, Log: a.log, Sockets: &a.sockets,
+		Feedback: feedback.Service{Store: a.Store, Investigations: a.Investigations},
+		Ready:    a.Store.Check, Health: a.sharedHealth(), Metrics: a.metrics, Log: a.log, Sockets: &a.sockets,
 	}
 	if a.certificate != nil {
 		server.Certificate = a.certificate.Leaf

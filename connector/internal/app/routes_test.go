@@ -111,6 +111,16 @@ var routeTable = []struct {
 	{"GET /v1/kept/$KEPT", "", ownerOnly(200)},
 	{"DELETE /v1/kept/$KEPT", "", ownerOnly(204)},
 
+	// What a curator may do with feedback is in feedback_test.go.
+	{"GET /v1/investigations/$DONE/feedback", "", ownerOnly(200)},
+	{"POST /v1/investigations/$DONE/feedback", `{"seq":1}`, ownerOnly(400)},
+	{"POST /v1/investigations/$DONE/feedback/1/shares", "", paired(404)},
+	{"DELETE /v1/investigations/$DONE/feedback/1", "", paired(404)},
+	{"GET /v1/curation?environment=shop", "", inShop(200)},
+	{"POST /v1/test-questions", `{"environment":"shop","question":"Why?","sql":"SELECT 1"}`, inShop(204)},
+	{"DELETE /v1/test-questions/1?environment=shop", "", inShop(404)},
+	{"PATCH /v1/exemptions", `{"environment":"shop","exemption":{"code":"left_in","column":"a.b"},"off":true}`, inShop(204)},
+
 	{"GET /v1/definitions?environment=shop", "", inShop(200)},
 	{"POST /v1/definitions", table, inShop(200)},
 	{"POST /v1/definitions", `{"id":"$DEFINITION",` + table[1:], answers{400, 404, 403, 401, 401}},
@@ -255,7 +265,7 @@ func TestTheTableHasEveryRoute(t *testing.T) {
 	routes := newFixture(t, testdb.SQLite(t)).app.server().Routes()
 	require.Contains(t, routes, "POST /mcp")
 	for _, route := range routes {
-		pattern := regexp.MustCompile("^" + variable.ReplaceAllLiteralString(route, `(\$[A-Z]+|s1|reports)`) + `(\?|$)`)
+		pattern := regexp.MustCompile("^" + variable.ReplaceAllLiteralString(route, `(\$[A-Z]+|s?1|reports)`) + `(\?|$)`)
 		found := false
 		for _, c := range routeTable {
 			found = found || pattern.MatchString(c.route)

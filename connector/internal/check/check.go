@@ -30,6 +30,8 @@ type Schema struct {
 	Table func(name string) *database.Table
 	// Replaced names the approved table that is to be read in place of a real one, by that one's name in lower case.
 	Replaced map[string]string
+	// Exempt are the checks that a curator has turned off.
+	Exempt []protocol.Exemption
 }
 
 // Suspect reads one statement. If its rows are kept, something else may count them.
@@ -69,13 +71,25 @@ func (s Schema) Suspect(sql string, rowsAreKept bool) []Suspicion {
 	return r.found
 }
 
-func (r *reader) suspect(code protocol.CheckCode, probe, format string, args ...any) {
-	check := protocol.QueryCheck{Code: code, Text: fmt.Sprintf(format, args...)}
-	if !slices.ContainsFunc(r.found, func(other Suspicion) bool {
-		return other.QueryCheck == check && (other.Probe == "" || other.Probe == probe)
+// suspect takes the label of the column that the check is about, if there is one.
+func (r *reader) suspect(code protocol.CheckCode, column, probe, format string, args ...any) {
+	check := protocol.QueryCheck{Code: code, Text: fmt.Sprintf(format, args...), Column: strings.ToLower(column)}
+	isOff := slices.Contains(r.Exempt, protocol.Exemption{Code: code, Column: check.Column})
+	if !isOff && !slices.ContainsFunc(r.found, func(other Suspicion) bool {
+		return other.Text == check.Text && (other.Probe == "" || other.Probe == probe)
 	}) {
 		r.found = append(r.found, Suspicion{check, probe})
 	}
+}
+
+// labelOf names the first of some columns that comes straight from a table.
+func labelOf(columns []column) string {
+	for _, c := range columns {
+		if t, name := c.origin(); t != nil {
+			return t.label(name)
+		}
+	}
+	return ""
 }
 
 func (r *reader) tired() bool {
@@ -95,7 +109,8 @@ func (r *reader) bypassed() {
 	read = slices.Compact(read)
 	for _, name := range read {
 		if approved := r.Replaced[name]; approved != "" && !slices.Contains(read, approved) {
-			r.suspect(protocol.CheckBypassed, "", "This reads %s, and so may count rows that the team leaves out. Read the approved table %s instead.", name, approved)
+			r.suspect(protocol.CheckBypassed, "", "",
+				"This reads %s, and so may count rows that the team leaves out. Read the approved table %s instead.", name, approved)
 		}
 	}
 }

@@ -17,7 +17,8 @@ func (b *block) notInNull(ts terms, at int) {
 	q := b.subqueries[list.Start]
 	if q == nil || !isQuery(list.Inside) {
 		if slices.ContainsFunc(terms(list.Inside).split(","), func(member terms) bool { return len(member) == 1 && member[0].Is("null") }) {
-			b.suspect(protocol.CheckNotInNull, "", "NOT IN has a null in its list, so it holds for no row. Take the null out, and test for it with IS NULL.")
+			b.suspect(protocol.CheckNotInNull, "", "",
+				"NOT IN has a null in its list, so it holds for no row. Take the null out, and test for it with IS NULL.")
 		}
 		return
 	}
@@ -32,7 +33,7 @@ func (b *block) notInNull(ts terms, at int) {
 		// Any condition on the column, other than an IS NULL, leaves its nulls out.
 		tested := slices.ContainsFunc(inner.conditions, func(ts terms) bool { return slices.Contains(inner.columnsIn(ts), c) && ts.index("or") < 0 })
 		if t, name := c.origin(); t != nil && t.columns[name].Nullable && !tested {
-			b.suspect(protocol.CheckNotInNull, inner.probe([]string{c.sql() + " IS NULL"}, nil, ""),
+			b.suspect(protocol.CheckNotInNull, t.label(name), inner.probe([]string{c.sql() + " IS NULL"}, nil, ""),
 				"%s holds a null, so NOT IN holds for no row. Use NOT EXISTS, or leave the nulls out.", t.label(name))
 		}
 	}
@@ -93,5 +94,6 @@ func (b *block) lastDay(ts terms, at int) {
 	default:
 		return
 	}
-	b.suspect(protocol.CheckLastDay, probe, "%s has a time of day, so this leaves out the last day after midnight. Write < the day after, such as :until.", t.label(name))
+	b.suspect(protocol.CheckLastDay, t.label(name), probe,
+		"%s has a time of day, so this leaves out the last day after midnight. Write < the day after, such as :until.", t.label(name))
 }

@@ -30,7 +30,8 @@ func (b *block) integerDivision(ts terms, at int) {
 	if start >= at || b.widthOf(ts[start:at]) == notWhole || b.widthOf(divisor) == notWhole || b.isBucket(ts, at, end) {
 		return
 	}
-	b.suspect(protocol.CheckIntegerDivision, "", "%.120s divides whole numbers, so the fraction is dropped. Multiply by 1.0 first.",
+	b.suspect(protocol.CheckIntegerDivision, labelOf(b.columnsIn(ts[start:at])), "",
+		"%.120s divides whole numbers, so the fraction is dropped. Multiply by 1.0 first.",
 		strings.Join(strings.Fields(b.text(ts[start:end])), " "))
 }
 

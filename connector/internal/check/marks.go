@@ -92,7 +92,7 @@ func (t tally) leftIn() {
 	for _, k := range t.kinOf(t.counted(), 2) {
 		for _, name := range k.names {
 			if meaning, isSet := markOf(k.columns[name]); meaning != "" && (k.steps < 2 || meaning == "test") && !t.mentions(name) {
-				t.suspect(protocol.CheckLeftIn, t.probe([]string{k.read(name) + isSet}, nil, ""),
+				t.suspect(protocol.CheckLeftIn, k.label(name), t.probe([]string{k.read(name) + isSet}, nil, ""),
 					"This counts rows that %s marks as %s. Leave them out, or group by that column.", k.label(name), meaning)
 			}
 		}
@@ -126,7 +126,7 @@ func (t tally) mixedUnits() {
 				continue
 			}
 			if !t.mentions(name, "in", "not", "is", "<", "!") {
-				t.suspect(protocol.CheckMixedUnits, t.probe(nil, t.withinSQL(), "count(DISTINCT "+k.read(name)+") > 1"),
+				t.suspect(protocol.CheckMixedUnits, k.label(name), t.probe(nil, t.withinSQL(), "count(DISTINCT "+k.read(name)+") > 1"),
 					"This adds amounts that have different values of %s. Group by it, keep to one, or convert them first.", k.label(name))
 			}
 			return

@@ -33,7 +33,8 @@ func (t tally) repeatedRows() {
 	if t.function == "count" || t.amounts == nil {
 		fix = "Count its distinct keys, or use EXISTS in place of the join."
 	}
-	t.suspect(protocol.CheckRepeatedRows, probe, "A row of %s is counted once for each row of %s that it joins. %s", counted[0].title(), repeater.title(), fix)
+	t.suspect(protocol.CheckRepeatedRows, labelOf(t.amounts), probe,
+		"A row of %s is counted once for each row of %s that it joins. %s", counted[0].title(), repeater.title(), fix)
 }
 
 // meantByCount goes by the name of a count(*), which is right for the finest of the joined tables and for no other.

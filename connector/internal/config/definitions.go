@@ -14,13 +14,14 @@ import (
 // maxDefinitionsFileBytes holds as many definitions as an environment can, each as long as it can be.
 const maxDefinitionsFileBytes = 20_000_000
 
-// DefinitionsFile is a team's words, tables, metrics and test questions, as they are kept in TOML.
+// DefinitionsFile is a team's words, tables, metrics, test questions and exemptions, as they are kept in TOML.
 type DefinitionsFile struct {
 	Words []string
 	// Named are the tables and metrics.
-	Named []protocol.Definition
-	Tests []protocol.TestQuestion
-	doc   *document
+	Named      []protocol.Definition
+	Tests      []protocol.TestQuestion
+	Exemptions []protocol.Exemption
+	doc        *document
 }
 
 // ReadDefinitions checks the form of a file, and not what it says. The path is only for its mistakes.
@@ -57,6 +58,12 @@ func ReadDefinitions(path string, file io.Reader) (DefinitionsFile, error) {
 			Question: question, SQL: t.verbatim("sql"), Measure: t.verbatim("measure"), Period: t.verbatim("period"), Key: t.verbatim("tenant"),
 		})
 	})
+	unchecked := top.section("unchecked")
+	for _, code := range protocol.ColumnChecks {
+		for _, column := range unchecked.verbatimList(string(code)) {
+			f.Exemptions = append(f.Exemptions, protocol.Exemption{Code: code, Column: column})
+		}
+	}
 	return f, f.doc.finish()
 }
 
@@ -110,7 +117,7 @@ func (t *table) verbatimList(key string) (texts []string) {
 }
 
 // WriteDefinitions writes what ReadDefinitions reads, in an order that keeps a diff small.
-func WriteDefinitions(w io.Writer, definitions []protocol.Definition, tests []protocol.TestQuestion) error {
+func WriteDefinitions(w io.Writer, definitions []protocol.Definition, tests []protocol.TestQuestion, off []protocol.Exemption) error {
 	type section struct {
 		About    string          `toml:"about,omitempty"`
 		SQL      string          `toml:"sql,omitempty,multiline"`
@@ -127,11 +134,15 @@ func WriteDefinitions(w io.Writer, definitions []protocol.Definition, tests []pr
 		Tenant   string          `toml:"tenant,omitempty"`
 	}
 	file := struct {
-		Words   []string           `toml:"words,omitempty,multiline"`
-		Tables  map[string]section `toml:"tables,omitempty"`
-		Metrics map[string]section `toml:"metrics,omitempty"`
-		Tests   map[string]section `toml:"tests,omitempty"`
-	}{Tables: map[string]section{}, Metrics: map[string]section{}, Tests: map[string]section{}}
+		Words   []string            `toml:"words,omitempty,multiline"`
+		Tables  map[string]section  `toml:"tables,omitempty"`
+		Metrics map[string]section  `toml:"metrics,omitempty"`
+		Tests   map[string]section  `toml:"tests,omitempty"`
+		Off     map[string][]string `toml:"unchecked,omitempty"`
+	}{Tables: map[string]section{}, Metrics: map[string]section{}, Tests: map[string]section{}, Off: map[string][]string{}}
+	for _, e := range off {
+		file.Off[string(e.Code)] = append(file.Off[string(e.Code)], e.Column)
+	}
 	for _, q := range tests {
 		file.Tests[q.Question] = section{SQL: q.SQL, Measure: q.Measure, Period: q.Period, Tenant: q.Key}
 	}

@@ -27,10 +27,11 @@ func TestDefinitionsReadBackAsTheyWereWritten(t *testing.T) {
 			{Name: "revenue", Text: text(), Metric: &protocol.Metric{Table: text(), Value: text(), Format: "money", Per: []string{text()}}},
 		}
 		tests := []protocol.TestQuestion{{Question: text(), SQL: text(), Measure: text(), Period: text(), Key: text()}}
+		off := []protocol.Exemption{{Code: protocol.CheckLeftIn, Column: text()}}
 		var written strings.Builder
-		require.NoError(t, WriteDefinitions(&written, append(named, protocol.Definition{Text: word}), tests))
+		require.NoError(t, WriteDefinitions(&written, append(named, protocol.Definition{Text: word}), tests, off))
 		read, err := ReadDefinitions("shop.toml", strings.NewReader(written.String()))
 		require.NoError(t, err, written.String())
-		require.Equal(t, []any{[]string{word}, named, tests}, []any{read.Words, read.Named, read.Tests}, written.String())
+		require.Equal(t, []any{[]string{word}, named, tests, off}, []any{read.Words, read.Named, read.Tests, read.Exemptions}, written.String())
 	}
 }

@@ -59,6 +59,13 @@ func (s Service) checkMayUse(who access.Identity, environment string) error {
 	return nil
 }
 
+func (s Service) checkCurator(who access.Identity, environment string) error {
+	if err := s.checkMayUse(who, environment); err != nil || who.MayCurate(environment) {
+		return err
+	}
+	return errNotCurator
+}
+
 // Change shares a word, stops sharing any definition, or proposes a word.
 func (s Service) Change(ctx context.Context, who access.Identity, id string, change protocol.DefinitionChange) error {
 	return s.revise(ctx, who, id, func(r store.Revision, found protocol.Definition) error {

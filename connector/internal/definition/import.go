@@ -50,12 +50,12 @@ func (s Service) Import(ctx context.Context, text io.Reader, request Import) (Im
 	if err != nil {
 		return Imported{}, err
 	}
-	if request.Prune && len(file.Words)+len(file.Named)+len(file.Tests) == 0 {
+	if request.Prune && len(file.Words)+len(file.Named)+len(file.Tests)+len(file.Exemptions) == 0 {
 		return Imported{}, fmt.Errorf("%s has no definitions, so --prune would remove them all; check that it is the right file", request.Path)
 	}
 	before := metric.CatalogOf(shared...)
 	words, named := wordsOf(file), b.namedOf(file, before)
-	tests := testsOf(file, s.Config.Environments[request.Environment])
+	tests, exemptions := testsOf(file, s.Config.Environments[request.Environment]), exemptionsOf(file)
 	kept := maps.Clone(before)
 	if request.Prune {
 		prune(file, kept, named)
@@ -79,6 +79,9 @@ func (s Service) Import(ctx context.Context, text io.Reader, request Import) (Im
 			return err
 		}
 		if err := b.importTests(r, tests, request.Prune, &done); err != nil {
+			return err
+		}
+		if err := b.importExemptions(r, exemptions, request.Prune, &done); err != nil {
 			return err
 		}
 		return b.shareWords(r, words, request.Prune, &done)

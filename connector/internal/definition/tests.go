@@ -1,6 +1,8 @@
 package definition
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"reckon/connector/internal/access"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
@@ -17,6 +20,75 @@ var errTooManyTests = protocol.Problemf(protocol.ProblemTooLarge,
 	"An environment can have %d test questions. Remove some first.", protocol.MaxTestQuestions)
 
 var periodForm = regexp.MustCompile(`^(?:\w*|[\d-]+\.\.[\d-]+)$`)
+
+// Curation has an environment's test questions and exemptions, for a curator.
+func (s Service) Curation(ctx context.Context, who access.Identity, environment string) (curation protocol.Curation, err error) {
+	if err := s.checkCurator(who, environment); err != nil {
+		return curation, err
+	}
+	if curation.Tests, err = s.Store.TestQuestions(ctx, environment); err != nil {
+		return curation, err
+	}
+	curation.Tests = slices.DeleteFunc(curation.Tests, func(q protocol.TestQuestion) bool { return !s.maySee(who, q) })
+	curation.Exemptions, err = s.Store.Exemptions(ctx, environment)
+	return curation, err
+}
+
+// maySee keeps a question about one tenant from the curators of others.
+func (s Service) maySee(who access.Identity, q protocol.TestQuestion) bool {
+	environment := s.Config.Environments[q.Environment]
+	return environment.Resolver == "" || who.MayUseKey(environment, cmp.Or(q.Key, environment.ResolveKey))
+}
+
+// SaveTest adds a test question, or replaces the one with its ID.
+func (s Service) SaveTest(ctx context.Context, who access.Identity, q protocol.TestQuestion) error {
+	return s.reviseTest(ctx, who, q.Environment, q.ID, func(r store.Revision, _ protocol.TestQuestion, others []protocol.TestQuestion) error {
+		q, err := checkedTest(q, s.Config.Environments[q.Environment])
+		if err != nil {
+			return mendable(err)
+		}
+		if _, _, err := s.Choose(who, q.Environment, q.Key); err != nil {
+			return err
+		}
+		switch {
+		case slices.ContainsFunc(others, asking(q.Question)):
+			return protocol.Problemf(protocol.ProblemConflict, "Another test asks the same question. Edit that one, or reword this.")
+		case len(others) >= protocol.MaxTestQuestions:
+			return errTooManyTests
+		}
+		return r.PutTest(q)
+	})
+}
+
+// RemoveTest deletes one.
+func (s Service) RemoveTest(ctx context.Context, who access.Identity, environment, id string) error {
+	return s.reviseTest(ctx, who, environment, id, func(r store.Revision, old protocol.TestQuestion, _ []protocol.TestQuestion) error {
+		return r.RemoveTest(old)
+	})
+}
+
+// reviseTest is a transaction on the test question with an ID or, with none, on a new one.
+func (s Service) reviseTest(ctx context.Context, who access.Identity, environment, id string,
+	change func(r store.Revision, old protocol.TestQuestion, others []protocol.TestQuestion) error,
+) error {
+	if err := s.checkCurator(who, environment); err != nil {
+		return err
+	}
+	return s.Store.Revise(ctx, who.User, func(r store.Revision) error {
+		all, err := r.TestQuestions(environment)
+		at := slices.IndexFunc(all, func(q protocol.TestQuestion) bool { return q.ID == id && s.maySee(who, q) })
+		switch {
+		case err != nil:
+			return err
+		case id == "":
+			return change(r, protocol.TestQuestion{}, all)
+		case at < 0:
+			return protocol.Problemf(protocol.ProblemNotFound, "There is no such test question. It may have been removed.")
+		}
+		old := all[at]
+		return change(r, old, slices.Delete(all, at, at+1))
+	})
+}
 
 // checkedTest tidies a test question, and checks its form. It is not run, since it may name a metric that is yet to be approved.
 func checkedTest(q protocol.TestQuestion, environment config.Environment) (protocol.TestQuestion, error) {

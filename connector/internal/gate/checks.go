@@ -20,7 +20,8 @@ type Check struct {
 // could settle, whichever way they did, since that follows from names and keys.
 func (g Gate) checks(all []Check) (released, withheld, unsettled []protocol.QueryCheck) {
 	add := func(list *[]protocol.QueryCheck, check Check) {
-		if len(*list) < maxChecks && !slices.Contains(*list, check.QueryCheck) {
+		isSaid := slices.ContainsFunc(*list, func(other protocol.QueryCheck) bool { return other.Text == check.Text })
+		if len(*list) < maxChecks && !isSaid {
 			*list = append(*list, check.QueryCheck)
 		}
 	}
@@ -36,4 +37,13 @@ func (g Gate) checks(all []Check) (released, withheld, unsettled []protocol.Quer
 		}
 	}
 	return released, withheld, unsettled
+}
+
+// withoutColumns leaves out what only a curator needs.
+func withoutColumns(checks []protocol.QueryCheck) []protocol.QueryCheck {
+	checks = slices.Clone(checks)
+	for i := range checks {
+		checks[i].Column = ""
+	}
+	return checks
 }

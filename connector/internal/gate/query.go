@@ -35,10 +35,10 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.
 	}
 	checks, withheldChecks, unsettled := g.checks(call.Checks)
 	if checks != nil {
-		receipt.set("checks", checks)
+		receipt.set("checks", withoutColumns(checks))
 	}
 	if unsettled != nil {
-		receipt.set("possible_checks", unsettled)
+		receipt.set("possible_checks", withoutColumns(unsettled))
 	}
 	private := g.Private.of(g.SQL, result)
 	released, withheld := g.notes(result.Notes, private)

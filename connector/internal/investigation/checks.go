@@ -34,6 +34,9 @@ func (r *stepRun) check(ctx context.Context, params map[string]any) (checks []ga
 		}
 		return r.Databases.Table(limited, r.source.Environment, r.source.Key, name)
 	}}
+	if schema.Exempt, err = r.Store.Exemptions(ctx, r.source.Environment); err != nil {
+		return nil, err
+	}
 	for _, definition := range approved {
 		if definition.Table != nil {
 			for _, name := range definition.Table.Replaces {

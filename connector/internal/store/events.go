@@ -10,7 +10,7 @@ var AuditEvents = []AuditEvent{
 	AuditDefinitionKept, AuditDefinitionShared, AuditDefinitionRemoved,
 	AuditChoices,
 	AuditStepCheck, AuditDefinitionProposed, AuditDefinitionTried, AuditDefinitionApproved, AuditDefinitionWithdrawn,
-	AuditTestSaved, AuditTestRemoved,
+	AuditTestSaved, AuditTestRemoved, AuditCheckOff, AuditCheckOn, AuditFeedbackGiven, AuditFeedbackOpened, AuditFeedbackDismissed,
 	AuditCode, AuditPaired, AuditRevoked,
 	AuditSignedIn, AuditEnrolled, AuditScopeSet, AuditAdmitted, AuditErased, AuditTransferred,
 	AuditScheduleSaved, AuditScheduleRemoved, AuditScheduleStopped, AuditScheduleDelivery,

@@ -46,6 +46,12 @@ func (c *Change) Share(user string, shared bool) error {
 	if changed, err := c.tx.exec(statement, user, c.ID); changed == 0 {
 		return err
 	}
+	if !shared {
+		// Or a curator could open it again.
+		if _, err := c.tx.exec(`UPDATE feedback SET shared = FALSE WHERE investigation_id = ?`, c.ID); err != nil {
+			return err
+		}
+	}
 	if err := c.tx.get(&c.SharedWith, `SELECT count(*) FROM shares WHERE investigation_id = ?`, c.ID); err != nil {
 		return err
 	}

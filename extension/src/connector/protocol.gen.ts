@@ -238,6 +238,42 @@ export interface DefinitionChange {
   proposed?: boolean;
 }
 
+/** MaxCommentLength is in characters. */
+export const MaxCommentLength = 1000;
+
+/** MaxWaitingFeedback bounds what one user has before an environment's curators. */
+export const MaxWaitingFeedback = 100;
+
+/** Feedback is what the owner of an investigation says of one answer. It never goes to the model.
+ * POST /v1/investigations/{id}/feedback replaces any that the answer has, and GET lists them. */
+export interface Feedback {
+  /** Seq is the answer's entry. */
+  seq: number;
+  right: boolean;
+  comment?: string;
+  /** Shared lets a curator open the investigation. */
+  shared?: boolean;
+}
+
+/** FeedbackItem waits for a curator: an answer that is wrong, or that has a comment. */
+export interface FeedbackItem {
+  feedback: Feedback;
+  investigation: string;
+  user: string;
+  at: string;
+  /** Sources are the investigation's. The first is the one whose curators get it. */
+  sources: Source[];
+  /** Asked has the question and the answer's last SQL, only if the investigation is shared. */
+  asked?: TestQuestion;
+}
+
+/** Curation answers GET /v1/curation?environment=, for a curator. It leaves out the tenants that their pairing does not allow. */
+export interface Curation {
+  feedback: FeedbackItem[];
+  tests: TestQuestion[];
+  exemptions: Exemption[];
+}
+
 /** Format says how a value is shown, in a reference, a table or a chart. It never changes the value. */
 export type Format = string;
 
@@ -622,10 +658,27 @@ export interface Problem {
 export interface QueryCheck {
   code: CheckCode;
   text: string;
+  /** Column is the one for which a curator may turn it off, if there is one. The model is not given it. */
+  column?: string;
 }
 
 /** CheckCode is a kind of mistake. */
 export type CheckCode = "repeated_rows" | "left_in" | "mixed_units" | "not_in_null" | "last_day" | "integer_division" | "bypassed";
+
+export const MaxExemptions = 1000;
+
+/** Exemption turns a check off for one column, as in orders.deleted_at. */
+export interface Exemption {
+  code: CheckCode;
+  column: string;
+}
+
+/** ExemptionChange is the body of PATCH /v1/exemptions, by which a curator turns a check off, or on again. */
+export interface ExemptionChange {
+  environment: string;
+  exemption: Exemption;
+  off: boolean;
+}
 
 export const RecipeVersion = 5;
 
@@ -1160,6 +1213,9 @@ export interface Environment {
   catalog: boolean;
   default_key?: string;
   keys?: string[];
+  /** Curator says that this pairing curates it, and Feedback counts the answers that wait for them there. */
+  curator?: boolean;
+  feedback?: number;
 }
 
 /** Example is the demo's worked example: a question, and the typed steps that answer it. */

@@ -24,6 +24,11 @@ export function Shell({ panel }: { panel: Panel }) {
   const failure = panel.failure.value;
   const screen = screens.find((candidate) => candidate.view === view);
   const title = screen?.label ?? (tab.link.value ? tab.title.value : "Reckon");
+  const waiting = panel.session.value.environments.reduce((sum, { feedback = 0 }) => sum + feedback, 0);
+  const badge = waiting > 0 && {
+    "data-count": waiting > 9 ? "9+" : waiting,
+    "aria-description": `${waiting} ${waiting === 1 ? "answer has" : "answers have"} feedback`,
+  };
   const heading = useRef<HTMLHeadingElement>(null);
 
   useEffect(() => {
@@ -52,6 +57,7 @@ export function Shell({ panel }: { panel: Panel }) {
                 label={item.label}
                 {...(item.view === "history" && unreadBadge(panel))}
                 aria-current={item === screen && "page"}
+                {...(item.view === "definitions" && badge)}
                 onClick={() => panel.show(item.view)}
               />
             ))}

@@ -9,7 +9,7 @@ interface Props {
   context: Context;
 }
 
-function useQuestion() {
+export function useQuestion() {
   const asking = useSignal(false);
   const set = (value: boolean) => () => {
     asking.value = value;

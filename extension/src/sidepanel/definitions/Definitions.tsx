@@ -1,14 +1,17 @@
 import { batch, useSignal } from "@preact/signals";
+import type { Curation } from "../../connector/protocol.gen";
 import { defaultKey } from "../../connector/tenant";
+import { Button } from "../../ui/Button";
 import { EnvironmentField } from "../../ui/DestinationFields";
 import { Notice } from "../../ui/Notice";
 import { useLoaded } from "../../ui/task";
 import type { Panel } from "../panel";
-import type { Context, Outcome } from "./context";
+import type { Context, Outcome, TestDraft } from "./context";
 import { Editor } from "./Editor";
 import { List } from "./List";
 import { OutcomeNotice } from "./OutcomeNotice";
 import { Page } from "./Page";
+import { TestForm } from "./TestForm";
 import "./definitions.css";
 
 /** An environment's metrics, tables and words: the list, one of them, or the form that is being written. */
@@ -20,12 +23,15 @@ export function Definitions({ panel }: { panel: Panel }) {
   const changes = useSignal(0);
   const search = useSignal("");
   const shownID = useSignal<string>();
+  const test = useSignal<TestDraft>();
   const outcome = useSignal<Outcome>();
   const name = form?.environment ?? source.value.environment;
-  const { value, error, loading } = useLoaded(
-    async () => ({ ...(await panel.connector.definitions(name)), name }),
-    [name, changes.value],
-  );
+  const { value, error, loading } = useLoaded(async () => {
+    const listed = await panel.connector.definitions(name);
+    const route = `/v1/curation?${new URLSearchParams({ environment: name })}`;
+    const curation = listed.curator ? await panel.connector.request<Curation>("GET", route) : undefined;
+    return { ...listed, curation, name };
+  }, [name, changes.value]);
   const loaded = value?.name === name ? value : undefined;
   const named = (wanted: string) => environments.find((environment) => environment.name === wanted);
 
@@ -42,6 +48,9 @@ export function Definitions({ panel }: { panel: Panel }) {
     show(definition) {
       shownID.value = definition?.id;
       outcome.value = undefined;
+    },
+    editTest(draft) {
+      test.value = draft;
     },
     async change(work) {
       try {
@@ -68,6 +77,8 @@ export function Definitions({ panel }: { panel: Panel }) {
       {error && <Notice tone="danger">{error}</Notice>}
       {form ? (
         <Editor form={form} context={context} />
+      ) : test.value ? (
+        <TestForm draft={test.value} context={context} />
       ) : shown ? (
         <Page key={shown.id} definition={shown} context={context} />
       ) : (
@@ -75,8 +86,21 @@ export function Definitions({ panel }: { panel: Panel }) {
           {environments.length > 1 && (
             <EnvironmentField environments={environments} value={name} onValue={choose} />
           )}
+          {environments.map(
+            ({ name: other, feedback }) =>
+              feedback &&
+              other !== name && (
+                <div class="row">
+                  <Button look="small" onClick={() => choose(other)}>
+                    Feedback in {other}: {feedback}
+                  </Button>
+                </div>
+              ),
+          )}
           {outcome.value && <OutcomeNotice outcome={outcome.value} settled={!loading} context={context} />}
-          {loaded && <List search={search} notes={loaded.notes} context={context} />}
+          {loaded && (
+            <List search={search} notes={loaded.notes} curation={loaded.curation} context={context} />
+          )}
         </>
       )}
     </div>

@@ -117,12 +117,15 @@ export function FormFields({ form, onChange, all, tried, schema }: Props) {
   );
 }
 
-function AreaField({ label, value, onValue, hint }: FieldProps<string> & { hint: string }) {
+type AreaProps = FieldProps<string> & { hint: string; autofocus?: boolean; maxLength?: number };
+
+export function AreaField({ label, value, onValue, hint, ...rest }: AreaProps) {
   const id = useId();
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <textarea
+        {...rest}
         id={id}
         aria-describedby={`${id}-hint`}
         value={value}

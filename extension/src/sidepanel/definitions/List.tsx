@@ -1,11 +1,12 @@
 import { type Signal, useSignal } from "@preact/signals";
-import { type Definition, DraftCommand, RememberCommand } from "../../connector/protocol.gen";
+import type { ComponentType } from "preact";
+import { type Curation, type Definition, DraftCommand, RememberCommand } from "../../connector/protocol.gen";
 import { addressed } from "../../connector/typed";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/icons";
 import { formatCount } from "../../values/words";
-import type { Tab } from "../tab";
-import type { Context } from "./context";
+import { ExemptionRow, FeedbackRow, TestRow } from "./Curation";
+import { type Context, newTab } from "./context";
 import { newForm } from "./form";
 import { kindOf, matching, standingOf, waiting } from "./listing";
 import { Tenant } from "./Trial";
@@ -18,10 +19,12 @@ const firstShown = 30;
 interface Props {
   search: Signal<string>;
   notes?: string;
+  /** Only a curator has it. */
+  curation?: Curation;
   context: Context;
 }
 
-export function List({ search, notes, context }: Props) {
+export function List({ search, notes, curation, context }: Props) {
   const { panel, source, all } = context;
   const searchable = all.length > few;
   const found = searchable ? matching(search.value, all) : all;
@@ -45,6 +48,7 @@ export function List({ search, notes, context }: Props) {
 
   return (
     <>
+      <Section title="Feedback" items={curation?.feedback} Item={FeedbackRow} context={context} />
       {!all.some(({ name }) => name) && <Start context={context} />}
       {all.length > 0 && (
         <p class="muted">What the team's figures and words mean. They go to the model as they were typed.</p>
@@ -61,6 +65,17 @@ export function List({ search, notes, context }: Props) {
         <Button look="small" icon="plus" onClick={addWord}>
           New word
         </Button>
+        {curation && (
+          <Button
+            look="small"
+            icon="plus"
+            onClick={() =>
+              context.editTest({ environment: source.environment, key: source.key, question: "" })
+            }
+          >
+            New test question
+          </Button>
+        )}
       </div>
       {searchable && (
         <search class="search">
@@ -82,10 +97,17 @@ export function List({ search, notes, context }: Props) {
           <p>Nothing matches “{search.value.trim()}”.</p>
         </div>
       )}
-      <Section title="Waiting for approval" items={[...pending]} context={context} />
-      <Section title="Metrics" items={settled("metric")} context={context} />
-      <Section title="Tables" items={settled("table")} context={context} />
-      <Section title="Words" items={settled("word")} context={context} />
+      <Section title="Waiting for approval" items={[...pending]} Item={Listed} context={context} />
+      <Section title="Metrics" items={settled("metric")} Item={Listed} context={context} />
+      <Section title="Tables" items={settled("table")} Item={Listed} context={context} />
+      <Section title="Words" items={settled("word")} Item={Listed} context={context} />
+      <Section title="Test questions" items={curation?.tests} Item={TestRow} context={context} />
+      <Section
+        title="Checks that are off"
+        items={curation?.exemptions}
+        Item={ExemptionRow}
+        context={context}
+      />
       {notes && (
         <section>
           <h2>The administrator's notes</h2>
@@ -94,14 +116,6 @@ export function List({ search, notes, context }: Props) {
       )}
     </>
   );
-}
-
-/** A new investigation of this environment alone, if there is room for one. */
-function newTab({ panel, source }: Context): Tab | undefined {
-  panel.startNew();
-  if (panel.failure.value) return undefined;
-  panel.active.value.choose({ key: undefined, ...source, others: [] });
-  return panel.active.value;
 }
 
 function Start({ context }: { context: Context }) {
@@ -136,7 +150,14 @@ function Start({ context }: { context: Context }) {
   );
 }
 
-function Section({ title, items, context }: { title: string; items: Definition[]; context: Context }) {
+interface SectionProps<T> {
+  title: string;
+  items?: T[];
+  Item: ComponentType<{ item: T; context: Context }>;
+  context: Context;
+}
+
+function Section<T extends object>({ title, items = [], Item, context }: SectionProps<T>) {
   const whole = useSignal(false);
   if (items.length === 0) return null;
   const shown = whole.value ? items : items.slice(0, firstShown);
@@ -146,10 +167,9 @@ function Section({ title, items, context }: { title: string; items: Definition[]
         {title} <span class="caption definition-count">{formatCount(items.length)}</span>
       </h2>
       <ul class="card" aria-label={title}>
-        {shown.map((definition) => {
-          const Item = definition.name ? Named : Word;
-          return <Item key={definition.id} definition={definition} context={context} />;
-        })}
+        {shown.map((item) => (
+          <Item key={keyOf(item)} item={item} context={context} />
+        ))}
       </ul>
       {shown.length < items.length && (
         <Button
@@ -163,6 +183,16 @@ function Section({ title, items, context }: { title: string; items: Definition[]
       )}
     </section>
   );
+}
+
+/** Feedback and an exemption have no ID. */
+function keyOf(item: object): unknown {
+  return "id" in item ? item.id : JSON.stringify(item);
+}
+
+function Listed({ item, context }: { item: Definition; context: Context }) {
+  const Item = item.name ? Named : Word;
+  return <Item definition={item} context={context} />;
 }
 
 function Named({ definition, context }: { definition: Definition; context: Context }) {

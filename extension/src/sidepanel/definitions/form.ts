@@ -91,7 +91,7 @@ const oneAggregate =
  * metric, and anything else as a table. The usual condition on the period goes, since whoever uses a definition gives that.
  */
 export function formOfQuery(
-  { title, title_template, args, header, definitions }: Step,
+  { title, title_template, args, header, definitions }: Pick<Step, "title" | "args"> & Partial<Step>,
   source: Source,
 ): Form {
   const query = args.sql ?? "";

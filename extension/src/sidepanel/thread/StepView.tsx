@@ -121,7 +121,7 @@ export function StepView(props: StepProps & { shows: "all" | "output" | "nothing
           This is computed from a doubtful query. {doubts}
         </p>
       )}
-      <StepNotes step={step} result={result} />
+      <StepNotes step={step} result={result} scope={scope} />
       {step.outcome === "ok" && <StepOutput {...props} result={result} />}
       {open.value && shows === "all" && <StepDetails step={step} result={result} scope={scope} />}
     </div>

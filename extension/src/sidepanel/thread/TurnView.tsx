@@ -6,6 +6,7 @@ import { findReferences } from "../../values/references";
 import { counted, formatCount, formatMoment } from "../../values/words";
 import { Trouble } from "../Trouble";
 import { Answer } from "./Answer";
+import { Feedback } from "./Feedback";
 import type { Outline } from "./outline";
 import { StepList } from "./StepList";
 import type { Scope } from "./scope";
@@ -22,17 +23,17 @@ export function TurnView({ turn, outline, scope }: Props) {
   const { seq, blocks, answer, usage } = turn;
   const fold = useFold(turn, outline, scope);
   const answersAt = (seq: number, final: boolean) =>
-    outline.appearances
-      .get(seq)
-      ?.map((appearance) => (
-        <Answer
-          key={appearance.answer.seq}
-          appearance={appearance}
-          final={final}
-          scope={scope}
-          more={usage?.input || usage?.output ? <Tokens usage={usage} /> : undefined}
-        />
-      ));
+    outline.appearances.get(seq)?.map((appearance) => (
+      <Answer
+        key={appearance.answer.seq}
+        appearance={appearance}
+        final={final}
+        scope={scope}
+        more={usage?.input || usage?.output ? <Tokens usage={usage} /> : undefined}
+      >
+        <Feedback seq={appearance.answer.seq} scope={scope} />
+      </Answer>
+    ));
   const lastReply = blocks.findLast((block) => "entry" in block && block.entry.kind === "reply");
 
   function view(block: Block) {
