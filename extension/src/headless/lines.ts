@@ -16,7 +16,12 @@ export function linesOf({ blocks }: RunDocument): Part[][] {
   const lines: Part[][] = [[]];
   const add = (part: Part) => lines.at(-1)?.push(part);
   function addFigure(figure?: Figure): void {
-    if (figure?.kind === "table") {
+    if (figure?.kind === "table" && figure.cards) {
+      lines.push(
+        ...figure.cards.items.map(({ label, text, value }) => [{ text: label }, { text, value }]),
+        [],
+      );
+    } else if (figure?.kind === "table") {
       const { rows, looks } = figure.table;
       for (const row of rows)
         lines.push(
