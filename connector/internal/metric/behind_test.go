@@ -58,7 +58,7 @@ func (s *shop) requireRowsBehindFiguresGiveThem() {
 			var got cells
 			sql, _, err := catalog.Expand(listing.SQL)
 			require.NoError(s, err)
-			_, err = s.DB.Query(s.Context(), database.Query{SQL: sql, Params: Params(protocol.MeasureArgs{Where: listing.Where})}, &got)
+			_, err = s.DB.Query(s.Context(), database.Query{SQL: sql, Params: Params(protocol.Args{Where: listing.Where})}, &got)
 			require.NoError(s, err, listing.SQL)
 			require.NotContains(s, listing.SQL, "Brien")
 			for _, row := range got.rows {
