@@ -54,7 +54,7 @@ test("a step can be typed again", () => {
 });
 
 test("commands are offered until one is whole", () => {
-  expect(["", "/", "/c", "/js ", "a"].map((draft) => completions(draft).length)).toEqual([0, 6, 1, 0, 0]);
+  expect(["", "/", "/c", "/js ", "a"].map((draft) => completions(draft).length)).toEqual([0, 7, 2, 0, 0]);
   expect(["/js", "/js\n1", "/json "].map((draft) => commandOf(draft)?.name)).toEqual([
     undefined,
     "/js",
