@@ -164,7 +164,7 @@ function Code(props: Props) {
           Try it
         </Button>
         <span class="caption">
-          It reads the period as <code>{isSQL ? "at >= :from AND at < :until" : "params.from"}</code>.
+          Read the period as <code>{isSQL ? "at >= :from AND at < :until" : "params.from"}</code>.
         </span>
       </div>
       {expected && (expected.failed || expected.columns) && (

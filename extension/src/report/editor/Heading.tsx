@@ -18,6 +18,7 @@ export function Heading({ desk, usesPeriod, onRun }: Props) {
   const { editing, recipe, preview, sheet, update } = desk;
   const { title, environment, period, parameters = [] } = recipe;
   const filters = pageFiltersOf(recipe);
+  const lacksFile = preview.doc?.steps.some(({ args, outcome }) => args.file && outcome !== "ok");
 
   function field(filter: Parameter) {
     const { name, label = name, value } = filter;
@@ -75,7 +76,7 @@ export function Heading({ desk, usesPeriod, onRun }: Props) {
           </Button>
           {recipe.blocks.some(({ step }) => step) && (
             <Button look="quiet" icon={preview.busy ? "spinner" : "refresh"} onClick={onRun}>
-              Refresh
+              {lacksFile ? "Choose its file" : "Refresh"}
             </Button>
           )}
         </div>

@@ -71,16 +71,17 @@ export function usePreview(
 
   /** A step that fails may have others skipped, so without it they must run again. */
   function isStale(): boolean {
-    if (!accepted || held || !latest.current || latest.error) return false;
+    if (!accepted) return false;
     const { work: done = [], clean } = started.current ?? {};
     const work = workOf(accepted.recipe);
     return new Set([...done, ...work]).size > (clean ? done.length : Math.min(done.length, work.length));
   }
 
   const stale = isStale();
+  const isDue = stale && !held && latest.current && !latest.error;
   useEffect(() => {
-    if (stale && accepted) void run(accepted.recipe);
-  }, [stale, accepted]);
+    if (isDue && accepted) void run(accepted.recipe);
+  }, [isDue, accepted]);
   useEffect(
     () => () => {
       started.current?.request.abort();
@@ -96,7 +97,7 @@ export function usePreview(
     proseKeys: accepted?.keys.filter((_, at) => accepted.filled.blocks[at]?.text) ?? [],
     medium: useMemo(() => ({ controls: trial && { link: trial.link, canExport: false } }), [trial]),
     trial,
-    busy: running || stale || !latest.current,
+    busy: running || isDue || !latest.current,
     isOld: running || stale || Boolean(latest.error ?? error),
     error: latest.error ?? error,
     runAgain: (ask) => void run(recipe, ask),
