@@ -148,4 +148,4 @@ type Export struct {
 }
 
 // ExportFormats are the ways in which rows leave the extension.
-var ExportFormats = []string{"csv", "html", "xlsx", "clipboard", "print", "pdf", "email", "webhook"}
+var ExportFormats = []string{"csv", "html", "xlsx", "clipboard", "print", "pdf", "email", "webhook", "page"}

@@ -68,6 +68,14 @@ const (
 	PeriodCustom PeriodName = "custom"
 )
 
+// NamedPeriods are all but PeriodCustom, in the order of a list.
+var NamedPeriods = []PeriodName{
+	PeriodToday, PeriodYesterday, PeriodLast7Days, PeriodLast30Days, PeriodLast90Days,
+	PeriodThisWeek, PeriodLastWeek, PeriodThisMonth, PeriodLastMonth, PeriodThisQuarter, PeriodLastQuarter,
+	PeriodThisYear, PeriodLastYear, PeriodLast12Months,
+	PeriodThisFiscalQuarter, PeriodLastFiscalQuarter, PeriodThisFiscalYear, PeriodLastFiscalYear,
+}
+
 // IsFiscal says that it follows the fiscal year.
 func (n PeriodName) IsFiscal() bool { return strings.Contains(string(n), "_fiscal_") }
 
@@ -100,10 +108,7 @@ func (*Period) offeredAs() []*jsonschema.Schema {
 		return &jsonschema.Schema{Type: "string", Description: description}
 	}
 	return []*jsonschema.Schema{
-		{Type: "string", Enum: enumOf(PeriodToday, PeriodYesterday, PeriodLast7Days, PeriodLast30Days, PeriodLast90Days,
-			PeriodThisWeek, PeriodLastWeek, PeriodThisMonth, PeriodLastMonth, PeriodThisQuarter, PeriodLastQuarter,
-			PeriodThisYear, PeriodLastYear, PeriodLast12Months,
-			PeriodThisFiscalQuarter, PeriodLastFiscalQuarter, PeriodThisFiscalYear, PeriodLastFiscalYear)},
+		{Type: "string", Enum: enumOf(NamedPeriods...)},
 		{Type: "object", Required: []string{"from", "to"}, Properties: map[string]*jsonschema.Schema{
 			"from": day("The first day, as 2025-03-01."), "to": day("The last day."),
 		}},

@@ -20,6 +20,7 @@ const (
 	ProblemInvalid         ProblemCode = "invalid"
 	ProblemUnauthorized    ProblemCode = "unauthorized"
 	ProblemForbidden       ProblemCode = "forbidden"
+	ProblemReader          ProblemCode = "reader"
 	ProblemNotFound        ProblemCode = "not_found"
 	ProblemBusy            ProblemCode = "busy"
 	ProblemConflict        ProblemCode = "conflict"

@@ -26,3 +26,9 @@ type SharingChange struct {
 // LinkPath starts the address of a page that hands a browser over to the extension:
 // /open/investigations/{id} or /open/reports/{id}. The page holds nothing of either, and needs no token.
 const LinkPath = "/open/"
+
+// ReadersPath lists the shared reports, and ReadersPath + "/ID" is one as a web page.
+const ReadersPath = "/r"
+
+// ReadersRedirectPath is where the sign-in provider sends a reader back.
+const ReadersRedirectPath = "/r/sign-in/finish"

@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"investigation"},
 	{"report", "headless", "outside", "feedback"},
 	{"kept"},
-	{"mcp", "schedule", "eval", "admin/service"},
+	{"mcp", "schedule", "eval", "readers", "admin/service"},
 	{"api", "admin/health", "admin/setup"},
 	{"app"},
 	{"launch"},

@@ -163,6 +163,9 @@ func printAuditRecord(w io.Writer, record store.AuditRecord, released bool) erro
 		if record.Scope.Curator {
 			field("curator", true)
 		}
+		if record.Scope.Reader {
+			field("reader", true)
+		}
 	}
 	if record.Revoked != nil {
 		field("browsers", record.Revoked.Browsers)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/store"
+	"reckon/protocol"
 )
 
 func pairCommand(g *globals) *cobra.Command {
@@ -22,7 +24,8 @@ func pairCommand(g *globals) *cobra.Command {
 		Use:   "pair",
 		Short: "Print a one-time code that pairs a browser",
 		Example: `  reckon pair
-  reckon pair --user support-1 --env tenants --key 'eu-*'`,
+  reckon pair --user support-1 --env tenants --key 'eu-*'
+  reckon pair --user director --reader`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return g.withStore(cmd.Context(), func(cfg *config.Config, records *store.Store) error {
@@ -51,7 +54,11 @@ func pairCommand(g *globals) *cobra.Command {
 					return printJSON(cmd.OutOrStdout(), result)
 				}
 				fmt.Fprintln(cmd.OutOrStdout(), code)
-				cmd.PrintErrf("Enter it in Reckon's side panel within %.0f minutes. It pairs one browser, as %s.\n", access.CodeLifetime.Minutes(), grant.User)
+				where := "in Reckon's side panel"
+				if grant.Reader {
+					where = "at " + cmp.Or(cfg.PublicURL, "the connector's page ") + protocol.ReadersPath
+				}
+				cmd.PrintErrf("Enter it %s within %.0f minutes. It pairs one browser, as %s.\n", where, access.CodeLifetime.Minutes(), grant.User)
 				return nil
 			})
 		},
@@ -60,6 +67,7 @@ func pairCommand(g *globals) *cobra.Command {
 	cmd.Flags().StringArrayVar(&grant.Environments, "env", nil, "allow only this environment's `NAME`; repeat for more (default all)")
 	cmd.Flags().StringArrayVar(&grant.Keys, "key", nil, "allow tenant keys that match `PATTERN`, where * is any text; repeat for more (default resolve_key only)")
 	cmd.Flags().BoolVar(&grant.Curator, "curator", false, "let the browser share definitions with everyone who may use an environment")
+	cmd.Flags().BoolVar(&grant.Reader, "reader", false, "let the browser open shared reports at /r, and nothing else")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -98,6 +106,9 @@ func setCommandFor(grant access.Grant) string {
 	}
 	flags("--env", grant.Environments, "--all-envs")
 	flags("--key", grant.Keys, "--default-key")
+	if grant.Reader {
+		words = append(words, "--reader")
+	}
 	return strings.Join(append(words, fmt.Sprintf("--curator=%t", grant.Curator)), " ")
 }
 

@@ -158,6 +158,10 @@ func (u *users) setCommand() *cobra.Command {
 				if cmd.Flags().Changed("curator") {
 					scope.Curator = grant.Curator
 				}
+				if cmd.Flags().Changed("reader") {
+					scope.Reader = grant.Reader
+				}
+				scope.Curator = scope.Curator && !scope.Reader
 			})
 			if errors.Is(err, store.ErrNotFound) {
 				return fmt.Errorf("%q has no paired browser or code; pair them first or, if they sign in, change their groups or [[sso.groups]]", grant.User)
@@ -173,7 +177,8 @@ func (u *users) setCommand() *cobra.Command {
 	flags.StringArrayVar(&grant.Keys, "key", nil, "allow only tenant keys that match `PATTERN`, where * is any text; repeat for more")
 	flags.BoolVar(&defaultKey, "default-key", false, "allow only each catalog's resolve_key")
 	flags.BoolVar(&grant.Curator, "curator", false, "let them share definitions, or with =false stop that")
-	cmd.MarkFlagsOneRequired("env", "all-envs", "key", "default-key", "curator")
+	flags.BoolVar(&grant.Reader, "reader", false, "let them only open shared reports, or with =false lift that")
+	cmd.MarkFlagsOneRequired("env", "all-envs", "key", "default-key", "curator", "reader")
 	cmd.MarkFlagsMutuallyExclusive("env", "all-envs")
 	cmd.MarkFlagsMutuallyExclusive("key", "default-key")
 	return cmd

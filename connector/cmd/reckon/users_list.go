@@ -99,6 +99,8 @@ func printBrowsers(w io.Writer, browsers []listedBrowser) error {
 		environments, keys := joinOr(browser.Environments, "all"), joinOr(browser.Keys, "default")
 		if browser.SignedIn {
 			environments, keys = "by-group", "by-group"
+		} else if browser.Reader {
+			environments += " (reader)"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", browser.User, browser.ID, cmp.Or(browser.Label, "-"),
 			environments, keys, localTime(browser.LastSeenAt), localTime(browser.ExpiresAt), joinOr(browser.Groups, "-"))

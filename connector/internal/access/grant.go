@@ -17,24 +17,38 @@ type Grant struct {
 	Keys         []string
 	// Curator may share definitions with everyone.
 	Curator bool
+	// Reader gives nothing, except through Identity.Reading.
+	Reader bool
 	// others are further groups or pairings. Each is asked apart, so one's keys never reach another's environments.
 	others []store.Scope
+	// reading is set on the readers' pages, and in the runs that they start.
+	reading bool
 }
 
 // grantOf needs at least one scope.
 func grantOf(user string, scopes ...store.Scope) Grant {
-	return Grant{user, scopes[0].Environments, scopes[0].Keys, scopes[0].Curator, scopes[1:]}
+	return Grant{user, scopes[0].Environments, scopes[0].Keys, scopes[0].Curator, scopes[0].Reader, scopes[1:], false}
 }
 
 func (g Grant) scope() store.Scope {
-	return store.Scope{Environments: g.Environments, Keys: g.Keys, Curator: g.Curator}
+	return store.Scope{Environments: g.Environments, Keys: g.Keys, Curator: g.Curator, Reader: g.Reader}
 }
 
 func (g Grant) scopesIn(environment string) []store.Scope {
 	return slices.DeleteFunc(append([]store.Scope{g.scope()}, g.others...), func(scope store.Scope) bool {
-		return len(scope.Environments) > 0 && !slices.Contains(scope.Environments, environment)
+		return scope.Reader && !g.reading || len(scope.Environments) > 0 && !slices.Contains(scope.Environments, environment)
 	})
 }
+
+// OnlyReads says that the grant opens the readers' pages and nothing else.
+func (g Grant) OnlyReads() bool { return g.Reader && onlyRead(g.others) }
+
+func onlyRead(scopes []store.Scope) bool {
+	return !slices.ContainsFunc(scopes, func(scope store.Scope) bool { return !scope.Reader })
+}
+
+// IsReading says that the grant came from Identity.Reading, and so may do nothing but run a shared report.
+func (g Grant) IsReading() bool { return g.reading }
 
 // MayUse says whether the grant covers an environment.
 func (g Grant) MayUse(environment string) bool { return len(g.scopesIn(environment)) > 0 }
@@ -77,6 +91,12 @@ func matches(pattern, key string) bool {
 
 // Exceeds says whether the grant gives anything in these environments that another does not.
 func (g Grant) Exceeds(other Grant, environments map[string]config.Environment) bool {
+	working := g.exceeds(other, environments)
+	g.reading, other.reading = true, true
+	return working || g.exceeds(other, environments)
+}
+
+func (g Grant) exceeds(other Grant, environments map[string]config.Environment) bool {
 	for name, environment := range environments {
 		if g.MayUse(name) && !other.MayUse(name) || g.MayCurate(name) && !other.MayCurate(name) {
 			return true

@@ -57,3 +57,17 @@ func TestSeveralScopesGiveExactlyWhatOneOfThemDoes(t *testing.T) {
 		require.Equal(t, exceeds, grantOf("u", a).Exceeds(grantOf("u", b), catalogs), "%+v and %+v", a, b)
 	}
 }
+
+func TestAReadersGroupCountsOnlyOnThePages(t *testing.T) {
+	catalog := config.Environment{Name: "tenants"}
+	who := Identity{Grant: grantOf("first",
+		store.Scope{Environments: []string{"shop", "tenants"}, Keys: []string{"*"}, Reader: true},
+		store.Scope{Environments: []string{"tenants"}, Keys: []string{"eu-*"}})}
+	require.False(t, who.OnlyReads() || who.MayUse("shop") || who.MayUseKey(catalog, "us-crane"))
+	require.True(t, who.MayUseKey(catalog, "eu-acme"))
+
+	reading, err := who.Reading().Recheck(t.Context())
+	require.NoError(t, err)
+	require.True(t, reading.IsReading() && reading.MayUse("shop") && reading.MayUseKey(catalog, "us-crane"))
+	require.False(t, reading.MayUse("payroll"))
+}

@@ -49,6 +49,20 @@ func (who Identity) Recheck(ctx context.Context) (Identity, error) {
 	return who.recheck(ctx)
 }
 
+// Reading is the identity on the readers' pages, where what it has as a reader counts too.
+func (who Identity) Reading() Identity { return who.always(func(now *Identity) { now.reading = true }) }
+
+// always changes an identity, and whatever it is found to be when it is rechecked.
+func (who Identity) always(change func(*Identity)) Identity {
+	changed := who
+	change(&changed)
+	changed.recheck = func(ctx context.Context) (Identity, error) {
+		now, err := who.Recheck(ctx)
+		return now.always(change), err
+	}
+	return changed
+}
+
 // Identify finds a token's owner. Nothing is cached, so a revocation holds at once on every replica.
 func (s *Service) Identify(ctx context.Context, token string) (Identity, error) {
 	tokenHash := hash(token)
@@ -108,16 +122,7 @@ func (s *Service) unknownBrowser() *protocol.Problem {
 func (s *Service) Lend(who Identity) (token string, end func()) {
 	token = newToken()
 	// The borrower must not be able to unpair the lender.
-	var borrow func(Identity) Identity
-	borrow = func(now Identity) Identity {
-		now.Browser, now.Origin = "", who.Origin
-		now.recheck = func(ctx context.Context) (Identity, error) {
-			now, err := who.Recheck(ctx)
-			return borrow(now), err
-		}
-		return now
-	}
-	s.loans.Store(hash(token), borrow(who))
+	s.loans.Store(hash(token), who.always(func(now *Identity) { now.Browser, now.Origin = "", who.Origin }))
 	return token, func() { s.loans.Delete(hash(token)) }
 }
 

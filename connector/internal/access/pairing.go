@@ -93,6 +93,9 @@ func CheckGrant(grant Grant, environments map[string]config.Environment) error {
 	if err := protocol.CheckName("A user's name", grant.User); err != nil {
 		return err
 	}
+	if grant.Reader && grant.Curator {
+		return errors.New("a reader only opens shared reports, and so cannot be a curator; leave out one of the two")
+	}
 	for _, key := range grant.Keys {
 		if err := protocol.CheckName("A key pattern", key); err != nil {
 			return err
@@ -108,6 +111,11 @@ func CheckGrant(grant Grant, environments map[string]config.Environment) error {
 
 // Pair spends a code and returns a new browser's token.
 func (s *Service) Pair(ctx context.Context, request protocol.PairRequest) (protocol.PairResponse, error) {
+	return s.PairAt(ctx, AnyDoor, request)
+}
+
+// PairAt is Pair for a caller that is known to be a panel or a page.
+func (s *Service) PairAt(ctx context.Context, door Door, request protocol.PairRequest) (protocol.PairResponse, error) {
 	if err := checkLabel(request.Browser); err != nil {
 		return protocol.PairResponse{}, err
 	}
@@ -122,7 +130,13 @@ func (s *Service) Pair(ctx context.Context, request protocol.PairRequest) (proto
 		return protocol.PairResponse{}, protocol.Problemf(protocol.ProblemRateLimited, "Too many wrong codes have been tried. Wait a few seconds and try again.")
 	}
 	code := codeAsTyped.Replace(strings.ToUpper(strings.TrimSpace(request.Code)))
-	token := newToken()
+	if door == PanelDoor {
+		// RedeemCode reports whatever is wrong.
+		if scope, _ := s.store.CodeScope(ctx, hash(code)); scope.Reader {
+			return protocol.PairResponse{}, ErrReadersCode
+		}
+	}
+	token := door.newToken()
 	browser, err := s.store.RedeemCode(ctx, hash(code), hash(token), request.Browser)
 	if errors.Is(err, store.ErrNotFound) {
 		return protocol.PairResponse{}, protocol.Problemf(protocol.ProblemUnauthorized, "That code is wrong, used or expired. Run `reckon pair` for a new one.")

@@ -72,7 +72,7 @@ func (p policy) ofGroups(person store.Person) (scopes []store.Scope) {
 	}
 	for _, group := range p.SSO.Groups {
 		if slices.Contains(person.Groups, group.Name) {
-			scopes = append(scopes, store.Scope{Environments: group.Environments, Keys: group.Keys, Curator: group.Curator})
+			scopes = append(scopes, store.Scope{Environments: group.Environments, Keys: group.Keys, Curator: group.Curator, Reader: group.Reader})
 		}
 	}
 	return scopes

@@ -49,7 +49,7 @@ func (s *Service) StartSignIn(ctx context.Context, start protocol.SignInStart) (
 }
 
 // FinishSignIn trades the provider's code for a browser's token. The provider's own tokens go no further.
-func (s *Service) FinishSignIn(ctx context.Context, finish protocol.SignInFinish) (none protocol.PairResponse, _ error) {
+func (s *Service) FinishSignIn(ctx context.Context, door Door, finish protocol.SignInFinish) (none protocol.PairResponse, _ error) {
 	cfg := s.policy().Config
 	if err := checkLabel(finish.Browser); err != nil {
 		return none, err
@@ -64,7 +64,7 @@ func (s *Service) FinishSignIn(ctx context.Context, finish protocol.SignInFinish
 	} else if err != nil {
 		return none, providerFailed(err)
 	}
-	token := newToken()
+	token := door.newToken()
 	in := store.SignIn{
 		Account: store.Account{Issuer: cfg.SSO.Issuer, Subject: claims.Subject}, Verified: claims.Verified, Nonce: claims.Nonce, Expires: claims.Expires,
 		TokenHash: hash(token), Label: finish.Browser, Replaces: hash(finish.Replaces), StaleBefore: time.Now().Add(-cfg.SSO.Lifetime - staleAfter),

@@ -24,6 +24,8 @@ func (s *Service) Standing(ctx context.Context, user string) (Identity, error) {
 	policy := s.policy()
 	scopes := policy.standing(person, browsers)
 	switch {
+	case len(scopes) > 0 && onlyRead(scopes):
+		return Identity{}, refusal("%s may now only read shared reports.", user)
 	case len(scopes) > 0:
 		return Identity{Grant: grantOf(user, scopes...), recheck: func(ctx context.Context) (Identity, error) { return s.Standing(ctx, user) }}, nil
 	case len(policy.ofGroups(person)) > 0:

@@ -198,7 +198,7 @@ func TestSignInsThatCannotStartSaySo(t *testing.T) {
 	_, err := c.StartSignIn(ctx, protocol.SignInStart{Redirect: "r", State: "s", Challenge: "short"})
 	require.ErrorContains(t, err, "PKCE")
 	c.with(func(cfg *config.Config) { cfg.SSO = nil })
-	_, err = c.FinishSignIn(ctx, protocol.SignInFinish{})
+	_, err = c.FinishSignIn(ctx, AnyDoor, protocol.SignInFinish{})
 	require.ErrorContains(t, err, "has no sign-in")
 	require.Equal(t, protocol.WaysIn{Codes: true}, c.WaysIn())
 }

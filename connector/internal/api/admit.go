@@ -6,11 +6,13 @@ import (
 	"net/netip"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"reckon/connector/internal/access"
+	"reckon/connector/internal/store"
 	"reckon/extension"
 	"reckon/protocol"
 )
@@ -23,6 +25,10 @@ var monitoringPaths = []string{"/healthz", "/readyz", "/metrics"}
 // tokenlessPaths are the ways to get a token, and a socket's handshake, on which a browser
 // cannot put one. The request inside a socket is admitted like any other.
 var tokenlessPaths = []string{pairPath, protocol.SignInPath, protocol.SignInStartPath, protocol.SignInFinishPath, protocol.SocketPath}
+
+// runRoutes are all that the connector's own browser needs to run a report for a reader. None takes SQL, code or a question.
+var runRoutes = regexp.MustCompile(
+	`^(GET /v1/(session|investigations/\w+)|POST /v1/investigations/\w+/(resume|stop|exports|steps/\w+/(rows|result)))$`)
 
 type identityKey struct{}
 
@@ -45,6 +51,9 @@ func (s *Server) identify(r *http.Request) (who access.Identity, _ error) {
 	if !s.knowsHost(r.Host, monitoring) {
 		return who, protocol.Problemf(protocol.ProblemForbidden, "The connector does not answer to that host name. Use the one that it was set up with, or add this one to `hosts` in its config.")
 	}
+	if isPage(r) {
+		return s.identifyReader(r)
+	}
 	// An extension's GET has no Origin, and neither do scripts. A web page's request has one, or has no token.
 	if origin := r.Header.Get("Origin"); origin != "" && !s.knowsOrigin(origin) && !isOwnMCPOrigin(r) {
 		return who, protocol.Problemf(protocol.ProblemForbidden, "Only the Reckon extension may call the connector. For a copy with another id, add it to `extension_ids` in the config.")
@@ -64,10 +73,30 @@ func (s *Server) identify(r *http.Request) (who access.Identity, _ error) {
 		return who, protocol.Problemf(protocol.ProblemUnauthorized, "This request has no token. Pair first, with a code from `reckon pair`.")
 	}
 	who, err := s.Auth.Identify(r.Context(), token)
-	if err == nil && access.IsAgents(token) && r.URL.Path != mcpPath {
-		return who, protocol.Problemf(protocol.ProblemForbidden, "This token is an MCP client's, and opens only %s. For other routes, pair with a code from `reckon pair`.", mcpPath)
+	if err == nil {
+		err = s.checkReach(r, token, who)
 	}
 	return who, err
+}
+
+// checkReach keeps each kind of token to its own routes.
+func (s *Server) checkReach(r *http.Request, token string, who access.Identity) error {
+	refuse := func(code protocol.ProblemCode, format string, args ...any) error {
+		return store.Refusal(protocol.Problemf(code, format, args...), store.AuditRecord{User: who.User, Browser: who.Browser})
+	}
+	switch route := r.Method + " " + r.URL.Path; {
+	case access.IsAgents(token) && r.URL.Path != mcpPath:
+		return refuse(protocol.ProblemForbidden,
+			"This token is an MCP client's, and opens only %s. For other routes, pair with a code from `reckon pair`.", mcpPath)
+	case isPage(r) && !who.IsReading(), who.IsReading() && runRoutes.MatchString(route):
+		return nil
+	case access.IsPages(token), who.IsReading():
+		return refuse(protocol.ProblemForbidden, "This token is only for reading reports. For other routes, pair with a code from `reckon pair`.")
+	case who.OnlyReads() && route != "DELETE /v1/session":
+		return refuse(protocol.ProblemReader,
+			"Your access is for reading shared reports, which needs no extension. Open %s%s in any browser.", s.originOf(r), protocol.ReadersPath)
+	}
+	return nil
 }
 
 // knowsHost stops a web page from reaching the connector by pointing its own

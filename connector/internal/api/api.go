@@ -19,6 +19,7 @@ import (
 	"reckon/connector/internal/kept"
 	"reckon/connector/internal/mcp"
 	"reckon/connector/internal/metrics"
+	"reckon/connector/internal/readers"
 	"reckon/connector/internal/report"
 	"reckon/connector/internal/schedule"
 	"reckon/protocol"
@@ -35,6 +36,7 @@ type Server struct {
 	MCP            *mcp.Service
 	Schedules      *schedule.Service
 	Kept           *kept.Service
+	Readers        *readers.Service
 	Definitions    definition.Service
 	Feedback       feedback.Service
 	// Ready says why the connector cannot take work, or returns nil.
@@ -107,12 +109,16 @@ func (s *Server) router() (*mux.Router, http.Handler) {
 	s.definitionRoutes(handle)
 	s.feedbackRoutes(handle, one)
 	s.mcpRoutes(handle)
+	s.readerRoutes(handle)
 
 	admitted := s.admit(router)
 	handle(http.MethodGet, protocol.SocketPath, func(c *call) error { return s.socket(c, admitted) })
 	return router, admitted
 }
 
-func noSuchRoute(*call) error {
+func noSuchRoute(c *call) error {
+	if isPage(c.r) {
+		return protocol.Problemf(protocol.ProblemNotFound, "There is no page at this address. Check that the link is whole.")
+	}
 	return protocol.Problemf(protocol.ProblemNotFound, "The connector has no such route. Check that it and the extension are the same version.")
 }

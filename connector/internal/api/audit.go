@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"strings"
@@ -29,6 +30,9 @@ func withOrigin(r *http.Request, who access.Identity) context.Context {
 
 // auditRefusal is the one place where the routes' refusals are recorded.
 func (s *Server) auditRefusal(c *call, err error) {
+	if errors.Is(err, errSignedOut) {
+		return
+	}
 	attempt := store.AuditRecord{User: c.who.User, Route: c.r.Method + " " + c.r.URL.Path}
 	if strings.HasPrefix(c.r.URL.Path, "/v1/investigations/") {
 		attempt.Investigation = c.pathValue("id")

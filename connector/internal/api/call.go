@@ -8,6 +8,7 @@ import (
 	"github.com/gorilla/mux"
 
 	"reckon/connector/internal/access"
+	"reckon/connector/internal/readers"
 	"reckon/protocol"
 )
 
@@ -15,6 +16,7 @@ var statusOf = map[protocol.ProblemCode]int{
 	protocol.ProblemInvalid:         http.StatusBadRequest,
 	protocol.ProblemUnauthorized:    http.StatusUnauthorized,
 	protocol.ProblemForbidden:       http.StatusForbidden,
+	protocol.ProblemReader:          http.StatusForbidden,
 	protocol.ProblemNotFound:        http.StatusNotFound,
 	protocol.ProblemBusy:            http.StatusConflict,
 	protocol.ProblemConflict:        http.StatusConflict,
@@ -43,6 +45,8 @@ type call struct {
 	who access.Identity
 	// streaming is set once a line has been sent, after which the status cannot change.
 	streaming bool
+	// page is as much of a reader's page as has been made, on which an error is shown.
+	page readers.Page
 }
 
 func (s *Server) route(serve route) http.Handler {
@@ -58,9 +62,12 @@ func (s *Server) route(serve route) http.Handler {
 			return
 		}
 		problem := s.problem(r, err)
-		if c.streaming {
+		switch {
+		case c.streaming:
 			c.emit(protocol.Event{Problem: problem})
-		} else {
+		case isPage(r):
+			s.showProblem(c, problem, err)
+		default:
 			c.answer(statusOf[problem.Code], problem)
 		}
 	})

@@ -1,6 +1,9 @@
 package api
 
 import (
+	"errors"
+
+	"reckon/connector/internal/access"
 	"reckon/connector/internal/version"
 	"reckon/protocol"
 )
@@ -10,7 +13,17 @@ func (s *Server) pair(c *call) error {
 	if err := c.decode(&request); err != nil {
 		return err
 	}
-	return c.reply(s.Auth.Pair(c.ctx, request))
+	door := access.AnyDoor
+	if s.knowsOrigin(c.r.Header.Get("Origin")) {
+		door = access.PanelDoor
+	}
+	paired, err := s.Auth.PairAt(c.ctx, door, request)
+	if errors.Is(err, access.ErrReadersCode) {
+		return protocol.Problemf(protocol.ProblemForbidden,
+			"That code is for reading shared reports, which needs no extension. Open %s%s in any browser, and type it there.",
+			s.originOf(c.r), protocol.ReadersPath)
+	}
+	return c.reply(paired, err)
 }
 
 func (s *Server) unpair(c *call) error { return c.done(s.Auth.Unpair(c.ctx, c.who)) }

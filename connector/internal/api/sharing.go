@@ -52,5 +52,9 @@ func (s *Server) link(c *call) error {
 	c.w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	c.w.Header().Set("Content-Security-Policy",
 		"default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; connect-src chrome-extension:; frame-ancestors 'none'")
-	return linkPage.Execute(c.w, pages)
+	var instead string
+	if c.pathValue("kind") == "reports" {
+		instead = protocol.ReadersPath + "/" + c.pathValue("id")
+	}
+	return linkPage.Execute(c.w, map[string]any{"Pages": pages, "Instead": instead})
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"net/http"
 
+	"reckon/connector/internal/access"
 	"reckon/protocol"
 )
 
@@ -25,5 +26,5 @@ func (s *Server) finishSignIn(c *call) error {
 	if err := c.decode(&finish); err != nil {
 		return err
 	}
-	return c.reply(s.Auth.FinishSignIn(c.ctx, finish))
+	return c.reply(s.Auth.FinishSignIn(c.ctx, access.AnyDoor, finish))
 }

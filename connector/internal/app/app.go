@@ -23,6 +23,7 @@ import (
 	"reckon/connector/internal/mcp"
 	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/outside"
+	"reckon/connector/internal/readers"
 	"reckon/connector/internal/report"
 	"reckon/connector/internal/schedule"
 	"reckon/connector/internal/store"
@@ -41,6 +42,7 @@ type App struct {
 	Reports        *report.Service
 	MCP            *mcp.Service
 	Schedules      *schedule.Service
+	Readers        *readers.Service
 	Kept           *kept.Service
 
 	// certificate is nil until Serve, and without TLS.
@@ -56,6 +58,7 @@ type process struct {
 	// Example is offered in the panel. Only the demo sets it.
 	Example *protocol.Example
 
+	turns     *readers.Turns
 	metrics   *metrics.Metrics
 	log       *slog.Logger
 	sockets   sync.WaitGroup
@@ -79,7 +82,7 @@ func Open(ctx context.Context, cfg *config.Config, log *slog.Logger) (*App, erro
 	if err != nil {
 		return nil, err
 	}
-	p := &process{metrics: metrics.New(), log: log}
+	p := &process{turns: readers.NewTurns(), metrics: metrics.New(), log: log}
 	if p.Store, err = store.Open(ctx, cfg); err != nil {
 		return nil, err
 	}
@@ -110,6 +113,7 @@ func (p *process) assemble(cfg *config.Config, environments *environment.Registr
 	a.MCP = &mcp.Service{Store: a.Store, Investigations: outside.Service{Service: a.Investigations}, Reports: a.Reports, Headless: a.Headless, Log: a.log}
 	a.Schedules = &schedule.Service{Config: cfg, Store: a.Store, Auth: a.Auth, Reports: a.Reports, Browser: a.Headless, Metrics: a.metrics, Log: a.log}
 	a.Kept = &kept.Service{Config: cfg, Store: a.Store, Investigations: a.Investigations, Reports: a.Reports}
+	a.Readers = &readers.Service{Config: cfg, Reports: a.Reports, Kept: a.Kept, Browser: a.Headless, Turns: a.turns}
 	a.routes = sync.OnceValue(func() http.Handler { return a.server().Handler() })
 	return a
 }
@@ -117,7 +121,7 @@ func (p *process) assemble(cfg *config.Config, environments *environment.Registr
 func (a *App) server() *api.Server {
 	server := &api.Server{
 		Config: a.Config, Auth: a.Auth, Investigations: a.Investigations, Definitions: a.Definitions,
-		Reports: a.Reports, MCP: a.MCP, Schedules: a.Schedules, Kept: a.Kept, Example: a.Example,
+		Reports: a.Reports, MCP: a.MCP, Schedules: a.Schedules, Readers: a.Readers, Kept: a.Kept, Example: a.Example,
 		Feedback: feedback.Service{Store: a.Store, Investigations: a.Investigations},
 		Ready:    a.Store.Check, Health: a.sharedHealth(), Metrics: a.metrics, Log: a.log, Sockets: &a.sockets,
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -60,6 +61,17 @@ var routeTable = []struct {
 	{"POST /v1/sign-in/finish", "{}", public(400)},
 	// The request inside a socket is admitted by itself: see socket_test.go.
 	{"GET /v1/socket", "", public(426)},
+
+	// The report is private. See readers_test.go for one that is shared.
+	{"GET /r", "", paired(200)},
+	{"GET /r/", "", paired(200)},
+	{"GET /r/$REPORT", "", paired(404)},
+	{"GET /r/$REPORT/kept", "", paired(404)},
+	{"GET /r/$REPORT/kept/$KEPT", "", paired(404)},
+	{"POST /r/sign-in", "", public(401)},
+	{"GET /r/sign-in/start", "", public(400)},
+	{"GET /r/sign-in/finish", "", public(401)},
+	{"POST /r/sign-out", "", paired(303)},
 
 	{"GET /v1/session", "", paired(200)},
 	{"DELETE /v1/session", "", paired(204)},
@@ -153,6 +165,7 @@ func (f *fixture) belongings() belongings {
 	b := belongings{fixture: &own, owner: store.NewID()}
 	grant := access.Grant{User: b.owner, Curator: true}
 	b.browser = f.pair(grant)
+	b.browser.HTTP.CheckRedirect = noRedirects
 	create := func(route, body string) string {
 		status, text := b.raw(http.MethodPost, route, body)
 		require.Equal(f, http.StatusOK, status, text)
@@ -190,7 +203,7 @@ func (f *fixture) belongings() belongings {
 }
 
 // try makes a request with a token, which may be none.
-func (b belongings) try(token, route, body string) (int, string) {
+func (b belongings) try(token, route, body string, headers ...string) (int, string) {
 	method, address, _ := strings.Cut(b.names.Replace(route), " ")
 	if address == "/v1/pair" {
 		body = strings.Replace(body, "$CODE", b.code(access.Grant{User: "first"}), 1)
@@ -199,7 +212,7 @@ func (b belongings) try(token, route, body string) (int, string) {
 		token = "Bearer " + token
 	}
 	status, text := b.raw(method, address, b.names.Replace(body),
-		"Authorization", token, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
+		append(headers, "Authorization", token, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")...)
 	if strings.Contains(text, `"isError":true`) {
 		status = refusedTool
 	}
@@ -241,6 +254,58 @@ func TestEveryRouteAsEveryKindOfCaller(t *testing.T) {
 			}
 		})
 	}
+}
+
+// Each of these callers has the owner's own name. They get what anyone does from a public route, and some what the
+// owner does under /r. Elsewhere they are refused, whatever route is added, but for the exceptions.
+func TestEveryRouteAsAReaderOrWithTheCookie(t *testing.T) {
+	b := newFixture(t, testdb.SQLite(t), func(cfg *config.Config) {
+		cfg.Agent, cfg.Webhooks = nil, map[string]string{"team": "http://127.0.0.1:1"}
+	}).belongings()
+	reader := func() string { return b.pair(access.Grant{User: b.owner, Reader: true}).Token }
+	cookie := func() string { return b.cookie(access.Grant{User: b.owner, Curator: true}) }
+	lent := func() string {
+		who, err := b.app.Auth.Identify(t.Context(), reader())
+		require.NoError(t, err)
+		token, end := b.app.Auth.Lend(who.Reading())
+		t.Cleanup(end)
+		return token
+	}
+	before := b.holdings(b.pair(access.Grant{User: b.owner}).Token)
+	for _, caller := range []struct {
+		name       string
+		token      func() string
+		inCookie   bool
+		opensPages bool
+		refusal    int
+		exceptions map[string]int
+	}{
+		{"a reader", reader, false, true, 403, map[string]int{"DELETE /v1/session": 204}},
+		{"the cookie", cookie, true, true, 401, nil},
+		{"the cookie's token as a bearer's", cookie, false, true, 403, nil},
+		{"the token lent to a reader's run", lent, false, false, 403, map[string]int{
+			"GET /v1/session": 200,
+			// It may drive a report's run, and these are none.
+			"GET /v1/investigations/$DONE": 404, "POST /v1/investigations/$DONE/resume": 404, "POST /v1/investigations/$DONE/exports": 404,
+			"POST /v1/investigations/$BUSY/stop": 404, "POST /v1/investigations/$BUSY/steps/s1/rows": 404,
+			"POST /v1/investigations/$BUSY/steps/s1/result": 404,
+		}},
+	} {
+		for _, c := range routeTable {
+			want := caller.refusal
+			if c.want == public(c.want[0]) || caller.opensPages && strings.Contains(c.route, " /r") {
+				want = c.want[0]
+			}
+			bearer, headers := caller.token(), []string(nil)
+			if caller.inCookie {
+				bearer, headers = "", []string{"Cookie", "reckon_reader=" + bearer}
+			}
+			status, text := b.try(bearer, c.route, c.body, headers...)
+			assert.Equal(t, cmp.Or(caller.exceptions[c.route], want), status, "%s: %s: %.300s", caller.name, c.route, text)
+			assert.NotContains(t, text, private, c.route)
+		}
+	}
+	require.Equal(t, before, b.holdings(b.pair(access.Grant{User: b.owner}).Token))
 }
 
 // tokenOf makes a new one each time, since one route unpairs.

@@ -22,6 +22,8 @@ type Config struct {
 	// Hosts are the names by which browsers reach the connector, besides
 	// loopback and the names in its certificate.
 	Hosts []string
+	// PublicURL is the origin at which people reach the connector, or empty if it is not known.
+	PublicURL string
 	// ExtensionIDs are admitted as origins, besides the built-in extension's id.
 	ExtensionIDs []string
 	DataDir      string

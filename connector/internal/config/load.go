@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"net"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -43,6 +44,7 @@ func Load(path string) (*Config, error) {
 		top.reject("store", "must be a postgres:// URL. Leave it out to use SQLite in data_dir")
 	}
 	cfg.Listen, cfg.TLSCert, cfg.TLSKey = readListener(top, DefaultListen, false)
+	readPublicURL(top, cfg)
 	cfg.Proxy, cfg.CAFile = readOutbound(top)
 	if agent := top.section("agent"); top.has("agent") {
 		cfg.Agent = readAgent(agent)
@@ -74,6 +76,22 @@ func readListener(top *table, fallback string, behindProxy bool) (listen, cert, 
 		top.reject("listen", "can be reached from other machines, so it needs TLS. Set tls_cert and tls_key, or use %q", fallback)
 	}
 	return listen, cert, key
+}
+
+// readPublicURL spells the origin as a browser does, and admits its host.
+func readPublicURL(top *table, cfg *Config) {
+	public, err := url.Parse(top.url("public_url", "https", "http"))
+	if err != nil || public.Host == "" {
+		return
+	}
+	host := strings.TrimSuffix(strings.ToLower(public.Host), map[string]string{"https": ":443", "http": ":80"}[public.Scheme])
+	switch {
+	case public.User != nil || strings.Trim(public.RequestURI(), "/")+public.Fragment != "":
+		top.reject("public_url", `must end after its host and port, as "https://reckon.example.com" does`)
+	case public.Scheme == "http" && !IsLoopback(public.Hostname()):
+		top.reject("public_url", "must start with https://, unless it is on this machine")
+	}
+	cfg.PublicURL, cfg.Hosts = public.Scheme+"://"+host, append(cfg.Hosts, public.Hostname())
 }
 
 // IsLoopback says whether a host is surely this machine.

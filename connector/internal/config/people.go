@@ -54,6 +54,7 @@ type Group struct {
 	Environments []string
 	Keys         []string
 	Curator      bool
+	Reader       bool
 }
 
 // EmailClaim names users unless name_claim is set.
@@ -113,6 +114,10 @@ func readGroup(t *table, environments map[string]Environment) Group {
 		Environments: t.list("environments", namePattern, `a list of environments, such as ["prod"]`),
 		Keys:         t.list("keys", keyPattern, `a list of tenant keys, where * is any text, such as ["eu-*"]`),
 		Curator:      t.flag("curator", false),
+		Reader:       t.flag("reader", false),
+	}
+	if group.Reader && group.Curator {
+		t.reject("reader", "only opens shared reports, so the group cannot also be curator. Remove one of the two")
 	}
 	t.require("name", "Give the group as the provider spells it")
 	// A pairing without any has them all. A group that forgot the key must not.

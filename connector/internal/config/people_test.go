@@ -30,7 +30,7 @@ func TestSignInAndPairing(t *testing.T) {
 	require.Equal(t, Pairing{Lifetime: 90 * day}, cfg.Pairing)
 	require.Equal(t, &SSO{
 		Issuer: "https://login.example.com", ClientID: "reckon", NameClaim: "email", GroupsClaim: "groups", Lifetime: 12 * time.Hour, Unattended: 30 * day,
-		Groups: []Group{{Name: "support", Environments: []string{"prod"}}, {"finance", []string{"prod"}, []string{"eu-*"}, true}},
+		Groups: []Group{{Name: "support", Environments: []string{"prod"}}, {"finance", []string{"prod"}, []string{"eu-*"}, true, false}},
 	}, cfg.SSO)
 
 	for _, c := range []struct{ old, next, want string }{
@@ -40,6 +40,9 @@ func TestSignInAndPairing(t *testing.T) {
 		{"keys", "key", `line 11: sso.groups.2.key is not a known key. The nearest is "keys"`},
 		{"https://", "http://", "line 4: sso.issuer must start with https://"},
 		{".com", ".com/.well-known/openid-configuration", "must end before /.well-known/"},
+		{"curator = true", "curator = true\nreader = true", "sso.groups.2.reader only opens shared reports"},
+		{signIn, "public_url = 'https://example.com/reckon'\n" + prod, "public_url must end after its host"},
+		{signIn, "public_url = 'http://example.com'\n" + prod, "public_url must start with https://"},
 		{"90d", "3 months", "line 15: pairing.lifetime must be a time"},
 		{"90d", "65535d", "pairing.lifetime must be a time"},
 		{signIn, prod + "[pairing]\nenabled = false", "nobody could get in"},
@@ -48,6 +51,13 @@ func TestSignInAndPairing(t *testing.T) {
 		_, err := Load(write(t, strings.Replace(signIn, c.old, c.next, 1)))
 		require.ErrorContains(t, err, c.want)
 	}
+}
+
+func TestThePublicURLIsAnOriginAndAHost(t *testing.T) {
+	cfg, err := Load(write(t, "public_url = 'https://Reckon.example.com:443/'\n"+prod))
+	require.NoError(t, err)
+	require.Equal(t, "https://reckon.example.com", cfg.PublicURL)
+	require.Equal(t, []string{"Reckon.example.com"}, cfg.Hosts)
 }
 
 func TestTheStoreIsFoundPastAnyMistakeButItsOwn(t *testing.T) {

@@ -24,6 +24,8 @@ import (
 const (
 	// IdleTime is how long the browser outlasts its last sandbox.
 	IdleTime = time.Minute
+	// WarmTime is how long it outlasts the last reader, who would otherwise often wait for it to start.
+	WarmTime = 30 * time.Minute
 	// QueueTime is how long a run waits for its turn.
 	QueueTime = 5 * time.Minute
 	// capacity is shared out in equal parts, so that a reload can change max_runs while runs wait.
@@ -66,6 +68,8 @@ type Pool struct {
 	current *chromium
 	failure *StartError
 	kept    map[keptKey]*kept
+	// warmUntil keeps an idle browser from ending.
+	warmUntil time.Time
 }
 
 // New starts nothing.
@@ -111,6 +115,21 @@ func (p *Pool) Close() {
 	_ = p.starting.Acquire(context.Background(), 1)
 	defer p.starting.Release(1)
 	p.browsers.Wait()
+}
+
+// Warm starts the browser now, and keeps it for WarmTime. A run reports whatever goes wrong.
+func (p *Pool) Warm() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	wasWarm := time.Now().Before(p.warmUntil)
+	if p.warmUntil = time.Now().Add(WarmTime); wasWarm {
+		return
+	}
+	go func() {
+		if c, err := p.hold(p.life); err == nil {
+			p.letGo(c)
+		}
+	}()
 }
 
 // awaitTurn takes one of max_runs, first come first served, until done is called.
@@ -170,7 +189,9 @@ func (p *Pool) letGo(c *chromium) {
 	c.idle = time.AfterFunc(p.idleTime, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if c.holds == 0 {
+		if left := time.Until(p.warmUntil); left > 0 && c.life.Err() == nil {
+			c.idle.Reset(left)
+		} else if c.holds == 0 {
 			c.end(errIdle)
 		}
 	})

@@ -124,6 +124,20 @@ func (r *Result) Keep(ctx context.Context) (id string, err error) {
 	return id, err
 }
 
+// Sheet is the part of a readers' page that shows the run.
+type Sheet struct {
+	Byline string `json:"byline"`
+	Lang   string `json:"lang"`
+	// HTML is a fragment with no script, address or SQL, in which each cell is text.
+	HTML string `json:"html"`
+}
+
+// Sheet has the views of Page, without what is meant for the report's author.
+func (r *Result) Sheet(ctx context.Context) (sheet Sheet, err error) {
+	err = r.job.call(ctx, &sheet, "sheet")
+	return sheet, err
+}
+
 // PDF is the panel's Print.
 func (r *Result) PDF(ctx context.Context) (File, error) {
 	var file File

@@ -101,7 +101,8 @@ func (s *Service) chooseAll(ctx context.Context, who access.Identity, sources pr
 // Covers says whether a grant includes each of an investigation's environments and tenant keys.
 // It is asked of the owner too, since one user's browsers may have different ones.
 func (s *Service) Covers(grant access.Grant, investigation store.Investigation) bool {
-	return s.CoversAll(grant, investigation.Sources())
+	ofReport := investigation.RunOf != nil && investigation.RunOf.Report != ""
+	return (ofReport || !grant.IsReading()) && s.CoversAll(grant, investigation.Sources())
 }
 
 // CoversAll is Covers for any sources.

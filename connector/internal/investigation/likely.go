@@ -67,7 +67,9 @@ func namedIn(question string, tables []database.TableName) (names []string) {
 		}
 	}
 	share := func(name string) float64 { return float64(matched[name]) / float64(lengths[name]) }
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Or(cmp.Compare(share(b), share(a)), cmp.Compare(rarity[b], rarity[a])) })
+	slices.SortStableFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(share(b), share(a)), cmp.Compare(rarity[b], rarity[a]))
+	})
 	return names[:min(len(names), maxNamedTables)]
 }
 

@@ -52,7 +52,9 @@ func (s *Service) filtersOf(ctx context.Context, who access.Identity, plan Plan,
 			filter.Choices = p.Choices.Values
 		} else if p.Choices != nil {
 			found, err := s.readChoices(ctx, who, plan.Start, p)
-			if err != nil {
+			if _, quotesSQL := errors.AsType[*database.Error](err); quotesSQL && who.IsReading() {
+				return nil, protocol.Problemf(protocol.ProblemDatabase, "The choices of %s could not be read.", p.Title())
+			} else if err != nil {
 				return nil, unread(p, err, attended)
 			}
 			if filter.Choices = found.values; found.areNumbers {

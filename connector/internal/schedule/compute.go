@@ -60,12 +60,16 @@ func (s *Service) compute(ctx context.Context, schedule store.Schedule, run prot
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, runTime, invalid("The report took more than %.0f minutes, and was stopped. Make it read less.", runTime.Minutes()))
 	defer cancel()
-	result, err := s.Browser.RunReport(limited, who, func(ctx context.Context) (protocol.ReportRun, error) {
-		return s.Reports.RunAsOf(ctx, who, found, schedule.Choices, run.Due)
+	var prepared protocol.ReportRun
+	result, err := s.Browser.RunReport(limited, who, func(ctx context.Context) (_ protocol.ReportRun, err error) {
+		prepared, err = s.Reports.RunAsOf(ctx, who, found, schedule.Choices, run.Due)
+		return prepared, err
 	}, nil)
 	var made *letter
 	if err == nil {
-		made, err = s.conclude(limited, schedule, run, result, weigh)
+		if made, err = s.conclude(limited, schedule, run, result, weigh); made != nil {
+			made.link = s.linkTo(found, prepared)
+		}
 		result.Close()
 		// Nobody will open it, and a frequent schedule would leave thousands. If this fails, retention removes it.
 		_ = s.Reports.Investigations.Delete(ctx, who, result.Investigation.ID)

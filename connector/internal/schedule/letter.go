@@ -10,12 +10,16 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"reckon/connector/internal/headless"
+	"reckon/connector/internal/report"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
 // maxMailBytes is before encoding, which brings it close to the 25 MB that mail services commonly take.
 const maxMailBytes = 15_000_000
+
+// maxLinkBytes is what mail programs and chat services commonly open.
+const maxLinkBytes = 2000
 
 // letter is what a run has to say, on any channel. It is only ever in memory.
 type letter struct {
@@ -26,6 +30,7 @@ type letter struct {
 	// The rest is empty when the run has failed.
 	made          time.Time
 	investigation string
+	link          string
 	message       string
 	mail          headless.Mail
 	workbook      *headless.File
@@ -61,9 +66,26 @@ func (l letter) sentAt(now time.Time) letter {
 	return l
 }
 
+// linkTo is the readers' page of a run, if there is an address for it and recipients can open it.
+func (s *Service) linkTo(found protocol.Report, run protocol.ReportRun) string {
+	link := s.Config.PublicURL + report.AddressOf(found, run)
+	if s.Config.PublicURL == "" || !found.Summary.Shared || len(link) > maxLinkBytes {
+		return ""
+	}
+	return link
+}
+
+// linkLine follows the letter's plain text.
+func (l letter) linkLine() string {
+	if l.link == "" {
+		return ""
+	}
+	return "\n\nOpen this report: " + l.link
+}
+
 // around is the letter as plain text, given the report's.
-func (l letter) around(report string) string {
-	paragraphs := slices.Concat(l.above, []string{strings.TrimRight(report, "\n")}, l.below)
+func (l letter) around(body string) string {
+	paragraphs := slices.Concat(l.above, []string{strings.TrimRight(body, "\n")}, l.below)
 	return strings.Join(slices.DeleteFunc(paragraphs, func(text string) bool { return text == "" }), "\n\n")
 }
 

@@ -150,9 +150,9 @@ func compose(settings *config.Mail, to, id string, l letter) (*mail.Msg, error) 
 	var page strings.Builder
 	// The browser has written the report's HTML, in which each cell and title is text.
 	err := mailTemplate.Execute(&page, map[string]any{
-		"Lang": l.mail.Lang, "Subject": l.subject, "Above": l.above, "Report": template.HTML(l.mail.HTML), "Below": l.below,
+		"Lang": l.mail.Lang, "Subject": l.subject, "Above": l.above, "Report": template.HTML(l.mail.HTML), "Link": l.link, "Below": l.below,
 	})
-	message.SetBodyString(mail.TypeTextPlain, reference.Harmless(l.around(l.mail.Text), bodySpaces))
+	message.SetBodyString(mail.TypeTextPlain, reference.Harmless(l.around(l.mail.Text)+l.linkLine(), bodySpaces))
 	message.AddAlternativeString(mail.TypeTextHTML, reference.Harmless(page.String(), bodySpaces))
 	for _, chart := range l.mail.Charts {
 		err = errors.Join(err, message.EmbedReader(chart.Name, bytes.NewReader(chart.Content), mail.WithFileContentType("image/png")))

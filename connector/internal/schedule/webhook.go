@@ -93,5 +93,5 @@ func chatText(l letter) string {
 		}
 		text.WriteString(line + "\n")
 	}
-	return "```\n" + text.String() + "```"
+	return "```\n" + text.String() + "```" + l.linkLine()
 }

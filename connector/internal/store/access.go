@@ -11,6 +11,7 @@ type Scope struct {
 	Environments []string `json:"environments,omitempty"`
 	Keys         []string `json:"keys,omitempty"`
 	Curator      bool     `json:"curator,omitempty"`
+	Reader       bool     `json:"reader,omitempty"`
 }
 
 // Browser is one pairing or sign-in.
@@ -53,6 +54,13 @@ func (s *Store) AddCode(ctx context.Context, hash, user string, scope Scope, exp
 		}
 		return tx.audit(AuditRecord{Event: AuditCode, User: user, Scope: &scope})
 	})
+}
+
+// CodeScope reads a code without spending it, or returns ErrNotFound.
+func (s *Store) CodeScope(ctx context.Context, hash string) (Scope, error) {
+	var scope jsonColumn[Scope]
+	err := s.read(ctx).get(&scope, `SELECT scope FROM pairing_codes WHERE hash = ? AND expires_at > ?`, hash, time.Now().UnixMicro())
+	return scope.V, err
 }
 
 // RedeemCode spends a code and stores the browser that it pairs, or returns ErrNotFound.

@@ -645,7 +645,7 @@ export const Version = 2;
 export const VersionHeader = "Reckon-Protocol";
 
 /** ProblemCode names a failure for programs. Codes are stable; sentences are not. */
-export type ProblemCode = "invalid" | "unauthorized" | "forbidden" | "not_found" | "busy" | "conflict" | "too_large" | "rate_limited" | "version_mismatch" | "internal" | "database" | "step_limit" | "no_model" | "model_key" | "model_unknown" | "model_refused" | "model_context" | "model_down";
+export type ProblemCode = "invalid" | "unauthorized" | "forbidden" | "reader" | "not_found" | "busy" | "conflict" | "too_large" | "rate_limited" | "version_mismatch" | "internal" | "database" | "step_limit" | "no_model" | "model_key" | "model_unknown" | "model_refused" | "model_context" | "model_down";
 
 /** Problem is a failure that is safe to show: its message names the cause and
  * the next step, and holds no secret. It is the body of every error response. */
@@ -1248,6 +1248,10 @@ export interface SharingChange {
 }
 
 export const LinkPath = "/open/";
+
+export const ReadersPath = "/r";
+
+export const ReadersRedirectPath = "/r/sign-in/finish";
 
 export const SignInPath = "/v1/sign-in";
 

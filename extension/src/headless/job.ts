@@ -18,6 +18,7 @@ import { giveFiles, type Input } from "./files";
 import { linesOf, type Part } from "./lines";
 import { type Mail, mailOf } from "./mail";
 import { type Result, resultOf } from "./result";
+import { type Sheet, sheetOf } from "./sheet";
 import { base64Of, type WireFile, wireFileOf } from "./wire";
 
 interface Opened {
@@ -130,6 +131,10 @@ export class Job {
 
   async keep(): Promise<string> {
     return (await this.#forms().keep()).id;
+  }
+
+  async sheet(): Promise<Sheet> {
+    return sheetOf(await this.#forms().completed("page"));
   }
 
   async stop(): Promise<void> {

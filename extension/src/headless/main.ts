@@ -1,5 +1,6 @@
 // The page that the connector drives in its own browser: see connector/internal/headless.
 import { failureOf } from "../connector/error";
+import { stayOpenLock } from "../offscreen/messages";
 import { Job } from "./job";
 
 const jobs = new Map<string, Job>();
@@ -16,5 +17,8 @@ async function reckon(id: string, method: keyof Job, ...args: unknown[]): Promis
     return JSON.stringify({ problem: { code: code === "unreachable" ? "internal" : code, message } });
   }
 }
+
+// Otherwise the offscreen document would close between runs, and each would wait for it to load.
+void navigator.locks.request(stayOpenLock, { mode: "shared" }, () => new Promise(() => undefined));
 
 Object.assign(globalThis, { reckon });

@@ -34,6 +34,7 @@ export class IdentityProvider {
   /** Every token that it has issued. */
   readonly issued: string[] = [];
   signer = newKey();
+  private readonly redirects = [REDIRECT];
   private lastAnswer: unknown;
   private handle: RequestListener;
   private readonly server = createServer((request, response) => this.handle(request, response));
@@ -94,8 +95,14 @@ export class IdentityProvider {
     return find() as Page;
   }
 
+  /** Registers the readers' pages of a connector. */
+  allow(address: string) {
+    this.redirects.push(`${address}/r/sign-in/finish`);
+    this.build();
+  }
+
   private build() {
-    const client = { redirect_uris: [REDIRECT] };
+    const client = { redirect_uris: this.redirects };
     const provider = new Provider(this.issuer, {
       clients: [
         { ...client, client_id: "reckon", token_endpoint_auth_method: "none" },

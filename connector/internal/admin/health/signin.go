@@ -10,6 +10,7 @@ import (
 	"reckon/connector/internal/access/provider"
 	"reckon/connector/internal/config"
 	"reckon/extension"
+	"reckon/protocol"
 )
 
 func addSignIn(p *plan, cfg *config.Config) {
@@ -37,6 +38,9 @@ func addSignIn(p *plan, cfg *config.Config) {
 		var redirects []string
 		for _, id := range append([]string{extension.ID}, cfg.ExtensionIDs...) {
 			redirects = append(redirects, "https://"+id+".chromiumapp.org/")
+		}
+		if cfg.PublicURL != "" {
+			redirects = append(redirects, cfg.PublicURL+protocol.ReadersRedirectPath)
 		}
 		// A provider checks who is asking before it checks the code.
 		_, err := found.Redeem(ctx, cfg.SSO, redirects[0], "health-check", strings.Repeat("0", 43))

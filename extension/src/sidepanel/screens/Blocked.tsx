@@ -1,7 +1,8 @@
 import { useEffect } from "preact/hooks";
 import type { Failure } from "../../connector/error";
+import { ReadersPath } from "../../connector/protocol.gen";
 import { Button, CopyButton } from "../../ui/Button";
-import { Icon } from "../../ui/icons";
+import { Icon, Logo } from "../../ui/icons";
 import { Sentence } from "../../ui/Sentence";
 import { useTask } from "../../ui/task";
 import type { Access } from "../access";
@@ -24,12 +25,29 @@ interface Props {
 /** Paired, but with a connector that cannot be used now. It keeps trying, so a restart needs no click. */
 export function Blocked({ address, failure, access }: Props) {
   const retry = useTask();
+  const forReader = failure.code === "reader";
 
   useEffect(() => {
+    if (forReader) return;
     const timer = setTimeout(() => access.load(), retryMS);
     return () => clearTimeout(timer);
   }, [failure]);
 
+  if (forReader) {
+    return (
+      <main class="door">
+        <Logo size={44} />
+        <h1>Your reports are on the web</h1>
+        <p role="alert">{failure.message}</p>
+        <a class="button primary" href={address + ReadersPath} target="_blank" rel="noreferrer">
+          Open reports
+        </a>
+        <button type="button" class="text-button" onClick={() => access.pairAgain(false)}>
+          Use another account or connector
+        </button>
+      </main>
+    );
+  }
   return (
     <main class="door">
       <span class="door-mark">
