@@ -48,7 +48,7 @@ test("readers' pages", async ({ databases, serve, folder, defer }) => {
   // The statements are those that the audit log has of one page, with their values written in.
   await open();
   const statements = (await connector.audit("--user", "reader-0"))
-    .filter(({ sql }) => sql)
+    .filter(({ event, sql }) => sql && event !== "step.end")
     .map(({ sql, params = {} }) =>
       sql.replace(/(?<!:):([a-z_]\w*)/g, (name, key) => (key in params ? `'${params[key]}'` : name)),
     );
