@@ -20,7 +20,10 @@ const (
 	DefaultBaseURL = "https://api.anthropic.com"
 )
 
-var stalePattern = regexp.MustCompile(`thinking`)
+var (
+	stalePattern   = regexp.MustCompile(`thinking`)
+	foundryPattern = regexp.MustCompile(`(?i)^https://[\w-]+\.services\.ai\.azure\.com(/|:|$)`)
+)
 
 // Provider calls one model.
 type Provider struct {
@@ -32,7 +35,10 @@ type Provider struct {
 // addresses and headers from the environment.
 func New(server *upstream.Server, baseURL, key, model string) *Provider {
 	options := []option.RequestOption{option.WithBaseURL(baseURL), option.WithHTTPClient(server), option.WithMaxRetries(0)}
-	if key != "" {
+	// Foundry keeps the bearer header for Entra's tokens. Some gateways read no other, and Bedrock refuses a request with both.
+	if key != "" && foundryPattern.MatchString(baseURL) {
+		options = append(options, option.WithHeader("X-Api-Key", key))
+	} else if key != "" {
 		options = append(options, option.WithAPIKey(key))
 	}
 	return &Provider{sdk.NewMessageService(options...), model}
