@@ -24,6 +24,7 @@ type Service struct {
 	guesses   *rate.Limiter
 	signIns   *rate.Limiter
 	providers provider.Cache
+	fault     atomic.Pointer[SignInFault]
 	// loans has the Identity of each lent token, by its hash.
 	loans sync.Map
 }

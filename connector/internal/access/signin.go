@@ -1,10 +1,8 @@
 package access
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -60,13 +58,15 @@ func (s *Service) FinishSignIn(ctx context.Context, door Door, finish protocol.S
 	}
 	claims, err := found.Redeem(ctx, cfg.SSO, finish.Redirect, finish.Code, finish.Verifier)
 	if invalid, ok := errors.AsType[provider.Invalid](err); ok {
-		return none, refusal("That sign-in cannot be used: %s. Sign in again.", invalid.Reason)
+		problem := refusal("That sign-in cannot be used: %s. Sign in again.", invalid.Reason)
+		return none, store.Refusal(problem, store.AuditRecord{Reason: strings.TrimSpace(problem.Message + " " + invalid.Said)})
 	} else if err != nil {
-		return none, providerFailed(err)
+		return none, s.providerFailed(err)
 	}
 	token := door.newToken()
 	in := store.SignIn{
-		Account: store.Account{Issuer: cfg.SSO.Issuer, Subject: claims.Subject}, Verified: claims.Verified, Nonce: claims.Nonce, Expires: claims.Expires,
+		Account: store.Account{Issuer: cfg.SSO.Issuer, Subject: claims.Subject}, Verified: claims.Verified && !claims.Guest,
+		Nonce: claims.Nonce, Expires: claims.Expires,
 		TokenHash: hash(token), Label: finish.Browser, Replaces: hash(finish.Replaces), StaleBefore: time.Now().Add(-cfg.SSO.Lifetime - staleAfter),
 	}
 	if (claims.Verified || cfg.SSO.NameClaim != config.EmailClaim) && protocol.CheckName("", claims.Name) == nil {
@@ -79,8 +79,9 @@ func (s *Service) FinishSignIn(ctx context.Context, door Door, finish protocol.S
 	}
 	browser, err := s.store.SignIn(ctx, in)
 	if err != nil {
-		return none, explainSignIn(err, cfg.SSO, claims, browser.User)
+		return none, s.explainSignIn(err, cfg.SSO, claims, browser.User)
 	}
+	s.fault.Store(nil)
 	return protocol.PairResponse{Token: token, User: browser.User}, nil
 }
 
@@ -96,41 +97,7 @@ func (s *Service) providerFor(ctx context.Context, cfg *config.Config, pkce stri
 	}
 	found, err := s.providers.Get(ctx, cfg)
 	if err != nil {
-		return nil, providerFailed(err)
+		return nil, s.providerFailed(err)
 	}
 	return found, nil
-}
-
-// providerFailed keeps the cause, which may name a proxy or an address, from a stranger.
-func providerFailed(err error) error {
-	problem := protocol.Problemf(protocol.ProblemInternal, "The connector cannot use the sign-in provider now. Try again, or ask whoever runs it to run `reckon health`.")
-	return store.Refusal(problem, store.AuditRecord{Reason: "The provider failed: " + err.Error()})
-}
-
-// explainSignIn takes the user that the account is known as, if it is.
-func explainSignIn(err error, sso *config.SSO, claims provider.Claims, user string) error {
-	const ask = "Ask whoever runs the connector"
-	record := store.AuditRecord{User: user, Details: map[string]string{"account": claims.Subject, sso.NameClaim: store.Clip(claims.Name)}}
-	var message string
-	switch shown := fmt.Sprintf("%.200s", cmp.Or(user, claims.Name, "This account")); {
-	case errors.Is(err, store.ErrReplayed):
-		message = "That sign-in has been used already. Sign in again."
-	case errors.Is(err, store.ErrNoGroup) && claims.Groups == nil:
-		message = fmt.Sprintf("The provider named no groups for %s, so nothing is open to you. %s to check that it sends the claim %q.", shown, ask, sso.GroupsClaim)
-	case errors.Is(err, store.ErrNoGroup):
-		message = fmt.Sprintf("%s is in no group that may use Reckon. %s, or sign in with another account.", shown, ask)
-		record.Details["groups"] = store.Clip(strings.Join(claims.Groups, ", "))
-	case errors.Is(err, store.ErrUnnamed) && claims.Name != "" && sso.NameClaim == config.EmailClaim && !claims.Verified:
-		message = fmt.Sprintf("The provider has not verified the email %s. Verify it there. If it verifies nobody's, whoever runs the connector can set `name_claim`.", shown)
-	case errors.Is(err, store.ErrUnnamed):
-		message = fmt.Sprintf("The provider sent no usable %q for this account. %s to check `name_claim` and `scopes`.", sso.NameClaim, ask)
-	case errors.Is(err, store.ErrNameTaken):
-		record.User = ""
-		message = fmt.Sprintf("Reckon already has a user named %s, and cannot tell that this account is theirs. %s to run `reckon users admit --new-account`.", shown, ask)
-	case errors.Is(err, store.ErrBarred):
-		message = fmt.Sprintf("The access of %s has been revoked. %s.", shown, ask)
-	default:
-		return err
-	}
-	return store.Refusal(protocol.Problemf(protocol.ProblemForbidden, "%s", message), record)
 }

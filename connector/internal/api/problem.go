@@ -4,12 +4,16 @@ import (
 	"errors"
 	"net/http"
 
+	"reckon/connector/internal/access"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
 )
 
 // problem gives the caller safe sentences, and keeps the cause of an unexpected error for the log.
 func (s *Server) problem(r *http.Request, err error) *protocol.Problem {
+	if fault, ok := errors.AsType[*access.SignInFault](err); ok {
+		s.Log.Warn("a sign-in failed", "reason", fault.Reason, "advice", fault.Advice)
+	}
 	if problem, ok := errors.AsType[*protocol.Problem](err); ok {
 		return problem
 	}

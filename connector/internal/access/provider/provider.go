@@ -23,11 +23,12 @@ const (
 	maxAnswerBytes = 1_000_000
 )
 
-// ErrClient means that the provider does not know client_id, or wants another client_secret.
-var ErrClient = errors.New("the provider does not accept the connector's client_id and client_secret")
-
 // Invalid says why a code, or the ID token that it was traded for, proves nothing.
-type Invalid struct{ Reason string }
+type Invalid struct {
+	Reason string
+	// Said is the provider's own reason, if it gave one. It is for IT.
+	Said string
+}
 
 func (e Invalid) Error() string { return e.Reason }
 
@@ -51,7 +52,9 @@ func Discover(ctx context.Context, cfg *config.Config) (*Provider, error) {
 	client.Timeout, client.Transport = requestTime, bounded{client.Transport}
 	p := &Provider{client: client}
 	p.oidc, err = oidc.NewProvider(p.context(ctx), cfg.SSO.Issuer)
-	if mismatch, ok := errors.AsType[*oidc.IssuerMismatchError](err); ok {
+	if mismatch, ok := errors.AsType[*oidc.IssuerMismatchError](err); ok && strings.Contains(mismatch.Discovered, "{tenantid}") {
+		return nil, errors.New("that issuer is shared by all of Entra's tenants. Put your own tenant's id in place of common or organizations")
+	} else if ok {
 		return nil, fmt.Errorf("it calls itself %.200q, and issuer must be exactly that", mismatch.Discovered)
 	} else if err != nil {
 		// The library's error can hold a whole web page.
@@ -81,11 +84,9 @@ func (p *Provider) flow(sso *config.SSO, redirect string) *oauth2.Config {
 	if !slices.Contains(scopes, oidc.ScopeOpenID) {
 		scopes = append([]string{oidc.ScopeOpenID}, scopes...)
 	}
-	endpoint := p.oidc.Endpoint()
-	if sso.ClientSecret == "" {
-		endpoint.AuthStyle = oauth2.AuthStyleInParams
+	return &oauth2.Config{
+		ClientID: sso.ClientID, ClientSecret: sso.ClientSecret, Endpoint: p.oidc.Endpoint(), RedirectURL: redirect, Scopes: scopes,
 	}
-	return &oauth2.Config{ClientID: sso.ClientID, ClientSecret: sso.ClientSecret, Endpoint: endpoint, RedirectURL: redirect, Scopes: scopes}
 }
 
 // Page is where the browser signs in. With afresh, the provider asks who they are even if it knows.
@@ -99,26 +100,17 @@ func (p *Provider) Page(sso *config.SSO, redirect, state, challenge string, afre
 	return p.flow(sso, redirect).AuthCodeURL(state, options...)
 }
 
-// Redeem trades a code for what the provider says of its user. An error is Invalid, ErrClient, or a failure to ask.
+// Redeem trades a code for what the provider says of its user. An error is Invalid, Refused, or a failure to ask.
 func (p *Provider) Redeem(ctx context.Context, sso *config.SSO, redirect, code, verifier string) (Claims, error) {
 	ctx = p.context(ctx)
-	tokens, err := p.flow(sso, redirect).Exchange(ctx, code, oauth2.VerifierOption(verifier))
-	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		// Its description is left out, since it can quote the request.
-		switch {
-		case refused.ErrorCode == "invalid_client" || refused.ErrorCode == "unauthorized_client":
-			return Claims{}, ErrClient
-		case refused.ErrorCode == "" || refused.Response.StatusCode >= http.StatusInternalServerError:
-			return Claims{}, fmt.Errorf("its token endpoint answered with status %d", refused.Response.StatusCode)
-		}
-		return Claims{}, Invalid{fmt.Sprintf("the provider refused the code (%.40s)", refused.ErrorCode)}
-	} else if err != nil {
+	tokens, err := exchange(ctx, p.flow(sso, redirect), code, verifier)
+	if err != nil {
 		return Claims{}, err
 	}
 	raw, _ := tokens.Extra("id_token").(string)
 	token, err := p.oidc.Verifier(&oidc.Config{ClientID: sso.ClientID}).Verify(ctx, raw)
 	if err != nil {
-		return Claims{}, Invalid{fmt.Sprintf("its ID token is not valid (%.200s)", err)}
+		return Claims{}, Invalid{Reason: fmt.Sprintf("its ID token is not valid (%.200s)", err)}
 	}
 	var said claimSet
 	if err := token.Claims(&said); err != nil {
@@ -126,22 +118,41 @@ func (p *Provider) Redeem(ctx context.Context, sso *config.SSO, redirect, code, 
 	}
 	switch party, named := said["azp"]; {
 	case token.Subject == "" || len(token.Subject) > maxSubjectBytes:
-		return Claims{}, Invalid{"its ID token names no account"}
+		return Claims{}, Invalid{Reason: "its ID token names no account"}
 	case (named || len(token.Audience) > 1) && party != sso.ClientID:
-		return Claims{}, Invalid{"its ID token was issued to another application"}
+		return Claims{}, Invalid{Reason: "its ID token was issued to another application"}
 	case token.Nonce != oauth2.S256ChallengeFromVerifier(verifier):
-		return Claims{}, Invalid{"its ID token is from another sign-in"}
+		return Claims{}, Invalid{Reason: "its ID token is from another sign-in"}
 	}
 	return p.claims(ctx, sso, token, said, tokens)
 }
 
+// RefusesScopes begins a sign-in that may show no page, and returns the provider's reason if it objects to the scopes.
+func (p *Provider) RefusesScopes(ctx context.Context, sso *config.SSO, redirect string) string {
+	page := p.Page(sso, redirect, "health-check", oauth2.S256ChallengeFromVerifier(oauth2.GenerateVerifier()), false)
+	response, err := p.get(ctx, page+"&prompt=none")
+	if err != nil {
+		return "" // The page is for browsers, and the connector need not be able to reach it.
+	}
+	defer response.Body.Close()
+	next, err := response.Location()
+	if err != nil || next.Query().Get("error") != "invalid_scope" {
+		return ""
+	}
+	return quote("invalid_scope: " + next.Query().Get("error_description"))
+}
+
+func (p *Provider) get(ctx context.Context, address string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	return p.client.Do(request)
+}
+
 // CountKeys fetches the keys that sign ID tokens.
 func (p *Provider) CountKeys(ctx context.Context) (int, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.about.Keys, nil)
-	if err != nil {
-		return 0, err
-	}
-	response, err := p.client.Do(request)
+	response, err := p.get(ctx, p.about.Keys)
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package health_test
 
 import (
+	"cmp"
 	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
@@ -8,6 +9,7 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/url"
@@ -35,6 +37,8 @@ type site struct {
 	// down keeps start from serving.
 	down    bool
 	secrets []string
+	// log gets the service's log, if it is set.
+	log io.Writer
 }
 
 func newSite(t *testing.T, engine string) *site {
@@ -63,7 +67,7 @@ func (s *site) start() *app.App {
 	}
 	s.down = true
 	ctx, stop := context.WithCancel(s.Context())
-	connector, err := app.Open(ctx, s.cfg, slog.New(slog.DiscardHandler))
+	connector, err := app.Open(ctx, s.cfg, slog.New(slog.NewTextHandler(cmp.Or(s.log, io.Discard), nil)))
 	require.NoError(s, err)
 	served := make(chan error, 1)
 	go func() { served <- connector.Serve(ctx, s.listener) }()
