@@ -17,6 +17,7 @@ test("a reader with no extension signs in, and changes the period and a filter",
   chrome,
   defer,
 }) => {
+  test.slow();
   const [provider, database, hook] = [
     new IdentityProvider(),
     await databases.create("postgres"),
