@@ -121,6 +121,8 @@ type RunDelivery struct {
 	Attempts int           `json:"attempts,omitempty"`
 	// Error is why the last attempt failed.
 	Error string `json:"error,omitempty"`
+	// Unconfirmed says why a message that was sent may not have been posted.
+	Unconfirmed string `json:"unconfirmed,omitempty"`
 	// Retry is the earliest time for the next attempt.
 	Retry *time.Time `json:"retry,omitempty"`
 }

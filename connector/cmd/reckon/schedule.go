@@ -225,6 +225,10 @@ func outcomeLines(run protocol.ScheduleRun) []string {
 			lines[0] = "nothing to send, since the condition still holds"
 		}
 	}
+	unconfirmed := func(delivery protocol.RunDelivery) bool { return delivery.Unconfirmed != "" }
+	if run.Outcome == protocol.RunDelivered && slices.ContainsFunc(run.Deliveries, unconfirmed) {
+		lines[0] = "sent, not confirmed"
+	}
 	if run.Late != nil {
 		lines[0] += " (late)"
 	}
@@ -232,8 +236,8 @@ func outcomeLines(run protocol.ScheduleRun) []string {
 		lines = append(lines, "  "+reason)
 	}
 	for _, delivery := range run.Deliveries {
-		if delivery.Error != "" {
-			lines = append(lines, "  "+delivery.To+": "+delivery.Error)
+		if words := cmp.Or(delivery.Error, delivery.Unconfirmed); words != "" {
+			lines = append(lines, "  "+delivery.To+": "+words)
 		}
 	}
 	return lines

@@ -235,7 +235,7 @@ func TestEveryRouteAsEveryKindOfCaller(t *testing.T) {
 	for role, name := range roles {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, testdb.SQLite(t), withOther, func(cfg *config.Config) {
-				cfg.Agent, cfg.Webhooks, cfg.Browser.MaxRuns = nil, map[string]string{"team": chat.URL}, 2
+				cfg.Agent, cfg.Webhooks, cfg.Browser.MaxRuns = nil, map[string]config.Webhook{"team": {URL: chat.URL, Format: config.FormatSlack}}, 2
 			})
 			b := f.belongings()
 			// A curator would also see what the others propose.
@@ -260,7 +260,7 @@ func TestEveryRouteAsEveryKindOfCaller(t *testing.T) {
 // owner does under /r. Elsewhere they are refused, whatever route is added, but for the exceptions.
 func TestEveryRouteAsAReaderOrWithTheCookie(t *testing.T) {
 	b := newFixture(t, testdb.SQLite(t), func(cfg *config.Config) {
-		cfg.Agent, cfg.Webhooks = nil, map[string]string{"team": "http://127.0.0.1:1"}
+		cfg.Agent, cfg.Webhooks = nil, map[string]config.Webhook{"team": {URL: "http://127.0.0.1:1", Format: config.FormatSlack}}
 	}).belongings()
 	reader := func() string { return b.pair(access.Grant{User: b.owner, Reader: true}).Token }
 	cookie := func() string { return b.cookie(access.Grant{User: b.owner, Curator: true}) }

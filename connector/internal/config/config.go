@@ -38,9 +38,9 @@ type Config struct {
 	Limits       Limits
 	Retention    Retention
 	Environments map[string]Environment
-	// Mail is nil when schedules send none. Webhooks are addresses by name, and each is a secret.
+	// Mail is nil when schedules send none. Webhooks are by name.
 	Mail     *Mail
-	Webhooks map[string]string
+	Webhooks map[string]Webhook
 	Pairing  Pairing
 	// SSO is nil when nobody signs in.
 	SSO *SSO

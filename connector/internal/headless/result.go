@@ -94,16 +94,16 @@ func (r *Result) Show(ctx context.Context, cited reference.Reference, format pro
 	return text, err
 }
 
-// Mail is audited as an export, or refused, as is each of the forms below.
-func (r *Result) Mail(ctx context.Context) (mail Mail, err error) {
-	err = r.job.call(ctx, &mail, "mail")
+// Mail is audited as an export, or refused, as is each of the forms below. As quoted-printable, its HTML takes at most room bytes.
+func (r *Result) Mail(ctx context.Context, room int) (mail Mail, err error) {
+	err = r.job.call(ctx, &mail, "mail", room)
 	return mail, err
 }
 
-// Message is the plain text, for a webhook.
-func (r *Result) Message(ctx context.Context) (text string, err error) {
-	err = r.job.call(ctx, &text, "message")
-	return text, err
+// Messages are the plain text, for a webhook, shortened to each of some lengths.
+func (r *Result) Messages(ctx context.Context, lengths ...int) (texts []string, err error) {
+	err = r.job.call(ctx, &texts, "messages", lengths)
+	return texts, err
 }
 
 // Workbook is the panel's Download Excel.

@@ -136,7 +136,7 @@ func (s *Service) checkRecipient(delivery protocol.RunDelivery) error {
 	switch byMail := delivery.Channel == protocol.ChannelEmail; {
 	case !byMail && len(s.Config.Webhooks) == 0:
 		return invalid("This connector has no webhooks. Whoever runs it can add `[webhooks.NAME]` to its configuration.")
-	case !byMail && s.Config.Webhooks[delivery.To] == "":
+	case !byMail && s.Config.Webhooks[delivery.To].URL == "":
 		return invalid("There is no webhook named %.80q. Choose one of: %s.", delivery.To, strings.Join(s.webhooks(), ", "))
 	case byMail && s.Config.Mail == nil:
 		return invalid("This connector sends no email. Whoever runs it can add `[mail]` to its configuration.")

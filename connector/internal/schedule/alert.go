@@ -64,6 +64,9 @@ func conditionOf(schedule protocol.NewSchedule) string {
 	return fmt.Sprintf("%s is %s %s", schedule.Words.Label, relation, schedule.Words.Limit)
 }
 
+// maxFoundLength bounds the values that an alert quotes, since a text can be of any length.
+const maxFoundLength = 500
+
 // judge returns what an alert opens with, which is nothing if its condition does not hold.
 func (s *Service) judge(ctx context.Context, schedule protocol.NewSchedule, result *headless.Result) (paragraphs []string, _ error) {
 	if err := s.checkRowsAreVisible(ctx, result.Investigation.ID); err != nil {
@@ -87,7 +90,7 @@ func (s *Service) judge(ctx context.Context, schedule protocol.NewSchedule, resu
 	case !holds:
 		return nil, nil
 	case schedule.Words == nil:
-		paragraphs = []string{fmt.Sprintf("The condition %s holds: %s.", schedule.When, found)}
+		paragraphs = []string{fmt.Sprintf("The condition %s holds: %s.", schedule.When, clipped(found, maxFoundLength))}
 	default:
 		figure, _ := condition.Limit()
 		shown, err := result.Show(ctx, figure, words.Format)

@@ -67,9 +67,7 @@ func (s *Service) compute(ctx context.Context, schedule store.Schedule, run prot
 	}, nil)
 	var made *letter
 	if err == nil {
-		if made, err = s.conclude(limited, schedule, run, result, weigh); made != nil {
-			made.link = s.linkTo(found, prepared)
-		}
+		made, err = s.conclude(limited, schedule, run, result, s.linkTo(found, prepared), weigh)
 		result.Close()
 		// Nobody will open it, and a frequent schedule would leave thousands. If this fails, retention removes it.
 		_ = s.Reports.Investigations.Delete(ctx, who, result.Investigation.ID)
@@ -84,12 +82,13 @@ func (s *Service) compute(ctx context.Context, schedule store.Schedule, run prot
 }
 
 func (s *Service) conclude(
-	ctx context.Context, schedule store.Schedule, run protocol.ScheduleRun, result *headless.Result, weigh weigher,
+	ctx context.Context, schedule store.Schedule, run protocol.ScheduleRun, result *headless.Result, link string, weigh weigher,
 ) (_ *letter, err error) {
 	if len(result.Faults) > 0 {
 		return nil, s.failureOf(ctx, result.Investigation.ID, result.Faults[0])
 	}
-	made := &letter{subject: result.Title, investigation: result.Investigation.ID, above: s.lateness(schedule, run), below: s.origin(schedule, run)}
+	made := &letter{subject: result.Title, investigation: result.Investigation.ID, link: link}
+	made.above, made.below = s.lateness(schedule, run), s.origin(schedule, run)
 	if schedule.When != "" {
 		alert, err := s.judge(ctx, schedule.NewSchedule, result)
 		if err != nil {
@@ -107,12 +106,12 @@ func (s *Service) conclude(
 		made.subject += " (late)"
 	}
 	if len(schedule.Webhooks) > 0 {
-		if made.message, err = result.Message(ctx); err != nil {
+		if made.messages, err = result.Messages(ctx, messageLengths...); err != nil {
 			return nil, err
 		}
 	}
 	if len(schedule.To) > 0 {
-		if made.mail, err = result.Mail(ctx); err != nil {
+		if made.mail, err = result.Mail(ctx, made.roomInMail()); err != nil {
 			return nil, err
 		}
 		workbook, err := result.Workbook(ctx)

@@ -29,9 +29,11 @@ const (
 	tryAgain
 	// sendWord is for a receiver that objects to the report itself, as for its size, and may take word of that.
 	sendWord
+	// assumeSent is for a receiver that took the message, and does not say what became of it.
+	assumeSent
 )
 
-// refusal is a failed attempt, in words that any user may read.
+// refusal is an attempt that failed or may have, in words that any user may read.
 type refusal struct {
 	words string
 	then  recourse
@@ -174,6 +176,8 @@ func (e *errand) attempt(ctx context.Context, index int) error {
 	switch {
 	case refused == nil:
 		delivery.State, delivery.Error = protocol.DeliverySent, ""
+	case refused.then == assumeSent:
+		delivery.State, delivery.Error, delivery.Unconfirmed = protocol.DeliverySent, "", refused.words
 	case delivery.Retry != nil:
 		delivery.State, delivery.Error = protocol.DeliveryPending, refused.words
 	case refused.then == sendWord && e.run.Reason == "":
@@ -200,7 +204,7 @@ func (e *errand) send(ctx context.Context, s *Service, index int, l letter) *ref
 		send = postWebhook
 	}
 	refused := send(ctx, s.Config, delivery.To, fmt.Sprintf("%s.%d", e.run.ID, index), l)
-	if refused != nil {
+	if refused != nil && refused.then != assumeSent {
 		s.Log.Warn("a delivery failed", "schedule", e.schedule.ID, "channel", delivery.Channel, "attempt", delivery.Attempts, "error", refused.cause)
 	}
 	return refused

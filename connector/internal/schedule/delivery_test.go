@@ -175,11 +175,11 @@ func TestADeliveryIsRetriedOnlyWhileItSurelyHasNotArrived(t *testing.T) {
 	}
 	require.Equal(t, []string{
 		"finance failed 4 The webhook answered 503 Service Unavailable.",
-		"gone@example.com failed 1 The mail server refused this address (550 5.1.1). Check how it is spelt.",
-		"full@example.com failed 4 The mail server could not take the message for now (452 4.2.2).",
+		"gone@example.com failed 1 The mail server refused this address (550 5.1.1 No such user). Check how it is spelt.",
+		"full@example.com failed 4 The mail server could not take the message for now (452 4.2.2 Later).",
 		"slow@example.com sent 3 ",
 		"fine@example.com sent 1 ",
-		"small@example.com failed 1 The mail server refused the message (552 5.3.4), perhaps for its size. Its reason is in the connector's log.",
+		"small@example.com failed 1 The mail server refused the message (552 5.3.4 Maximum message size exceeded).",
 	}, states(f.run(f.add(func(r *request) {
 		r.To, r.Webhooks = []string{"gone@example.com full@example.com slow@example.com fine@example.com small@example.com"}, []string{"finance"}
 	}).ID)))
@@ -228,7 +228,7 @@ func TestMailOverTLSNeedsATrustedServerAndTheRightPassword(t *testing.T) {
 	f.owner = f.pair("owner")
 	f.report = f.save(payouts())
 	delivery := f.run(f.add(nil).ID).Deliveries[0]
-	require.Contains(t, delivery.Error, "refused the connector's login (535)")
+	require.Contains(t, delivery.Error, "refused the connector's login (535 5.7.8 Authentication failed)")
 	require.Equal(t, 1, delivery.Attempts)
 	require.NotContains(t, f.read("log"), "mistaken")
 }

@@ -31,15 +31,24 @@ type letter struct {
 	made          time.Time
 	investigation string
 	link          string
-	message       string
-	mail          headless.Mail
-	workbook      *headless.File
+	// messages are the report as plain text, at each of messageLengths.
+	messages []string
+	mail     headless.Mail
+	workbook *headless.File
 	// kept and notKept are as in the run.
 	kept, notKept string
 }
 
 func (l letter) size() int {
-	size := len(l.message) + len(l.mail.HTML) + len(l.mail.Text)
+	size := l.mailSize()
+	for _, message := range l.messages {
+		size += len(message)
+	}
+	return size
+}
+
+func (l letter) mailSize() int {
+	size := len(l.mail.HTML) + len(l.mail.Text)
 	for _, chart := range l.mail.Charts {
 		size += len(chart.Content)
 	}
@@ -50,7 +59,7 @@ func (l letter) size() int {
 }
 
 func (l letter) checkSize() error {
-	if size := l.size() - len(l.message); size > maxMailBytes {
+	if size := l.mailSize(); size > maxMailBytes {
 		return invalid("With its workbook, the email would be %s, and %s is the most. Make the report show fewer rows.",
 			humanize.Bytes(uint64(size)), humanize.Bytes(maxMailBytes))
 	}

@@ -4,16 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
 	_ "embed"
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"html/template"
-	"net/textproto"
+	"mime/quotedprintable"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -24,6 +21,9 @@ import (
 )
 
 const workbookType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+// maxHTMLBytes is counted after encoding. Gmail hides whatever follows the first 102 KB.
+const maxHTMLBytes = 100_000
 
 // bodySpaces are the only control characters that a body keeps.
 const bodySpaces = "\r\n\t"
@@ -41,101 +41,62 @@ func sendMail(ctx context.Context, cfg *config.Config, to, id string, l letter) 
 	if err != nil {
 		return &refusal{words: "The email could not be put together. Whoever runs the connector will find the cause in its log.", cause: err}
 	}
-	client, err := mailClient(cfg)
+	session, err := newMailSession(cfg)
 	if err != nil {
 		return &refusal{words: "The connector's settings for email cannot be used. Whoever runs it will find the cause in `reckon health`.", cause: err}
 	}
 	// Once connected, the library heeds only its own time limit.
-	sent := make(chan error, 1)
+	sent := make(chan *MailFault, 1)
 	// Whoever sets it first decides whether the message may leave.
 	var decided atomic.Bool
 	go func() {
-		err := client.DialWithContext(ctx)
-		if err == nil {
-			if !decided.Swap(true) {
-				err = client.Send(message)
-			}
-			defer client.Close()
+		if fault := session.open(ctx); fault != nil {
+			fault.Remedy = cmp.Or(fault.Remedy, askHealth)
+			sent <- fault
+			return
 		}
-		sent <- err
+		defer session.client.Close()
+		if decided.Swap(true) {
+			return
+		}
+		if err := session.client.Send(message); err != nil && !message.IsDelivered() {
+			sent <- faultOf(err, session.secrets)
+		}
+		close(sent)
 	}()
 	select {
-	case err = <-sent:
+	case fault := <-sent:
+		if fault == nil {
+			return nil
+		}
+		return fault.refusal()
 	case <-ctx.Done():
 		if decided.Swap(true) {
 			return &refusal{cutOff, giveUp, ctx.Err()}
 		}
-		return mailRefusal(ctx.Err())
+		return faultOf(ctx.Err(), nil).refusal()
 	}
-	if message.IsDelivered() {
-		return nil
-	}
-	return mailRefusal(err)
 }
 
-func mailRefusal(err error) *refusal {
-	const ask = " Whoever runs the connector can check it with `reckon health`."
-	if sending, ok := errors.AsType[*mail.SendError](err); ok {
-		code := strings.TrimSpace(fmt.Sprint(sending.ErrorCode(), " ", sending.EnhancedStatusCode()))
-		switch {
-		case sending.ErrorCode() == 0 && sending.Reason == mail.ErrSMTPDataClose:
-			return &refusal{"The mail server took the message and gave no answer, so it may or may not have arrived.", giveUp, err}
-		case sending.ErrorCode() == 0:
-			return &refusal{"The connection to the mail server broke." + ask, tryAgain, err}
-		case sending.IsTemp():
-			return &refusal{"The mail server could not take the message for now (" + code + ").", tryAgain, err}
-		case sending.Reason == mail.ErrSMTPMailFrom:
-			return &refusal{"The mail server refused the connector's own address (" + code + "). Its reason is in the connector's log.", giveUp, err}
-		case sending.Reason == mail.ErrSMTPRcptTo:
-			return &refusal{"The mail server refused this address (" + code + "). Check how it is spelt.", giveUp, err}
-		}
-		return &refusal{"The mail server refused the message (" + code + "), perhaps for its size. Its reason is in the connector's log.", sendWord, err}
-	}
-	if reply, ok := errors.AsType[*textproto.Error](err); ok && reply.Code >= 500 {
-		return &refusal{fmt.Sprintf("The mail server refused the connector's login (%d).", reply.Code) + ask, giveUp, err}
-	}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return &refusal{"The mail server's certificate is not trusted." + ask, giveUp, err}
-	}
-	return &refusal{"The connector could not open a session with the mail server." + ask, tryAgain, err}
+// roomInMail is how many bytes the report's HTML may take, as it is sent.
+func (l letter) roomInMail() int {
+	// This is for the paragraphs that may yet be added: that the run was not kept, or that the letter had to wait.
+	const spare = 1_500
+	page, _ := l.page()
+	var sent bytes.Buffer
+	encoder := quotedprintable.NewWriter(&sent)
+	_, _ = encoder.Write([]byte(page))
+	_ = encoder.Close()
+	return maxHTMLBytes - sent.Len() - spare
 }
 
-// CheckMail logs in to the mail server, and sends nothing. Its error holds no password.
-func CheckMail(ctx context.Context, cfg *config.Config) error {
-	client, err := mailClient(cfg)
-	if err != nil {
-		return err
-	}
-	if err := client.DialWithContext(ctx); err != nil {
-		return err
-	}
-	return client.Close()
-}
-
-func mailClient(cfg *config.Config) (*mail.Client, error) {
-	server := cfg.Mail.URL
-	verified, err := cfg.MailTLS()
-	if err != nil {
-		return nil, err
-	}
-	options := []mail.Option{mail.WithTimeout(attemptTime), mail.WithTLSConfig(verified), mail.WithoutNoop()}
-	usualPort := "587"
-	switch {
-	case server.Scheme == "smtps":
-		options, usualPort = append(options, mail.WithSSL()), "465"
-	case config.IsLoopback(server.Hostname()):
-		options, usualPort = append(options, mail.WithTLSPolicy(mail.NoTLS)), "25"
-	default:
-		options = append(options, mail.WithTLSPolicy(mail.TLSMandatory))
-	}
-	port, _ := strconv.Atoi(cmp.Or(server.Port(), usualPort))
-	options = append(options, mail.WithPort(port))
-	if server.User != nil {
-		password, _ := server.User.Password()
-		options = append(options, mail.WithUsername(server.User.Username()), mail.WithPassword(password),
-			mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin))
-	}
-	return mail.NewClient(server.Hostname(), options...)
+func (l letter) page() (string, error) {
+	var page strings.Builder
+	// The browser has written the report's HTML, in which each cell and title is text.
+	err := mailTemplate.Execute(&page, map[string]any{
+		"Lang": l.mail.Lang, "Subject": l.subject, "Above": l.above, "Report": template.HTML(l.mail.HTML), "Link": l.link, "Below": l.below,
+	})
+	return reference.Harmless(page.String(), bodySpaces), err
 }
 
 func compose(settings *config.Mail, to, id string, l letter) (*mail.Msg, error) {
@@ -147,13 +108,9 @@ func compose(settings *config.Mail, to, id string, l letter) (*mail.Msg, error) 
 	message.SetGenHeader("Auto-Submitted", "auto-generated")
 	message.SetGenHeader("X-Auto-Response-Suppress", "All")
 
-	var page strings.Builder
-	// The browser has written the report's HTML, in which each cell and title is text.
-	err := mailTemplate.Execute(&page, map[string]any{
-		"Lang": l.mail.Lang, "Subject": l.subject, "Above": l.above, "Report": template.HTML(l.mail.HTML), "Link": l.link, "Below": l.below,
-	})
+	page, err := l.page()
 	message.SetBodyString(mail.TypeTextPlain, reference.Harmless(l.around(l.mail.Text)+l.linkLine(), bodySpaces))
-	message.AddAlternativeString(mail.TypeTextHTML, reference.Harmless(page.String(), bodySpaces))
+	message.AddAlternativeString(mail.TypeTextHTML, page)
 	for _, chart := range l.mail.Charts {
 		err = errors.Join(err, message.EmbedReader(chart.Name, bytes.NewReader(chart.Content), mail.WithFileContentType("image/png")))
 	}

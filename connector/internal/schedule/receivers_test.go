@@ -9,6 +9,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"mime/quotedprintable"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -16,6 +17,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/emersion/go-sasl"
@@ -29,6 +31,8 @@ const mailPassword = "p@ss/word:1"
 // received is a message as its recipient has it.
 type received struct {
 	id, to, subject, text, html string
+	// htmlBytes is before decoding.
+	htmlBytes int
 	// files are by content id, or else by name.
 	files map[string][]byte
 }
@@ -40,6 +44,8 @@ type inbox struct {
 	// before may refuse a message, and after runs between keeping one and saying so.
 	before func(to string) error
 	after  func(hangUp func())
+	// accepts makes a webhook answer 202, as a Teams workflow does.
+	accepts atomic.Bool
 }
 
 func (b *inbox) all() []received {
@@ -145,13 +151,17 @@ func (s *mailSession) Data(r io.Reader) error {
 func (m *received) readParts(contentType string, body io.Reader) error {
 	_, parameters, _ := mime.ParseMediaType(contentType)
 	for parts := multipart.NewReader(body, parameters["boundary"]); ; {
-		part, err := parts.NextPart()
+		part, err := parts.NextRawPart()
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
 		content, err := io.ReadAll(part)
+		sent := len(content)
+		if err == nil && part.Header.Get("Content-Transfer-Encoding") == "quoted-printable" {
+			content, err = io.ReadAll(quotedprintable.NewReader(bytes.NewReader(content)))
+		}
 		switch kind, id := part.Header.Get("Content-Type"), strings.Trim(part.Header.Get("Content-Id"), "<>"); {
 		case err != nil:
 		case strings.HasPrefix(kind, "multipart/"):
@@ -159,7 +169,7 @@ func (m *received) readParts(contentType string, body io.Reader) error {
 		case strings.HasPrefix(kind, "text/plain"):
 			m.text = string(content)
 		case strings.HasPrefix(kind, "text/html"):
-			m.html = string(content)
+			m.html, m.htmlBytes = string(content), sent
 		case id != "":
 			m.files[id], err = base64.StdEncoding.DecodeString(string(content))
 		default:
@@ -201,6 +211,9 @@ func webhookServer(t *testing.T) (box *inbox, address string) {
 			return
 		}
 		box.keep(received{id: r.Header.Get("Reckon-Delivery"), to: "finance", text: body["text"]}, func() { panic(http.ErrAbortHandler) })
+		if box.accepts.Load() {
+			w.WriteHeader(http.StatusAccepted)
+		}
 	}))
 	t.Cleanup(server.Close)
 	return box, server.URL + "/hooks/secret-path"

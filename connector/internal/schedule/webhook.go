@@ -9,21 +9,11 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
-	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
-
 	"reckon/connector/internal/config"
-	"reckon/connector/internal/reference"
 )
-
-// maxWebhookBytes is below the size at which chat services cut a message, or split it and so break its fence.
-const maxWebhookBytes = 15_000
-
-// Slack reads <…> as a link or a mention even in a code block. A zero-width space after each backtick keeps three from ending the block.
-var chatEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "`", "`\u200b")
 
 func postWebhook(ctx context.Context, cfg *config.Config, name, id string, l letter) *refusal {
 	const ask = " Whoever runs the connector can check its address."
@@ -36,10 +26,17 @@ func postWebhook(ctx context.Context, cfg *config.Config, name, id string, l let
 	defer cancel()
 	var begun atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { begun.Store(true) }})
-	body, _ := json.Marshal(map[string]string{"text": chatText(l)})
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, cfg.Webhooks[name], bytes.NewReader(body))
+	webhook := cfg.Webhooks[name]
+	body, _ := json.Marshal(chatFormats[webhook.Format].request(l))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, webhook.URL, bytes.NewReader(body))
 	var response *http.Response
 	if err == nil {
+		if webhook.Format == config.FormatDiscord {
+			// Otherwise Discord answers before it has saved the message, and reports no failure.
+			query := request.URL.Query()
+			query.Set("wait", "true")
+			request.URL.RawQuery = query.Encode()
+		}
 		request.Header.Set("Content-Type", "application/json")
 		request.Header.Set("Reckon-Delivery", id)
 		response, err = client.Do(request)
@@ -58,6 +55,12 @@ func postWebhook(ctx context.Context, cfg *config.Config, name, id string, l let
 	status := response.StatusCode
 	answer := fmt.Errorf("%d %s", status, http.StatusText(status))
 	switch {
+	case status == http.StatusAccepted:
+		advice := ` If it is a Teams workflow, the connector needs format = "teams" for it.`
+		if webhook.Format == config.FormatTeams {
+			advice = " If it is missing, the workflow's run history says why."
+		}
+		return &refusal{fmt.Sprintf("The webhook answered %v, which does not say that it was posted.", answer) + advice, assumeSent, answer}
 	case status/100 == 2:
 		return nil
 	case status == http.StatusGatewayTimeout:
@@ -78,20 +81,4 @@ func retryAfter(header http.Header) time.Duration {
 	}
 	length, _ := time.ParseDuration(value + "s")
 	return length
-}
-
-// chatText is one code block, where no chat service's markup applies and a table's columns line up.
-// A long report loses whole lines, never a part of a figure, and says how many.
-func chatText(l letter) string {
-	escape := func(text string) string { return chatEscapes.Replace(reference.Harmless(text, "\n\t")) }
-	lines := strings.Split(escape(l.around(l.message)), "\n")
-	var text strings.Builder
-	for i, line := range lines {
-		if text.Len()+len(line) > maxWebhookBytes {
-			fmt.Fprintf(&text, "[This is too long for a chat message, and is cut %s short. Open the report to read it all.]\n", english.Plural(len(lines)-i, "line", ""))
-			break
-		}
-		text.WriteString(line + "\n")
-	}
-	return "```\n" + text.String() + "```" + l.linkLine()
 }

@@ -1108,6 +1108,8 @@ export interface RunDelivery {
   attempts?: number;
   /** Error is why the last attempt failed. */
   error?: string;
+  /** Unconfirmed says why a message that was sent may not have been posted. */
+  unconfirmed?: string;
   /** Retry is the earliest time for the next attempt. */
   retry?: string;
 }

@@ -26,6 +26,8 @@ export interface Presented extends Page {
   unsummed?: Layout["unsummed"];
   /** The zone that its instants were moved into. */
   zone?: string;
+  /** Stands in the place of its extent, once it has been abridged. */
+  footnote?: string;
 }
 
 /** What is known of a column, or of a value under that key, in a step's result. `query` is what fetched its rows. */

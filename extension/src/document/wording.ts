@@ -90,5 +90,6 @@ export function isNumbers({ holds }: Look): boolean {
 
 /** Away from Reckon, a table says its extent only if its rows do not. */
 export function footnoteOf(table: Presented): string | undefined {
+  if (table.footnote) return table.footnote;
   return table.rows.length < table.total || table.total === 0 || table.zone ? extentOf(table) : undefined;
 }

@@ -7,7 +7,6 @@ import { Filler } from "../document/filler";
 import { lineageOf } from "../document/lineage";
 import { readValue } from "../document/read";
 import { reportDocument } from "../document/report";
-import { textOf } from "../document/text";
 import { Outlet } from "../handover/outlet";
 import type { Link } from "../offscreen/link";
 import { openLink } from "../offscreen/port-link";
@@ -16,7 +15,7 @@ import type { Path } from "../values/path";
 import { eventsOf } from "./events";
 import { giveFiles, type Input } from "./files";
 import { linesOf, type Part } from "./lines";
-import { type Mail, mailOf } from "./mail";
+import { type Mail, mailOf, messagesOf } from "./mail";
 import { type Result, resultOf } from "./result";
 import { type Sheet, sheetOf } from "./sheet";
 import { base64Of, type WireFile, wireFileOf } from "./wire";
@@ -113,12 +112,12 @@ export class Job {
     return chart ? base64Of(chart.wide.light) : "";
   }
 
-  async mail(): Promise<Mail> {
-    return mailOf(await this.#forms().completed("email"));
+  async mail(room: number): Promise<Mail> {
+    return mailOf(await this.#forms().completed("email"), room);
   }
 
-  async message(): Promise<string> {
-    return textOf(await this.#forms().completed("webhook"));
+  async messages(lengths: number[]): Promise<string[]> {
+    return messagesOf(await this.#forms().completed("webhook"), lengths);
   }
 
   async workbook(): Promise<WireFile> {

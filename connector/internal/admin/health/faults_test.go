@@ -46,6 +46,10 @@ var faults = map[string]func(*site){
 		require.NoError(s, os.Chmod(s.cfg.EnvFile, 0o644))
 	},
 
+	"fail mail.login: turned off: 535 5.7.139 Authentication unsuccessful, basic / Set mail.oauth": func(s *site) {
+		s.mailRejects("535 5.7.139 Authentication unsuccessful, basic authentication is disabled.")
+	},
+
 	"fail store.files: cannot be written / account owns": func(s *site) { s.stop(); s.cfg.DataDir = s.file("data", "") },
 	"fail store.files: damaged / backup": func(s *site) {
 		s.stop()
@@ -179,6 +183,18 @@ func (s *site) tamperWithStore(sql string) {
 
 func (s *site) modelRejects(message string) {
 	s.model.Handle(func(modeltest.Request) modeltest.Reply { return modeltest.Fail(http.StatusBadRequest, message) })
+}
+
+// mailRejects has a mail server give that reply to the login, and to all that follows.
+func (s *site) mailRejects(reply string) {
+	listener := listen(s.T)
+	s.cfg.Mail = &config.Mail{URL: parse(s.T, "smtp://reckon:hunter2@"+listener.Addr().String())}
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			fmt.Fprint(conn, "220 ready\r\n250-hello\r\n250 AUTH LOGIN XOAUTH2\r\n", strings.Repeat(reply+"\r\n", 3))
+			s.Cleanup(func() { conn.Close() })
+		}
+	}()
 }
 
 // impersonate answers every request on the connector's port with one page.

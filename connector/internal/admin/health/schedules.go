@@ -1,7 +1,9 @@
 package health
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,9 +22,15 @@ func addMail(p *plan, cfg *config.Config) {
 	if cfg.Mail == nil || p.discreet {
 		return
 	}
-	const remedy = "Check the scheme, host, port and password in mail.url, and that ca_file has the server's authority."
+	remedy := "Check the scheme, host, port and password in mail.url, and that ca_file has the server's authority."
+	if cfg.Mail.OAuth != nil {
+		remedy = "Check mail.url and ca_file, and that the application in mail.oauth has been given the mailbox, as docs/schedules.md shows."
+	}
 	p.add(check{code: "mail.login", ifSlow: remedy, probe: func(ctx context.Context) finding {
-		if err := schedule.CheckMail(ctx, cfg); err != nil {
+		err := schedule.CheckMail(ctx, cfg)
+		if fault, ok := errors.AsType[*schedule.MailFault](err); ok {
+			return fail(fault.What, cmp.Or(fault.Remedy, remedy)).with(fault)
+		} else if err != nil {
 			return fail("the mail server cannot be used", remedy).with(err)
 		}
 		return ok("the mail server answers").with(cfg.Mail.URL.Host)

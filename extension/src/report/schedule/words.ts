@@ -9,6 +9,8 @@ const OUTCOMES: Record<ScheduleRun["outcome"], string> = {
 };
 
 export function outcomeOf({ outcome, deliveries }: ScheduleRun): string {
+  if (outcome === "delivered" && deliveries?.some(({ unconfirmed }) => unconfirmed))
+    return "Sent, not confirmed";
   return outcome === "quiet" && deliveries?.length ? "Not sent again: it still holds" : OUTCOMES[outcome];
 }
 
@@ -20,12 +22,13 @@ export function circumstances({ due, late, by_hand }: ScheduleRun, timeZone: str
   return [dueText(due, timeZone), late && "ran late", by_hand && "by hand"].filter(Boolean).join(" · ");
 }
 
-/** What went wrong in a run, with each recipient that it did not reach. */
+/** What went wrong in a run, with each recipient that it did not reach, or may not have. */
 export function faultsOf({ reason, not_kept, deliveries = [] }: ScheduleRun): string[] {
   const unreached = deliveries.flatMap(({ to, state, error }) =>
     error ? [`${to}: ${error}${state === "failed" ? "" : " Trying again."}`] : [],
   );
-  return [reason ?? [], not_kept ?? [], unreached].flat();
+  const unsure = deliveries.flatMap(({ to, unconfirmed }) => (unconfirmed ? [`${to}: ${unconfirmed}`] : []));
+  return [reason ?? [], not_kept ?? [], unreached, unsure].flat();
 }
 
 /** Why a schedule needs its owner, if it does. */
