@@ -53,7 +53,7 @@ tasks:
   test:
     desc: Run the Go, TypeScript and browser tests
     cmds:
-      - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler pdftotext
+      - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler pdftotext sshd
       - task: test:unit
       - task: test:go
       - task: test:browser
@@ -62,7 +62,7 @@ tasks:
     desc: Run the Go tests under the race detector, on throw-away database servers
     deps: [build:extension]
     cmds:
-      - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler
+      - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler sshd
       # The slow packages mostly wait, on servers and time limits, so four run at once even on two cores.
       - go run ./scripts/testdb run -- go test -race -p 4 -timeout 30m {{.CLI_ARGS | default "./..."}}
 

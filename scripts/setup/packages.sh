@@ -2,7 +2,7 @@
 # Installs what is missing from the system's packages if it may, and otherwise prints the command that does.
 #
 #   packages.sh NEED...    each one of: browser (Chrome, Chromium or Edge), chromium, postgres, pgbouncer, mariadb, sqlite, compiler,
-#                          pdftotext, libreoffice
+#                          pdftotext, libreoffice, sshd
 set -eu
 
 # Database servers and macOS browsers are installed off the PATH.
@@ -28,6 +28,7 @@ present() {
     sqlite) has sqlite3 ;;
     pdftotext) has pdftotext ;;
     libreoffice) has soffice ;;
+    sshd) has sshd ;;
     compiler) has cc ;; # Go's race detector needs one.
   esac
 }
@@ -46,6 +47,8 @@ package() {
     *:pdftotext) echo poppler-utils ;;
     brew:libreoffice) echo libreoffice ;;
     *:libreoffice) echo libreoffice-calc ;;
+    brew:sshd) echo openssh ;;
+    *:sshd) echo openssh-server ;;
     apt-get:compiler) echo gcc libc6-dev ;;
     *:compiler) echo gcc ;;
   esac
@@ -72,6 +75,12 @@ case $manager in
     echo "Install these from your system's packages, then try again:$missing" >&2
     exit 1
     ;;
+esac
+
+# Tests start an sshd of their own. The package's service must not open a port, now or at the next boot.
+case $manager:$missing in
+  apt-get:*openssh-server*) install="${sudo}mkdir -p /etc/ssh && ${sudo}touch /etc/ssh/sshd_not_to_be_run && $install" ;;
+  dnf:*openssh-server*) install="$install && ${sudo}systemctl disable sshd.service" ;;
 esac
 
 if [ -n "$sudo" ] && ! sudo -n true 2>/dev/null; then
