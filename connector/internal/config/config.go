@@ -104,10 +104,13 @@ type Environment struct {
 	// CAFile verifies the database's certificate, when the string names none.
 	CAFile string
 	// SSLMode applies to a string that says nothing of TLS, a tenant's included.
-	SSLMode  string
-	Privacy  protocol.Privacy
-	Timezone *time.Location
-	Currency string
+	SSLMode string
+	// SSH and PasswordCommand are nil unless set.
+	SSH             *SSH
+	PasswordCommand []string
+	Privacy         protocol.Privacy
+	Timezone        *time.Location
+	Currency        string
 	// Locale is empty for the default.
 	Locale   string
 	Calendar protocol.Calendar

@@ -32,6 +32,7 @@ func readEnvironment(name string, t *table) Environment {
 		Resolver:    t.file("resolver"),
 		ResolveKey:  t.text("resolve_key"),
 	}
+	env.SSH, env.PasswordCommand = readSSH(t), readPasswordCommand(t)
 	env.SharedSchemas = readSharedSchemas(t)
 	env.PrivateColumns = readPrivateColumns(t, env.OpenColumns)
 	if t.has("resolver") {

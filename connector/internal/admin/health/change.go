@@ -16,7 +16,7 @@ import (
 func Breaks(ctx context.Context, now, next *config.Config) error {
 	changed := []string{}
 	for name, env := range next.Environments {
-		if old, existed := now.Environments[name]; existed && (old.Connection != env.Connection || now.Files[old.CAFile] != next.Files[env.CAFile]) {
+		if old, existed := now.Environments[name]; existed && !reflect.DeepEqual(wayToDatabase(now, old), wayToDatabase(next, env)) {
 			changed = append(changed, name)
 		}
 	}
@@ -40,6 +40,10 @@ func Breaks(ctx context.Context, now, next *config.Config) error {
 		}
 	}
 	return nil
+}
+
+func wayToDatabase(cfg *config.Config, env config.Environment) []any {
+	return []any{env.Connection, cfg.Files[env.CAFile], env.SSH, env.PasswordCommand}
 }
 
 func wayToModel(cfg *config.Config) []any { return []any{cfg.Agent, cfg.Proxy, cfg.Files[cfg.CAFile]} }

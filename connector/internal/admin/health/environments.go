@@ -45,7 +45,14 @@ func addEnvironment(p *plan, registry *environment.Registry, env config.Environm
 		}
 		return unneeded
 	}})
-	read := addDatabase(p, written, kind, env.Name, parsed)
+	ready := []*check{parsed}
+	if env.SSH != nil {
+		ready = append(ready, addBastion(p, written, env.Name, parsed))
+	}
+	if env.PasswordCommand != nil {
+		ready = append(ready, addPasswordCommand(p, written, env.Name, parsed))
+	}
+	read := addDatabase(p, written, kind, env.Name, ready...)
 	if env.Resolver == "" {
 		addReach(p, written, env, read)
 		addSurvey(p, written, env.Name, read)
@@ -90,8 +97,8 @@ func addOpenColumns(p *plan, s *server, env config.Environment, after *check) {
 }
 
 // addDatabase returns the check that proves a read.
-func addDatabase(p *plan, s *server, kind, name string, after *check) *check {
-	loggedIn := []*check{s.add(p, kind, name, after)}
+func addDatabase(p *plan, s *server, kind, name string, after ...*check) *check {
+	loggedIn := []*check{s.add(p, kind, name, after...)}
 	const slow = "Look on the server for a lock or heavy load."
 	read := p.add(check{code: kind + ".read", target: name, needs: loggedIn, ifSlow: slow, probe: func(ctx context.Context) finding {
 		return readTable(ctx, s.db)

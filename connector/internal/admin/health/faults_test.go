@@ -112,6 +112,24 @@ var faults = map[string]func(*site){
 		s.editURL(func(u *url.URL) { u.RawQuery += "&TimeZone=Asia/Tokyo" })
 	},
 
+	"fail ssh.files: passphrase / ssh-keygen": func(s *site) {
+		bastion := s.useBastion()
+		bastion.KeyFile = bastion.NewKey("locked", "ed25519", "hunter2")
+	},
+	"fail ssh.connect: cannot be reached / ssh.host":                   func(s *site) { s.useBastion().Address = deadAddress(s.T) },
+	"fail ssh.host_key: SHA256: / ssh-keyscan":                         func(s *site) { s.useBastion().KnownHosts = s.file("known_hosts", "") },
+	"fail ssh.host_key: another machine / only if the key has changed": func(s *site) { s.useBastion().Trust("id") },
+	"fail ssh.login: rejected the login / authorized_keys": func(s *site) {
+		bastion := s.useBastion()
+		bastion.KeyFile = bastion.NewKey("stranger", "ed25519", "")
+	},
+	"fail database.tcp: does not allow forwarding / PermitOpen": func(s *site) { s.useBastion().Authorize("restrict") },
+	"fail database.tcp: bastion cannot reach / as seen from the bastion": func(s *site) {
+		s.useBastion()
+		s.editURL(func(u *url.URL) { u.Host = deadAddress(s.T) })
+	},
+	"fail password.command: exit status 3 / service's account": func(s *site) { s.usePasswordCommand("echo hunter2; echo hunter2 >&2; exit 3") },
+
 	"fail resolver.run: nowhere / reckon resolve prod": func(s *site) { s.resolveWith("return nowhere") },
 	"fail catalog.tcp: cannot be reached / Start": func(s *site) {
 		s.resolveWith("return ''")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/bastion"
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engine"
 	"reckon/connector/internal/database/engines"
@@ -28,23 +29,23 @@ type server struct {
 }
 
 // add appends kind.dns, .tcp, .tls and .login, and returns the last.
-func (s *server) add(p *plan, kind, name string, after *check) *check {
+func (s *server) add(p *plan, kind, name string, after ...*check) *check {
 	for _, c := range []check{
 		{code: ".dns", probe: s.lookUp, ifSlow: "Check this machine's DNS servers, and its VPN."},
 		{code: ".tcp", probe: s.dial, ifSlow: "Check the host and port, and open them in any firewall or security group on the way."},
 		{code: ".tls", probe: s.secure},
 		{code: ".login", probe: s.logIn, ifSlow: stalled},
 	} {
-		c.code, c.target, c.needs = kind+c.code, name, []*check{after}
-		after = p.add(c)
+		c.code, c.target, c.needs = kind+c.code, name, after
+		after = []*check{p.add(c)}
 	}
-	return after
+	return after[0]
 }
 
 const stalled = "Check that the port belongs to this kind of database, and that the server is not overloaded."
 
 func (s *server) lookUp(ctx context.Context) finding {
-	if _, err := netip.ParseAddr(s.target.Host); s.target.Host == "" || s.target.HostAddress != "" || err == nil {
+	if _, err := netip.ParseAddr(s.target.Host); s.target.Host == "" || s.target.HostAddress != "" || s.target.Bastion != nil || err == nil {
 		return unneeded
 	}
 	addresses, err := net.DefaultResolver.LookupHost(ctx, s.target.Host)
@@ -58,9 +59,13 @@ func (s *server) dial(ctx context.Context) finding {
 	if s.target.Host == "" {
 		return unneeded
 	}
-	if err := knock(ctx, s.target.Address()); err != nil {
+	conn, err := engine.Dial(ctx, s.target, "tcp", s.target.Address())
+	if fault, ok := errors.AsType[*bastion.Fault](err); ok {
+		return bastionFailed(fault)
+	} else if err != nil {
 		return fail("the server cannot be reached", "Start the database, or correct the host and port in the connection string.").with(err)
 	}
+	conn.Close()
 	return ok("the port is open").with(s.target.Address())
 }
 

@@ -12,6 +12,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"reckon/connector/internal/database/bastion"
+	"reckon/connector/internal/database/password"
 )
 
 // Target is a database and the way into it. A server has a Host or a Socket,
@@ -29,6 +32,11 @@ type Target struct {
 	// Database may be empty for MySQL.
 	Database string
 	Path     string
+
+	// Bastion, if set, is the machine from which the host or socket is reached.
+	Bastion *bastion.Tunnel `json:"-"`
+	// PasswordCommand, if set, gives the Password at each login.
+	PasswordCommand *password.Command `json:"-"`
 
 	TLS TLSMode
 	// TLSAssumed is set if nobody chose TLS, which is then TLSVerifyFull because the server is on another machine.
@@ -60,7 +68,8 @@ type Target struct {
 // IsFile reports whether the database is a file on this machine.
 func (t Target) IsFile() bool { return t.Path != "" }
 
-// IsLocal reports whether a server's host is surely this machine. A name beside a loopback hostaddr is a tunnel's far end.
+// IsLocal reports whether a server's host is surely this machine, or the bastion itself, up to which SSH protects it.
+// A name beside a loopback hostaddr is a tunnel's far end.
 func (t Target) IsLocal() bool {
 	isLoopback := func(host string) bool { return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback() }
 	return isLoopback(t.Host) && isLoopback(cmp.Or(t.HostAddress, t.Host))

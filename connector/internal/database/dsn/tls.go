@@ -31,6 +31,11 @@ const (
 // Verifies says whether the mode proves who the server is.
 func (m TLSMode) Verifies() bool { return m == TLSVerifyCA || m == TLSVerifyFull }
 
+// ProvesServer is stricter than Verifies: anyone can have a certificate from a public authority, for a name of their own.
+func (t Target) ProvesServer() bool {
+	return t.TLS == TLSVerifyFull || t.TLS == TLSVerifyCA && t.CAFile != ""
+}
+
 // TLSConfig reads the target's certificate files. It is nil for TLSDisable.
 func (t Target) TLSConfig() (*tls.Config, error) {
 	if t.TLS == TLSDisable {

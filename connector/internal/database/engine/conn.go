@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"net"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -57,9 +56,4 @@ func (c *Conn) Raw(use func(driver.Conn) error) error {
 func (c *Conn) Close() {
 	c.conn.Close()
 	c.pool.Close()
-}
-
-// DialAgain reaches the very server that a socket is connected to. Its host name may stand for several.
-func DialAgain(ctx context.Context, socket net.Conn) (net.Conn, error) {
-	return new(net.Dialer).DialContext(ctx, socket.RemoteAddr().Network(), socket.RemoteAddr().String())
 }

@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"net"
 	"time"
 
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/dsn"
 )
 
 // A server takes a moment to notice that a connection has closed.
@@ -17,26 +17,34 @@ const (
 
 // connect returns a session whose transaction has begun: a spare if there is a sound one, and otherwise a new one.
 func (db *opened) connect(ctx context.Context, to login) (Backend, error) {
-	patience := shorter(connectTimeout, to.target.ConnectTimeout)
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
+	started, patience := time.Now(), shorter(connectTimeout, to.target.ConnectTimeout)
 	// Half the time is kept for the new one.
 	sooner, cancel := context.WithTimeout(ctx, patience/2)
 	defer cancel()
 	if session := db.Spares.begin(sooner, to); session != nil {
 		return session, nil
 	}
+	left := patience - time.Since(started)
+	return WithPassword(ctx, to.target, func(target dsn.Target) (Backend, error) {
+		ctx, cancel := context.WithTimeout(ctx, left)
+		defer cancel()
+		session, err := db.connectWithRoom(ctx, login{target, to.limit})
+		if deadline, _ := ctx.Deadline(); err != nil && !time.Now().Before(deadline) {
+			<-ctx.Done() // a socket can reach the deadline just before the context does
+			return nil, noAnswer(patience)
+		}
+		return session, err
+	})
+}
+
+func (db *opened) connectWithRoom(ctx context.Context, to login) (Backend, error) {
 	session, err := db.connectAfresh(ctx, to)
 	// The spares of other tenants may be what has filled the server.
-	if isFull(err) && db.Spares.clear() {
-		for try := 0; isFull(err) && try < roomTries; try++ {
+	if hasFault(err, database.FaultBusy) && db.Spares.clear() {
+		for try := 0; hasFault(err, database.FaultBusy) && try < roomTries; try++ {
 			time.Sleep(roomPause << try)
 			session, err = db.connectAfresh(ctx, to)
 		}
-	}
-	if deadline, _ := ctx.Deadline(); err != nil && !time.Now().Before(deadline) {
-		<-ctx.Done() // a socket can reach the deadline just before the context does
-		return nil, noAnswer(patience)
 	}
 	return session, err
 }
@@ -51,11 +59,6 @@ func (db *opened) connectAfresh(ctx context.Context, to login) (Backend, error) 
 		return nil, err
 	}
 	return session, nil
-}
-
-func isFull(err error) bool {
-	failure, ok := errors.AsType[*database.Error](err)
-	return ok && failure.Fault == database.FaultBusy
 }
 
 // Until does work on a socket, which it closes if the context ends first. Work that only just succeeded then fails too.

@@ -78,6 +78,12 @@ func TLSRequired(code string) error {
 	return fault(database.FaultTLS, code, "The database accepts no unencrypted connection from this account and machine. Set sslmode=verify-full or require, or have the server's rules admit it.")
 }
 
+// CleartextRefused is for an account whose password must be sent as it is, as a cloud's token must, to a server that is not verified.
+func CleartextRefused() error {
+	return fault(database.FaultTLS, "", "The database asks for the password in clear text, which Reckon sends only over verified TLS. "+
+		"Set ca_file to its certificate's authority, and sslmode to verify-full or verify-ca.")
+}
+
 // TLSUnavailable is for a server without TLS when the connection string demands it.
 func TLSUnavailable() error {
 	return fault(database.FaultTLS, "", "TLS is required, and the database does not offer it. "+

@@ -100,18 +100,23 @@ func (all *Spares) replenish(engine *Descriptor, to login) {
 // logIn keeps no error. The next job makes its own attempt, and reports that.
 func (s *spare) logIn(engine *Descriptor, to login) {
 	defer close(s.ready)
-	started := time.Now()
-	ctx, cancel := context.WithTimeout(context.Background(), shorter(connectTimeout, to.target.ConnectTimeout))
-	defer cancel()
-	session, err := engine.Connect(ctx, to.target, to.limit)
-	if err != nil {
-		return
-	}
-	if warmer, ok := session.(Warmer); ok && warmer.Warm(ctx) != nil {
-		session.Close()
-		return
-	}
-	s.session, s.took = session, time.Since(started)
+	s.session, _ = WithPassword(context.Background(), to.target, func(target dsn.Target) (Backend, error) {
+		started := time.Now()
+		ctx, cancel := context.WithTimeout(context.Background(), shorter(connectTimeout, target.ConnectTimeout))
+		defer cancel()
+		session, err := engine.Connect(ctx, target, to.limit)
+		if err != nil {
+			return nil, err
+		}
+		if warmer, ok := session.(Warmer); ok {
+			if err := warmer.Warm(ctx); err != nil {
+				session.Close()
+				return nil, err
+			}
+		}
+		s.took = time.Since(started)
+		return session, nil
+	})
 }
 
 func (all *Spares) expire(to login, s *spare) {

@@ -27,6 +27,7 @@ const maxResolvers = 4
 // Registry holds the configured environments. It is safe for concurrent use, and its errors are safe to show.
 type Registry struct {
 	environments map[string]config.Environment
+	ways         map[string]way
 	turns        turns
 	spares       *engine.Spares
 	cache        *cache
@@ -50,6 +51,7 @@ func (r *Registry) Next(cfg *config.Config) *Registry {
 func registryOver(cfg *config.Config, boards *boards, resolvers *semaphore.Weighted) *Registry {
 	return &Registry{
 		environments:    cfg.Environments,
+		ways:            waysOf(cfg.Environments),
 		turns:           turns{boards: boards, width: cfg.Limits.Queries, patience: cfg.Limits.Query + maxWait},
 		spares:          engine.NewSpares(),
 		cache:           newCache(),
@@ -59,9 +61,14 @@ func registryOver(cfg *config.Config, boards *boards, resolvers *semaphore.Weigh
 	}
 }
 
-// Close lets go of spare connections, tenants and schemas. It stops no query, and the registry still works afterwards.
+// Close lets go of spare connections, bastions, tenants and schemas. It stops no query, and the registry still works afterwards.
 func (r *Registry) Close() {
 	r.spares.Close()
+	for _, w := range r.ways {
+		if w.bastion != nil {
+			w.bastion.Close()
+		}
+	}
 	r.cache.entries.Purge()
 	r.overviews.kept.Purge()
 	r.overviews.tables.Purge()
@@ -133,6 +140,9 @@ func (r *Registry) OwnTarget(name string) (dsn.Target, error) {
 			name, strings.Join(slices.Sorted(maps.Keys(r.environments)), ", "))
 	}
 	target, err := engines.Parse(environment.Connection, optionsOf(environment, ""))
+	if err == nil {
+		err = r.ways[name].lead(&target)
+	}
 	if err != nil {
 		return dsn.Target{}, fmt.Errorf("the connection of the environment %q: %w", name, err)
 	}

@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func (r *Registry) resolve(ctx context.Context, t tenant, catalog dsn.Target) (P
 	}
 	target, err := engines.Parse(text, optionsOf(environment, catalog.Engine))
 	if err == nil {
-		err = checkPaths(target, catalog, environment.CAFile)
+		err = cmp.Or(checkPaths(target, catalog, environment.CAFile), followCatalog(&target, catalog))
 	}
 	if err != nil {
 		return Place{}, fmt.Errorf("the resolver's result for %q cannot be used: %w", t.key, err)

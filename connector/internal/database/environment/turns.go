@@ -43,7 +43,11 @@ func (t turns) run(ctx context.Context, target dsn.Target, catalog string, work 
 	}
 	waiting, cancel := context.WithTimeout(ctx, t.patience)
 	defer cancel()
-	free, err := t.databases.Take(waiting, target.Address()+"/"+target.Database+target.Path, t.width, caller.User, waits)
+	address := target.Address() + "/" + target.Database + target.Path
+	if target.Bastion != nil {
+		address += " from " + target.Bastion.Address // Each has a localhost of its own.
+	}
+	free, err := t.databases.Take(waiting, address, t.width, caller.User, waits)
 	if err != nil {
 		return t.busy(ctx, "this database")
 	}

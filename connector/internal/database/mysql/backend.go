@@ -21,7 +21,7 @@ func connect(ctx context.Context, target dsn.Target, limit time.Duration) (engin
 	if target.Socket != "" {
 		network = "unix"
 	}
-	socket, err := new(net.Dialer).DialContext(ctx, network, target.Address())
+	socket, err := engine.Dial(ctx, target, network, target.Address())
 	if err != nil {
 		return nil, connectFault(err)
 	}
@@ -72,6 +72,7 @@ func (s *backend) logIn(ctx context.Context) (err error) {
 	config.Logger = &mysql.NopLogger{}
 	config.DialFunc = func(context.Context, string, string) (net.Conn, error) { return s.socket, nil }
 	config.AllowFallbackToPlaintext = s.target.TLS == dsn.TLSPrefer
+	config.AllowCleartextPasswords = s.target.ProvesServer()
 	if s.target.Socket != "" {
 		config.Net = "unix"
 	} else if config.TLS, err = s.target.TLSConfig(); err != nil {
@@ -88,22 +89,25 @@ func (s *backend) logIn(ctx context.Context) (err error) {
 
 // aside does a job on a second connection, while the first is busy with a query.
 func (s *backend) aside(limit time.Duration, job func(second *backend) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	socket, err := engine.DialAgain(ctx, s.socket)
-	if err != nil {
-		return err
-	}
-	second, err := start(ctx, s.target, socket, limit)
-	if err != nil {
-		return err
-	}
-	defer second.Close()
-	defer context.AfterFunc(ctx, func() { socket.Close() })()
-	if err := second.Begin(ctx); err != nil {
-		return err
-	}
-	return job(second)
+	_, err := engine.WithPassword(context.Background(), s.target, func(target dsn.Target) (none struct{}, _ error) {
+		ctx, cancel := context.WithTimeout(context.Background(), limit)
+		defer cancel()
+		socket, err := engine.DialAgain(ctx, target, s.socket)
+		if err != nil {
+			return none, err
+		}
+		second, err := start(ctx, target, socket, limit)
+		if err != nil {
+			return none, connectFault(err)
+		}
+		defer second.Close()
+		defer context.AfterFunc(ctx, func() { socket.Close() })()
+		if err := second.Begin(ctx); err != nil {
+			return none, err
+		}
+		return none, job(second)
+	})
+	return err
 }
 
 // Abort needs KILL, since the server goes on with a query whose client has hung up.
@@ -112,7 +116,12 @@ func (s *backend) Abort() {
 		s.socket.Close()
 		s.markAborted()
 		// If this fails, the server's time limit ends the query.
-		_ = s.aside(engine.AbortTimeout, func(second *backend) error { return second.conn.Exec(fmt.Sprintf("KILL QUERY %d", s.server.ID)) })
+		_ = s.aside(engine.AbortTimeout, func(second *backend) error {
+			if second.server.Instance != s.server.Instance {
+				return nil // There the ID is another query's.
+			}
+			return second.conn.Exec(fmt.Sprintf("KILL QUERY %d", s.server.ID))
+		})
 	})
 }
 

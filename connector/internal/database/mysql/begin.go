@@ -26,11 +26,18 @@ type serverState struct {
 	Zone string
 	// Folds is set if it takes the names of tables and databases in any case.
 	Folds bool
+	// Instance tells it from the other servers of its name. It is read only behind a bastion, which may choose any of them.
+	Instance string
 }
 
 func (s *backend) setUp(limit time.Duration) error {
 	if err := s.conn.Get(&s.server, "SELECT CONNECTION_ID() AS id, VERSION() AS version, @@sql_mode AS modes, @@time_zone AS zone, @@lower_case_table_names <> 0 AS folds"); err != nil {
 		return err
+	}
+	if s.target.Bastion != nil {
+		if err := s.conn.Get(&s.server.Instance, "SELECT CONCAT_WS(':', @@hostname, @@port, @@server_id)"); err != nil {
+			return err
+		}
 	}
 	s.modes = slices.DeleteFunc(strings.Split(s.server.Modes, ","), func(mode string) bool { return slices.Contains(foreignModes, mode) })
 	names := "utf8mb4"

@@ -36,6 +36,9 @@ func connectFault(err error) error {
 	if errors.Is(err, mysql.ErrNoTLS) {
 		return engine.TLSUnavailable()
 	}
+	if errors.Is(err, mysql.ErrCleartextPassword) {
+		return engine.CleartextRefused()
+	}
 	refusal, ok := errors.AsType[*mysql.MySQLError](err)
 	if !ok {
 		return engine.Unreachable(err)

@@ -47,7 +47,7 @@ func (s *backend) connect(ctx context.Context) (err error) {
 	if s.target.Socket != "" {
 		network, address, s.tls = "unix", fmt.Sprintf("%s/.s.PGSQL.%d", s.target.Socket, s.target.Port), nil
 	}
-	if s.socket, err = new(net.Dialer).DialContext(ctx, network, address); err != nil {
+	if s.socket, err = engine.Dial(ctx, s.target, network, address); err != nil {
 		return err
 	}
 	defer context.AfterFunc(ctx, func() { s.socket.Close() })()

@@ -63,7 +63,7 @@ func (s *backend) cancel() error {
 	deadline := time.Now().Add(engine.AbortTimeout)
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
-	socket, err := engine.DialAgain(ctx, s.socket)
+	socket, err := engine.DialAgain(ctx, s.target, s.socket)
 	if err != nil {
 		return err
 	}
