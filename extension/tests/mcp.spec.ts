@@ -15,7 +15,7 @@ async function openFromHistory(panel: Panel, title: string) {
   await item.click();
 }
 
-test("each client, through each transport, gets the exact median of 350,000 rows in under 10 KB", async ({
+test("each client, through each transport, gets the exact median of 350,000 rows in 3 KB and a briefing", async ({
   databases,
   serve,
   connect,
@@ -36,19 +36,23 @@ test("each client, through each transport, gets the exact median of 350,000 rows
   for (const way of ways) {
     await test.step(JSON.stringify(way), async () => {
       const agent = await connect(connector, way);
-      expect((await load(agent, "id, total, note")).result?.row_count).toBe(350_000);
+      const loaded = await load(agent, "id, total, note");
+      expect(loaded.result?.row_count).toBe(350_000);
+      expect(loaded.briefing).toContain("exact.median");
+      expect(loaded.briefing?.length).toBeLessThan(8500);
       if (way.transport === "stdio") agent.investigation = undefined;
-      const { result } = await agent.call("run_js", { code: '({ median: exact.median(orders, "total") })' });
+      const { result, briefing } = await agent.call("run_js", {
+        code: '({ median: exact.median(orders, "total") })',
+      });
       expect(result?.value).toEqual({ median });
-      const instructions = agent.client.getInstructions() ?? "";
-      expect(instructions).toContain("exact.median");
-      // The current client asks for the instructions before it listens.
-      const handshake = agent.received.includes("exact.median take") ? "" : JSON.stringify(instructions);
-      const bytes = Buffer.byteLength(agent.received + handshake);
+      expect(briefing).toBe(way.transport === "stdio" ? loaded.briefing : undefined);
+      // A briefing is JSON text inside a JSON message.
+      const asSent = JSON.stringify(JSON.stringify(loaded.briefing)).slice(3, -3);
+      const bytes = Buffer.byteLength(agent.received.replaceAll(asSent, ""));
       test
         .info()
         .annotations.push({ type: "bytes received", description: `${JSON.stringify(way)}: ${bytes}` });
-      expect(bytes).toBeLessThan(10_000);
+      expect(bytes).toBeLessThan(3000);
       expect(markersIn(agent.received), "the sample").toHaveLength(5);
       expect(agent.received).not.toContain("structuredContent");
       await agent.client.close();

@@ -20,16 +20,23 @@ var instructionsTemplate = template.Must(template.New("instructions").
 	Parse(instructionsText))
 
 // instructions depend on the setting alone, so that a provider can cache them.
-func instructions(setting protocol.Setting) (string, error) { return instructionsFor(setting, false) }
-
-// OutsideInstructions are the same for an agent that calls Reckon, except in how it calls and answers.
-func OutsideInstructions(setting protocol.Setting) (string, error) {
-	return instructionsFor(setting, true)
+func instructions(setting protocol.Setting) (string, error) {
+	return render("instructions", setting, false)
 }
 
-func instructionsFor(setting protocol.Setting, outside bool) (string, error) {
+// OutsideBriefing is the same for an agent that calls Reckon, except in how it calls and answers.
+func OutsideBriefing(setting protocol.Setting) (string, error) {
+	return render("instructions", setting, true)
+}
+
+// OutsideInstructions only lead to the briefing. They take no setting, so none can make them longer than a client keeps.
+func OutsideInstructions() (string, error) {
+	return render("before briefing", protocol.Setting{}, true)
+}
+
+func render(name string, setting protocol.Setting, outside bool) (string, error) {
 	var text strings.Builder
-	err := instructionsTemplate.Execute(&text, struct {
+	err := instructionsTemplate.ExecuteTemplate(&text, name, struct {
 		protocol.Setting
 		PartBytes, DirectRows int64
 		Outside               bool

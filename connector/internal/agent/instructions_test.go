@@ -90,7 +90,7 @@ func TestAnOutsideAgentIsToldHowItsCallsDiffer(t *testing.T) {
 		setting := protocol.Setting{Privacy: protocol.PrivacySealed, Browser: browser}
 		own, err := instructions(setting)
 		require.NoError(t, err)
-		outside, err := OutsideInstructions(setting)
+		outside, err := OutsideBriefing(setting)
 		require.NoError(t, err)
 		for _, ours := range []string{"You are Reckon", "in one reply", "[Reckon]"} {
 			require.Contains(t, own, ours)

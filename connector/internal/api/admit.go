@@ -70,13 +70,13 @@ func (s *Server) identify(r *http.Request) (who access.Identity, _ error) {
 	}
 	token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	if !ok {
-		return who, protocol.Problemf(protocol.ProblemUnauthorized, "This request has no token. Pair first, with a code from `reckon pair`.")
+		return who, protocol.Problemf(protocol.ProblemUnauthorized, "This request has no token. Pair first, with a code from `reckon pair`. %s", mcpWayIn)
 	}
 	who, err := s.Auth.Identify(r.Context(), token)
 	if err == nil {
 		err = s.checkReach(r, token, who)
 	}
-	return who, err
+	return who, withMCPWayIn(r, err)
 }
 
 // checkReach keeps each kind of token to its own routes.

@@ -282,7 +282,7 @@ func TestAnMCPClientGetsTheDefinitionsFirstAndCanMeasure(t *testing.T) {
 	f := withMetrics(t, testdb.SQLite(t))
 	f.saveSalesReport()
 	agent := f.agent(firstUser, "")
-	require.Regexp(t, `(?s)^[^#]*# Approved definitions.*metric revenue = sum\(total\) of sales.*# Method`, agent.InitializeResult().Instructions)
+	require.Regexp(t, `(?s)^[^#]*# Approved definitions.*metric revenue = sum\(total\) of sales.*# Method`, agent.call("find_tables").Briefing)
 	listed, err := agent.ListTools(t.Context(), nil)
 	require.NoError(t, err)
 	var names []string

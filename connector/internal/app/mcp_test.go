@@ -40,6 +40,7 @@ type mcpClient struct {
 
 type mcpReply struct {
 	Investigation, Error, Schema string
+	Briefing                     string
 	Notices                      []string
 	Result                       json.RawMessage
 	Earlier                      []json.RawMessage `json:"earlier_results"`
@@ -118,12 +119,8 @@ func TestEveryRevisionGetsTheToolsThatNeedNoChromium(t *testing.T) {
 	f := newMCPFixture(t, testdb.SQLite(t), withShop(func(shop *config.Environment) { shop.Notes = "Notes are single letters." }))
 	for _, revision := range []string{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"} {
 		for _, transport := range []sdk.Transport{f.overStdio(mcp.Choice{}), overHTTP(f.address+"/mcp", f.agentToken(firstUser))} {
-			before := len(f.sentTexts())
 			agent := f.dial(transport, revision)
 			require.Equal(t, revision, agent.InitializeResult().ProtocolVersion)
-			require.Contains(t, agent.InitializeResult().Instructions, "Notes are single letters.")
-			require.NotContains(t, agent.InitializeResult().Instructions, "run_js")
-			require.Contains(t, f.sentTexts()[before], "Notes are single letters.")
 
 			listed, err := agent.ListTools(t.Context(), nil)
 			require.NoError(t, err)
@@ -133,7 +130,13 @@ func TestEveryRevisionGetsTheToolsThatNeedNoChromium(t *testing.T) {
 				names = append(names, tool.Name)
 			}
 			require.ElementsMatch(t, []string{"find_tables", "describe_table", "query", "list_reports", "save_answer"}, names)
-			require.Contains(t, string(agent.call("query", "sql", "SELECT count(*) AS n FROM orders").Result), `"rows":[{"n":3}]`)
+
+			before := len(f.sentTexts())
+			first := agent.call("query", "sql", "SELECT count(*) AS n FROM orders")
+			require.Contains(t, string(first.Result), `"rows":[{"n":3}]`)
+			require.Contains(t, first.Briefing, "Notes are single letters.")
+			require.NotContains(t, agent.InitializeResult().Instructions+first.Briefing, "run_js")
+			require.Contains(t, f.sentTexts()[before], "Notes are single letters.")
 		}
 	}
 }
@@ -182,6 +185,7 @@ func TestAnMCPTokenSeesOnlyItsOwn(t *testing.T) {
 	wide := f.agent(firstUser, "")
 	both := wide.call("query", "sql", "SELECT 1", "environment", "other")
 	require.False(t, both.failed)
+	require.Contains(t, both.Briefing, "In other")
 	inShop := f.agent(firstUser, "?env=shop").call("query", "sql", "SELECT 1").Investigation
 	recipe := protocol.Recipe{Version: 1, Title: "Of the other", Environment: "other", Blocks: []protocol.Block{
 		{Step: &protocol.RecipeStep{ID: "s1", Tool: protocol.ToolQuery, Title: "One", Args: protocol.Args{SQL: "SELECT 1"}}},
@@ -191,7 +195,7 @@ func TestAnMCPTokenSeesOnlyItsOwn(t *testing.T) {
 
 	narrow := access.Grant{User: "first", Environments: []string{"shop"}}
 	for _, agent := range []mcpClient{f.agent(narrow, ""), f.agent(firstUser, "?env=shop"), f.dial(f.overStdio(mcp.Choice{Environments: []string{"shop"}}), "")} {
-		require.NotContains(t, agent.InitializeResult().Instructions, "In other")
+		require.NotContains(t, agent.call("find_tables").Briefing, "In other")
 		require.Contains(t, string(agent.call("query", "sql", "SELECT 1", "environment", "other").Result), "has no environment")
 		require.JSONEq(t, `{"reports":[]}`, string(agent.call("list_reports").Result))
 		require.False(t, agent.call("query", "sql", "SELECT 1", "investigation", inShop).failed)

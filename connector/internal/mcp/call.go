@@ -18,8 +18,12 @@ import (
 	"reckon/protocol"
 )
 
-// pulse is how often a client that asks for progress hears that its call is alive.
-const pulse = 5 * time.Second
+const (
+	// pulse is how often a client that asks for progress hears that its call is alive.
+	pulse = 5 * time.Second
+	// maxResultLength is the most that Claude Code can be asked to keep whole. Unasked, it shows its model only the start of a long result.
+	maxResultLength = 500_000
+)
 
 type tool struct {
 	name, title, description string
@@ -33,6 +37,7 @@ func (t tool) definition() *sdk.Tool {
 	return &sdk.Tool{
 		Name: t.name, Title: t.title, Description: t.description, InputSchema: t.arguments,
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+		Meta:        sdk.Meta{"anthropic/maxResultSizeChars": maxResultLength},
 	}
 }
 
@@ -47,9 +52,11 @@ type call struct {
 }
 
 // reply is a result's one text. There is no structuredContent: some clients would give the model that instead.
+// The order of its fields puts the briefing ahead of every figure.
 type reply struct {
 	Investigation string            `json:"investigation,omitempty"`
 	Today         string            `json:"today,omitempty"`
+	Briefing      string            `json:"briefing,omitempty"`
 	Error         string            `json:"error,omitempty"`
 	Notices       []string          `json:"notices,omitempty"`
 	Earlier       []json.RawMessage `json:"earlier_results,omitempty"`
@@ -125,7 +132,7 @@ func (s *Service) withoutHosts(err error) *protocol.Problem {
 func (c *call) take(handout outside.Handout) {
 	c.reply.Today, c.reply.Schema, c.picture = handout.Today, handout.Schema.String(), handout.Picture.PNG()
 	c.reply.Text, c.reply.Notices = handout.Text, append(c.reply.Notices, handout.Notices...)
-	c.reply.Approved = map[string][]string{}
+	c.reply.Briefing, c.reply.Approved = handout.Briefing, map[string][]string{}
 	for _, step := range handout.Steps {
 		if step.Tool == protocol.ToolMeasure && step.Outcome == protocol.OutcomeOK {
 			c.reply.Approved[step.ID] = slices.Sorted(maps.Keys(step.Measured.Metrics))

@@ -25,7 +25,8 @@ type current struct{ id string }
 func (c *connection) withInvestigation(schema *jsonschema.Schema) *jsonschema.Schema {
 	description := "From an earlier result, to use its datasets and steps. Left out, a new one starts."
 	if c.current != nil {
-		description = `Left out, it is the current one. "new" starts another, for an unrelated question.`
+		description = `From an earlier result. Left out, it is the current one, and its briefing comes again. ` +
+			`"new" starts another, for an unrelated question.`
 	}
 	schema.Properties[investigationArgument] = &jsonschema.Schema{Type: "string", Description: description}
 	return schema
@@ -45,6 +46,8 @@ func (c *call) within(ctx context.Context, named string, work func(id string) er
 	if named != "" && named != another {
 		return c.queued(ctx, named, work)
 	}
+	// A client may keep one process for many conversations, so only a model that names the investigation has read its results.
+	c.outsider.Unbriefed = true
 	if c.current == nil {
 		id, err := c.begin(ctx)
 		if err != nil {

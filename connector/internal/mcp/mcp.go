@@ -100,17 +100,21 @@ func (s *Service) connect(ctx context.Context, who access.Identity, choice Choic
 	if c.setting, err = s.Investigations.Setting(ctx, c.outsider, c.sources); err != nil {
 		return nil, err
 	}
-	instructions, err := agent.OutsideInstructions(c.setting)
+	// No call could be answered with a briefing that is too long, so say that now.
+	if _, err := outside.BriefingOf(c.setting); err != nil {
+		return nil, err
+	}
+	instructions, err := agent.OutsideInstructions()
 	if err != nil {
 		return nil, err
 	}
 	server := sdk.NewServer(&sdk.Implementation{Name: "reckon", Title: "Reckon", Version: version.Version}, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-		// The instructions and tools differ from user to user.
+		// The tools differ from user to user.
 		SetCacheable: func(_ context.Context, _ sdk.Request, cache *sdk.Cacheable) { cache.CacheScope = "private" },
 	})
-	server.AddReceivingMiddleware(c.auditInstructions, shortenToolName)
+	server.AddReceivingMiddleware(shortenToolName)
 	for _, tool := range slices.Concat(c.stepTools(), c.reportTools(), []tool{c.saveAnswerTool()}) {
 		server.AddTool(tool.definition(), c.handler(tool))
 	}
@@ -124,22 +128,6 @@ func shortenToolName(next sdk.MethodHandler) sdk.MethodHandler {
 			call.Params.Name = fmt.Sprintf("%.80s", call.Params.Name)
 		}
 		return next(ctx, method, request)
-	}
-}
-
-// auditInstructions records what the instructions hold, such as the team's definitions, before they go to a client.
-func (c *connection) auditInstructions(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		result, err := next(ctx, method, request)
-		if err != nil || method != "initialize" && method != "server/discover" {
-			return result, err
-		}
-		if err := c.Investigations.SendingSetting(ctx, c.outsiderOf(request), c.setting); ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		} else if err != nil {
-			return nil, c.withoutHosts(err)
-		}
-		return result, nil
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 	"reckon/protocol"
 )
 
-// reminders repeat what no figure is right without, since a client need not give its model the instructions.
+// reminders keep a first query from being written blind, since a client need not give its model the instructions.
 var reminders = map[protocol.Tool]string{
-	protocol.ToolRunJS: ` Since + drifts on money, use exact.sum, exact.mean or exact.median(rows, "column").`,
+	protocol.ToolQuery: " Start with find_tables: an investigation's first result has the units and definitions that SQL must follow.",
 }
 
 // stepTools are those of our own agent, from the same declarations.

@@ -15,6 +15,8 @@ import (
 // Handout is all that an outside agent gets for a call. It has been recorded as sent.
 type Handout struct {
 	Investigation protocol.Investigation
+	// Briefing comes with an investigation's first result, and again when it has changed.
+	Briefing string
 	// Today is the date in the first environment's zone, since a client may stay connected for days.
 	Today   string
 	Notices []string
@@ -44,6 +46,10 @@ func (s Service) handOut(ctx context.Context, o Agent, id string, asked []int, w
 	if err != nil {
 		return Handout{}, err
 	}
+	briefing, err := s.briefingFor(ctx, o, id)
+	if err != nil {
+		return Handout{}, err
+	}
 	var out Handout
 	var refusal error
 	_, err = s.Change(ctx, o.Identity, id, func(c *store.Change) error {
@@ -57,6 +63,8 @@ func (s Service) handOut(ctx context.Context, o Agent, id string, asked []int, w
 		if err != nil {
 			return err
 		}
+		due := briefing.takeIfDue(c, o)
+		out.Briefing, parts = due.text, slices.Concat(due.parts, parts)
 		if with.schema != nil {
 			if err := with.schema(c); err != nil {
 				return err

@@ -24,6 +24,8 @@ type Agent struct {
 	Name string
 	// Only, if set, keeps it to these of the sources that its user may use.
 	Only protocol.Sources
+	// Unbriefed says that it may not have read the investigation's earlier results.
+	Unbriefed bool
 	// Sandboxes is nil when there is no Chromium.
 	Sandboxes Sandboxes
 }
@@ -56,18 +58,12 @@ func (o Agent) driver() protocol.Driver {
 	return protocol.Driver{Sandbox: "headless"}
 }
 
-// Setting is what an outside agent is told before it has an investigation.
+// Setting is what an outside agent is told of some sources, other than their schema.
 func (s Service) Setting(ctx context.Context, o Agent, sources protocol.Sources) (protocol.Setting, error) {
 	return s.SettingFor(ctx, o.Identity, o.driver(), sources)
 }
 
-// SendingSetting records that the instructions which were made from a setting are going to an outside agent.
-func (s Service) SendingSetting(ctx context.Context, o Agent, setting protocol.Setting) error {
-	return s.SendingAlone(ctx, o, investigation.SettingParts(setting)...)
-}
-
 // SendingAlone is Sending for what belongs to no investigation.
 func (s Service) SendingAlone(ctx context.Context, o Agent, parts ...protocol.SentPart) error {
-	parts = slices.DeleteFunc(parts, func(part protocol.SentPart) bool { return part.Text == "" })
 	return s.Store.Audit(ctx, store.AuditRecord{Event: store.AuditSent, User: o.Identity.User, To: o.recipient(), Sent: parts})
 }

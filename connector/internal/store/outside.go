@@ -11,6 +11,8 @@ type Outside struct {
 	FirstBudget int64 `json:"first_budget"`
 	// Owed numbers the steps that it asked for, and whose receipts it has not been given.
 	Owed []int `json:"owed,omitempty"`
+	// Briefed is a digest of the last briefing that it was given.
+	Briefed string `json:"briefed,omitempty"`
 	// Notices tell of sandboxes that were lost since its last result.
 	Notices []string `json:"notices,omitempty"`
 }

@@ -32,6 +32,7 @@ interface Reply {
   failed: boolean;
   pictures: Buffer[];
   investigation?: string;
+  briefing?: string;
   error?: string;
   notices?: string[];
   result?: Receipt & { reports?: { id: string; title: string }[] };
