@@ -17,7 +17,7 @@ type callDelta struct {
 	ExtraContent *json.RawMessage `json:"extra_content"`
 }
 
-// arguments should be a string that holds JSON. Some servers send the JSON itself.
+// arguments should be a string that holds JSON. Some servers send the JSON itself: github.com/ggml-org/llama.cpp/issues/20198.
 type arguments string
 
 func (a *arguments) UnmarshalJSON(data []byte) error {
@@ -56,7 +56,7 @@ func (c *calls) add(piece callDelta) {
 
 // isFollowedBy reports whether a piece with c's index begins another call.
 // Some servers give every call the same index or none; others repeat the id
-// and name in every piece of one call.
+// and name in every piece of one call: github.com/NousResearch/hermes-agent/pull/11984.
 func (c *call) isFollowedBy(piece callDelta) bool {
 	if piece.Function.Name == "" || c.name == "" {
 		return false

@@ -21,13 +21,15 @@ var refusals = []struct {
 	quirk quirk
 	words *regexp.Regexp
 }{
+	// OpenAI's newer models: github.com/openai/openai-openapi/issues/541.
 	{noReasoningWithTools, regexp.MustCompile(`reasoning_effort to 'none'`)},
+	// Servers from before that field, which call it an unknown parameter.
 	{noStreamOptions, regexp.MustCompile(`stream_options`)},
 	// Mistral's API, and its models' chat templates.
 	{noUserAfterTool, regexp.MustCompile(`role 'user' after role 'tool'|roles must alternate`)},
 	// DeepSeek and Kimi.
 	{reasoningRequired, regexp.MustCompile(`(?i)reasoning_content.{0,40}(passed back|missing)|missing .?reasoning_content`)},
-	// Some servers send a field that they do not take.
+	// Groq and Cerebras: github.com/janhq/jan/issues/8136.
 	{reasoningRefused, regexp.MustCompile(`(?i)\breasoning(_content)?\b.{0,40}(unsupported|not permitted)`)},
 }
 

@@ -9,7 +9,7 @@ import (
 // reasoningDelta is a piece of reasoning, under each name that servers give it.
 type reasoningDelta struct {
 	Content *string  `json:"reasoning_content"`
-	Plain   any      `json:"reasoning"`
+	Plain   string   `json:"reasoning"`
 	Details []detail `json:"reasoning_details"`
 }
 
@@ -37,9 +37,7 @@ func (r *reasoning) add(piece reasoningDelta) {
 		r.hasContent = true
 		r.content.WriteString(*piece.Content)
 	}
-	if text, ok := piece.Plain.(string); ok {
-		r.plain.WriteString(text)
-	}
+	r.plain.WriteString(piece.Plain)
 	for _, fragment := range piece.Details {
 		if len(r.blocks) == 0 || !r.blocks[len(r.blocks)-1].continuesWith(fragment) {
 			r.blocks = append(r.blocks, &block{fields: detail{}})
