@@ -134,7 +134,7 @@ test("a careless sum of freight is marked wherever it goes, and a mended one is 
   await panel.send("How much of that was by air?");
   await expect(panel.log.locator("[data-mark=uncomputed]")).toHaveCount(1);
   expect(await copied(panel.button("Copy answer").last())).toContain(
-    `About 73% † of ${right}.\n\n† The model's own: no step computed 73%.`,
+    `About 73% † of ${right}.\n\n† The model's own: it cited no step for 73%.`,
   );
   await expectAccessible(panel.page, "own-number");
 });

@@ -24,7 +24,7 @@ func takeAnswer(c *store.Change, step store.Step) error {
 		faults = append(faults, "it must be the last call of a reply")
 	}
 	if typed := ownNumbers(step.Args.Text, protocol.Setting{Locale: c.Conventions.Locale}, entries, steps); len(typed) > 0 {
-		faults = append(faults, "no step computed "+typed[0])
+		faults = append(faults, "it cites no step for "+typed[0])
 	}
 	if faults = append(faults, doubtsOf(step.Args.Text, own)...); len(faults) > 0 {
 		return recordEnd(c, step, g.NotAnswered(faults))

@@ -31,8 +31,8 @@ func correctionOf(faults, ownNumbers []string) (text string) {
 		text = "These references do not resolve:\n- " + strings.Join(faults, "\n- ") + "\n"
 	}
 	if len(ownNumbers) > 0 {
-		text += "No step computed these numbers: " + strings.Join(ownNumbers[:min(len(ownNumbers), maxListedReferences)], "; ") +
-			". Compute each in a step and cite it, or leave it out. One that you keep is marked as your own.\n"
+		text += "You typed these numbers, and cited no step for them: " + strings.Join(ownNumbers[:min(len(ownNumbers), maxListedReferences)], "; ") +
+			". Cite each from a step that has no checks, as in {{s1.rows[0].total}}, or leave it out. One that you keep is marked as your own.\n"
 	}
 	if text == "" {
 		return ""
@@ -40,7 +40,7 @@ func correctionOf(faults, ownNumbers []string) (text string) {
 	return text + "The user will not see that answer. Write it again in full, after more steps if you need them."
 }
 
-// ownNumbers are those of an answer that are in no message of the user's, no step, and nothing that the agent was told.
+// ownNumbers are those of an answer that are in no message of the user's, no sound step, and nothing that the agent was told.
 // It reads only what the agent may read, so a correction says nothing of withheld data.
 func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, steps []store.Step) []string {
 	known := reference.Known{Words: []string{setting.Notes}, Code: []string{setting.Today, setting.Definitions}}
@@ -52,13 +52,21 @@ func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, st
 			known.Words = append(known.Words, entry.Text)
 		}
 	}
+	doubtInSandbox := false
 	for _, step := range steps {
 		if step.Tool == protocol.ToolAnswer {
 			continue
 		}
-		// Escapes are left off, since \u003e has digits. A look-up's receipt has the codes that a column's comment explains.
+		// A look-up's receipt has the codes that a column's comment explains.
+		receipt, isChecked := step.Receipt.String(), len(step.Checks) > 0
+		doubtInSandbox = doubtInSandbox && !step.Fresh || isChecked && replay.Binds(step.Step)
+		if isChecked || doubtInSandbox && step.Tool.Declaration().Runs == protocol.InBrowser {
+			// Retyped, a doubtful figure would lose its mark.
+			receipt = ""
+		}
+		// Escapes are left off, since \u003e has digits.
 		args, _ := json.Marshal([]any{step.Args, step.PeriodWords})
-		known.Code = append(known.Code, step.Statement, jsonEscape.ReplaceAllString(string(args)+step.Receipt.String(), " "))
+		known.Code = append(known.Code, step.Statement, jsonEscape.ReplaceAllString(string(args)+receipt, " "))
 	}
 	return reference.OwnNumbers(text, setting.Locale, known)
 }

@@ -103,7 +103,7 @@ func (m marking) words(kind string) string {
 	case doubtful:
 		return "Doubtful: " + strings.Join(about, " ")
 	case uncomputed:
-		return "The model's own: no step computed " + english.WordSeries(about, "and") + "."
+		return "The model's own: it cited no step for " + english.WordSeries(about, "and") + "."
 	}
 	definitions := english.PluralWord(len(about), "definition", "")
 	return fmt.Sprintf("Approved: follows the team's %s of %s.", definitions, english.WordSeries(about, "and"))

@@ -42,7 +42,7 @@ func TestNumbersAreReadAsTheLocalesReaderWould(t *testing.T) {
 }
 
 func TestTheModelsOwnNumbersAreMarked(t *testing.T) {
-	const words = "The model's own: no step computed 9,000."
+	const words = "The model's own: it cited no step for 9,000."
 	filled, _ := Fill("About 9,000, not 19,000 or `9,000`.", nil, nil, "9,000")
 	require.Equal(t, "About 9,000 †, not 19,000 or `9,000`.\n\n† "+words, filled)
 	require.Equal(t, []Mark{{"9,000", "uncomputed", words}}, Marks("About 9,000.", nil, "9,000"))

@@ -67,7 +67,9 @@ export function cardOf(value: Tagged, previous: Tagged | undefined, look: Look, 
 
   const rose = now.gt(before);
   const tone = better && (rose === (better === "higher") ? "better" : "worse");
-  const text = (rose ? "+" : "-") + sizeOf(now.minus(before).abs(), before.abs(), look);
+  const size = sizeOf(now.minus(before).abs(), before.abs(), look);
+  const [up, down] = size.startsWith("<") ? ["up ", "down "] : ["+", "-"];
+  const text = (rose ? up : down) + size;
   return {
     ...card,
     change: { text, direction: rose ? "up" : "down", tone },

@@ -107,7 +107,7 @@ export interface Origin {
   marks?: Mark[];
 }
 
-/** See marks.ts. It is about the metrics that are approved, the texts of the checks, or the number that no step computed. */
+/** See marks.ts. It is about the metrics that are approved, the texts of the checks, or the number that cites no step. */
 export interface Mark {
   kind: "approved" | "doubtful" | "uncomputed";
   about: string[];

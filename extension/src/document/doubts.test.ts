@@ -103,6 +103,6 @@ test("an answer has the checks and warnings of the steps that its figures rest o
 
 test("a number of the model's own is marked wherever its prose has it, and nowhere else", () => {
   expect(textOf("**9,000** or 12.5%, not 19,000, `9,000` or Q12.5\n\n- 9,000", ["9,000", "12.5%"])).toBe(
-    "9,000 † or 12.5% †, not 19,000, 9,000 or Q12.5\n\n- 9,000 †\n\n† The model's own: no step computed 9,000 and 12.5%.",
+    "9,000 † or 12.5% †, not 19,000, 9,000 or Q12.5\n\n- 9,000 †\n\n† The model's own: it cited no step for 9,000 and 12.5%.",
   );
 });

@@ -57,7 +57,7 @@ function columnsIn(content: Content, { path, format }: Place, { tool, args }: St
 /** A mark in words, without its sign. */
 export function markWords({ kind, about }: Mark): string {
   if (kind === "doubtful") return `${markKinds[kind].word}: ${about.join(" ")}`;
-  if (kind === "uncomputed") return `${markKinds[kind].word}: no step computed ${listed(about)}.`;
+  if (kind === "uncomputed") return `${markKinds[kind].word}: it cited no step for ${listed(about)}.`;
   const definitions = about.length === 1 ? "definition" : "definitions";
   return `${markKinds[kind].word}: follows the team's ${definitions} of ${listed(about)}.`;
 }

@@ -1,4 +1,4 @@
-/** Numbers that the model typed, and that no step computed. The connector says which: see reference/numbers.go. */
+/** Numbers that the model typed, and that no sound step computed. The connector says which: see reference/numbers.go. */
 import type { Node, Prose } from "./document";
 
 /** A name such as s2 or INV-17 is taken whole, so that its digits are no number. */

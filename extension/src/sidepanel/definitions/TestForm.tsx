@@ -67,7 +67,7 @@ export function TestForm({ draft, context }: { draft: TestDraft; context: Contex
             language="sql"
             schema={schema}
             {...field("sql")}
-            hint="Select only what the answer must show. Neither this nor its result goes to the model."
+            hint="Select only what the answer must show. reckon eval sends the model neither this nor its result."
           />
           <TextField label="Period" {...field("period")}>
             Such as last_month, if the SQL reads :from and :until.
