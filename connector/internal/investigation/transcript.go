@@ -55,7 +55,7 @@ func questionMessage(entry store.Entry) protocol.AgentMessage {
 	message := protocol.AgentMessage{Role: protocol.RoleUser, Text: entry.Text, StartsTurn: true, Parts: parts}
 	if tables := entry.Tables.String(); tables != "" {
 		message.Text += "\n\n" + tables
-		message.Parts = append(parts, protocol.SentPart{Kind: protocol.SentSchemaText, Entry: entry.Seq, Text: tables})
+		message.Parts = append(message.Parts, protocol.SentPart{Kind: protocol.SentSchemaText, Entry: entry.Seq, Text: tables})
 	}
 	return message
 }

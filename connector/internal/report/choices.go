@@ -70,7 +70,7 @@ func (s *Service) filtersOf(ctx context.Context, who access.Identity, plan Plan,
 func (p Plan) bindAsNumber(name string) {
 	for i, step := range p.Steps {
 		if _, reads := step.Args.Params[name]; reads && step.Tool.Queries() && !slices.Contains(step.Args.Numbers, name) {
-			p.Steps[i].Args.Numbers = append(step.Args.Numbers, name)
+			p.Steps[i].Args.Numbers = append(p.Steps[i].Args.Numbers, name)
 		}
 	}
 }

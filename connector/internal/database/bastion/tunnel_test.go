@@ -3,6 +3,7 @@ package bastion
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -91,14 +92,14 @@ func TestKeysAndKnownHosts(t *testing.T) {
 		defer tunnel.Close()
 		return tunnel.Connect(t.Context())
 	}
-	refused := func(settings Settings, stage Stage, words string) *Fault {
+	refused := func(settings Settings, stage Stage, words string) string {
 		t.Helper()
 		fault, ok := errors.AsType[*Fault](connect(settings))
 		require.True(t, ok, words)
 		require.Contains(t, fault.Message, words)
 		require.Equal(t, stage, fault.Stage, words)
 		require.NotContains(t, fault.Message, "127.0.0.1")
-		return fault
+		return fmt.Sprint(fault.Cause)
 	}
 	good := Settings(server.SSH)
 	for _, kind := range sshtest.HostKeyTypes {
@@ -124,7 +125,7 @@ func TestKeysAndKnownHosts(t *testing.T) {
 	know(string(line) + "@revoked " + string(line))
 	refused(good, StageHostKey, "not one that known_hosts accepts")
 	know("")
-	require.ErrorContains(t, refused(good, StageHostKey, "not in known_hosts").Cause, "SHA256:")
+	require.Contains(t, refused(good, StageHostKey, "not in known_hosts"), "SHA256:")
 	know("\ufeff" + string(line))
 	refused(good, StageFiles, "byte-order mark")
 	know("bastion ssh-ed25519 ???")

@@ -39,7 +39,7 @@ func checkCleartext(t *testing.T, server *dbserver.Server, bastion *sshtest.Serv
 	env := config.Environment{Connection: "mysql://iam@" + listener.Addr().String() + "/mysql", PasswordCommand: []string{"echo", front.token}}
 	for _, env.SSH = range []*config.SSH{nil, &bastion.SSH} {
 		for _, env.SSLMode = range []string{"", "disable", "prefer", "require"} {
-			_, err := tryFirstRow(t, env, "SELECT 1")
+			_, err := selectOne(t, env)
 			require.Equal(t, database.FaultTLS, faultOf(err), env.SSLMode)
 			require.ErrorContains(t, err, "only over verified TLS")
 		}
@@ -48,7 +48,7 @@ func checkCleartext(t *testing.T, server *dbserver.Server, bastion *sshtest.Serv
 
 	env.CAFile = server.CAFile
 	for _, env.SSLMode = range []string{"", "verify-ca"} {
-		row, err := tryFirstRow(t, env, "SELECT 1")
+		row, err := selectOne(t, env)
 		require.NoError(t, err)
 		require.Equal(t, "[1]", row)
 	}

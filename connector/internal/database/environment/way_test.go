@@ -37,8 +37,8 @@ func registryWith(t *testing.T, env config.Environment) *Registry {
 	return registry
 }
 
-func tryFirstRow(t *testing.T, env config.Environment, sql string) (string, error) {
-	result, err := databaseOf(t, registryWith(t, env), "prod", "").Query(t.Context(), database.Query{SQL: sql}, nil)
+func selectOne(t *testing.T, env config.Environment) (string, error) {
+	result, err := databaseOf(t, registryWith(t, env), "prod", "").Query(t.Context(), database.Query{SQL: "SELECT 1"}, nil)
 	if err != nil {
 		return "", err
 	}
@@ -141,7 +141,7 @@ func TestAnExpiredTokenCostsNobodyAnError(t *testing.T) {
 
 		cloud.env.PasswordCommand[2] = "printf x >> runs; echo hunter2$(cat runs)"
 		before := cloud.runs(t)
-		_, err := tryFirstRow(t, cloud.env, "SELECT 1")
+		_, err := selectOne(t, cloud.env)
 		require.Equal(t, database.FaultLogin, faultOf(err))
 		require.NotContains(t, err.Error(), "hunter2")
 		require.Equal(t, before+2, cloud.runs(t), "a refusal runs it again, once")
@@ -238,16 +238,16 @@ func TestTLSThroughABastion(t *testing.T) {
 		local, err := registryWith(t, named("localhost")).OwnTarget("prod")
 		require.NoError(t, err)
 		require.Equal(t, dsn.TLSPrefer, local.TLS, "SSH protects the way to the bastion itself")
-		_, err = tryFirstRow(t, named("localhost"), "SELECT 1")
+		_, err = selectOne(t, named("localhost"))
 		require.NoError(t, err)
 
 		right, wrong := named(dbserver.RemoteName), named("other.test")
-		_, err = tryFirstRow(t, right, "SELECT 1")
+		_, err = selectOne(t, right)
 		require.ErrorContains(t, err, "needs verified TLS", "it does not protect the way beyond")
 		right.CAFile, wrong.CAFile = server.CAFile, server.CAFile
-		_, err = tryFirstRow(t, right, "SELECT 1")
+		_, err = selectOne(t, right)
 		require.NoError(t, err)
-		_, err = tryFirstRow(t, wrong, "SELECT 1")
+		_, err = selectOne(t, wrong)
 		require.ErrorContains(t, err, "another host name")
 
 		if engine == "mysql" {
