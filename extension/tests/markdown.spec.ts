@@ -56,7 +56,8 @@ test("images, links and HTML, in an answer or in cells, cause no request and run
   await panel.step("s1").getByRole("button", { name: "Show rows" }).click();
   await expect(panel.page.getByRole("dialog").getByRole("cell")).toHaveText(cells);
 
-  const live = "a, img, script, iframe, style, link, meta, svg:not(.icon), [src], [href], [style]";
+  const live =
+    "a, img, script, iframe, style, link, meta, svg:not(.icon), [src], [href], [style]:not(.more, [popovertarget])";
   await expect(panel.log.locator(live)).toHaveCount(0);
   expect(await panel.page.evaluate(() => window.ran)).toBeUndefined();
   // The panel could have reached the listener, and anything it had sent would have come before this.

@@ -1,9 +1,11 @@
 import * as v from "valibot";
 import type { Columns } from "../charts/chart";
 import {
+  type Local,
   MaxBodyBytes,
   MaxParts,
   MaxValueDepth,
+  type QueryCheck,
   type RowsTrailer,
   type SnippetResult,
 } from "../connector/protocol.gen";
@@ -81,11 +83,15 @@ export const replies = {
       rows: count,
       revive: v.optional(texts),
       local: v.optional(
-        shaped({
+        shaped<Local>({
           step: v.string(),
           value: v.optional(tagged),
           error: v.optional(v.string()),
-          checks: v.optional(v.array(shaped({ code: v.string(), text: v.string() }))),
+          checks: v.optional(
+            v.array(
+              shaped<QueryCheck>({ code: v.string(), text: v.string(), column: v.optional(v.string()) }),
+            ),
+          ),
           notes: v.optional(texts),
           asides: v.optional(texts),
         }),
