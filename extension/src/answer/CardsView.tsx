@@ -7,6 +7,8 @@ const arrows = { up: "▲", down: "▼", none: "" };
 const inMailRow = 2;
 /** How many fit across a wide page. */
 const inWideRow = 6;
+/** The most characters with which that many fit. */
+const shortFigure = 11;
 
 interface Props {
   cards: Cards;
@@ -19,8 +21,9 @@ interface Props {
 
 export function CardsView({ cards: { items, caption }, asTable, ...rest }: Props) {
   const rows = Map.groupBy(items, (_, at) => Math.floor(at / inMailRow));
+  const most = items.some(({ text }) => text.length > shortFigure) ? 4 : inWideRow;
   // Seven cards are four and three, not six and one.
-  const across = Math.ceil(items.length / Math.ceil(items.length / inWideRow));
+  const across = Math.ceil(items.length / Math.ceil(items.length / most));
   return (
     <>
       {asTable ? (
