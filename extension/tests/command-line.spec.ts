@@ -50,7 +50,7 @@ test("each of the demo's reports is the same in the panel and from the command",
     output(reckonBinary, ["report", ...args, "--user", "demo", "--config", config], { env: { TZ: "UTC" } });
   await (await chrome.openPanel()).pair({ address, pairingCode: async () => code });
   const reports = JSON.parse(await report("list", "--json"));
-  expect(reports).toHaveLength(4);
+  expect(reports).toHaveLength(5);
 
   for (const { id, title } of reports) {
     await test.step(title, async () => {

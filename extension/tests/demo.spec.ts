@@ -1,33 +1,13 @@
-import { mkdir, readdir, readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { Child, call, Database, expect, lateness, query, reckonBinary, run, test } from "./support";
+import { call, expect, lateness, query, reckonBinary, run, test } from "./support";
 import { expectAccessible } from "./support/axe";
-
-/** A place outside the checkout, where anything that the demo leaves behind will show. */
-async function elsewhere(folder, env = {}) {
-  const TMPDIR = join(folder, "t");
-  await mkdir(TMPDIR);
-  return { cwd: folder, env: { TMPDIR, DISPLAY: "", WAYLAND_DISPLAY: "", ...env } };
-}
+import { byHand, elsewhere } from "./support/demo";
 
 /** The orders that count, by SQL alone. */
 const COUNTING =
   "(SELECT o.* FROM orders o JOIN customers c ON c.id = customer_id WHERE deleted_at IS NULL AND NOT is_test)";
-
-/** Starts a demo whose browser fails, so that it stays up, and reads its steps. */
-async function byHand(folder, defer, env = {}) {
-  const demo = new Child(
-    reckonBinary,
-    ["demo"],
-    await elsewhere(folder, { RECKON_BROWSER: "false", ...env }),
-  );
-  defer(() => demo.kill("SIGTERM"));
-  const steps = /Load unpacked, and pick (.+)\n.*\n.*address (\S+) and the code (\S+)\n/;
-  const [, extension, address, code] = await demo.printed("stdout", steps);
-  const shop = new Database("sqlite", `sqlite:${join(dirname(extension), "shop.db")}`);
-  return { demo, extension, address, code, shop };
-}
 
 test("with no display, the demo prints SQL's figures and leaves only a screenshot", async ({
   folder,
@@ -112,17 +92,20 @@ test("the steps to follow by hand lead to a chat that uses the environment's key
   expect(await readdir(folder, { recursive: true })).toEqual(["t"]);
 });
 
-test("the demo's four reports run, and give SQL's figures", async ({ folder, defer, chrome }) => {
+test("the demo's reports run, and give SQL's figures", async ({ folder, defer, chrome }) => {
   const { extension, address, code, shop } = await byHand(folder, defer);
   const panel = await chrome.openPanel();
   await panel.pair({ address, pairingCode: async () => code });
   await panel.button("Reports").click();
   const recent = (column) =>
     `${column} >= date('now', 'start of month', '-12 months') AND ${column} < date('now', 'start of month')`;
+  const quarter = `'now', 'start of month', '-${new Date().getUTCMonth() % 3} months'`;
+  const lastQuarter = `placed_at >= date(${quarter}, '-3 months') AND placed_at < date(${quarter})`;
   const firstFigures = {
     "Late payments": `count(*) FROM ${COUNTING} WHERE settled_at > due_at AND ${recent("due_at")}`,
     "Late shipments": `count(*) FROM ${COUNTING} WHERE shipped_at > ship_by AND ${recent("placed_at")}`,
     "Sales by month and product": `round(sum(total), 2) FROM ${COUNTING} WHERE ${recent("placed_at")}`,
+    "The shop": `round(sum(total), 2) FROM ${COUNTING} WHERE ${lastQuarter}`,
   };
 
   for (const [title, sql] of Object.entries(firstFigures)) {
@@ -131,7 +114,7 @@ test("the demo's four reports run, and give SQL's figures", async ({ folder, def
     await expect(page.locator("time")).toBeVisible();
     await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false");
     await expect(page.locator('[data-broken], [data-step]:not([data-outcome="ok"])')).toHaveCount(0);
-    const figure = await page.locator("[data-reference]").first().textContent();
+    const figure = await page.locator("[data-reference], .cards .value").first().textContent();
     expect(Number(figure.replace(/[$,]/g, ""))).toBe(await shop.number(`SELECT ${sql}`));
     await expectAccessible(page, title.toLowerCase().replaceAll(" ", "-"));
     await page.close();
