@@ -1,19 +1,11 @@
 // Does what docs/guide.md says, with the text of its own code blocks, and takes its pictures.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Child, Database, expect, reckonBinary, test } from "../tests/support";
+import { define } from "../tests/support/definitions";
 import { repository } from "../tests/support/paths";
-import {
-  button,
-  download,
-  finished,
-  openEditor,
-  previewed,
-  proof,
-  runAgain,
-  save,
-} from "../tests/support/report";
+import { button, openEditor, previewed, proof, runAgain, save } from "../tests/support/report";
+import { ownerOf } from "../tests/support/six-figures";
 
 const guide = readFileSync(join(repository, "docs/guide.md"), "utf8");
 const blocks = Array.from(guide.matchAll(/^ *```\w*\n(.*?)\n *```$/gms), ([, text]) => text.trim());
@@ -38,7 +30,7 @@ async function sentenceFor(shop: Database, months: number, until: string) {
   return `${late} of ${shipped} orders shipped late`;
 }
 
-test("the guide leads from a question to a saved report", async ({ folder, defer, chrome }) => {
+test("the guide leads from a question to a saved report", async ({ folder, defer, chrome, serve }) => {
   // With a browser that fails, the demo stays up and prints a code for this one.
   const env = { TMPDIR: folder, RECKON_BROWSER: "false", ANTHROPIC_API_KEY: "", OPENAI_API_KEY: "" };
   const demo = new Child(reckonBinary, ["demo"], { cwd: folder, env });
@@ -97,16 +89,6 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
   await panel.button("Reports").click();
   await expect(panel.page.getByRole("button", { name: /^Late orders in/ })).toBeVisible();
 
-  // The README's picture is one of the demo's own reports, as it is handed over.
-  const sales = await chrome.opens("report.html", () =>
-    panel.page.getByRole("button", { name: /^Sales by month/ }).click(),
-  );
-  await finished(sales);
-  const saved = join(folder, "sales.html");
-  await (await download(sales, "Download HTML")).saveAs(saved);
-  await sales.goto(pathToFileURL(saved).href);
-  await picture(sales, "../handed-over", 800, 1060);
-
   await panel.button("Definitions").click();
   await panel.button("New metric").click();
   await panel.field("Name").fill("late_shipments");
@@ -124,4 +106,16 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
     `SELECT count(*) FROM ${ordersBefore(thisMonth, 1)} AND shipped_at > ship_by GROUP BY shipper_id ORDER BY 1 DESC`,
   );
   await expect(panel.log.getByRole("cell").nth(1)).toHaveText(String(most));
+
+  // The README's picture is one of the demo's own reports, as a reader opens it. That takes a connector with a browser.
+  const ofDemo = (path: string) => readFileSync(join(repository, "connector/internal/demo", path), "utf8");
+  const connector = await serve({ environments: { shop: { connection: shop.url, currency: "USD" } } });
+  await define(connector, ofDemo("shop/definitions.toml"));
+  const id = await (await ownerOf(connector)).share(JSON.parse(ofDemo("reports/overview.reckon.json")));
+  const reader = await chrome.context.newPage();
+  await reader.goto(`${connector.address}/r/${id}`);
+  await reader.getByLabel("Pairing code").fill(await connector.pairingCode("--reader", "--user", "director"));
+  await button(reader, "Pair").click();
+  await expect(reader.locator("picture")).toHaveCount(2);
+  await picture(reader, "../page", 1180, 810);
 });
