@@ -199,7 +199,8 @@ test("an expired sign-in holds a turn up, and loses no dataset, draft or edit", 
 
   provider.accounts.second = member("second@example.com");
   await expire();
-  await panel.button("Send").click();
+  // What the panel loads after a sign-in may have raised the dialog already.
+  await panel.button("Send").dispatchEvent("click");
   await signIn("second");
   await expect(panel.steps, "another user inherits nothing").toHaveCount(0);
   await expect(panel.message).toHaveValue("");
