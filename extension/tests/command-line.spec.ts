@@ -83,7 +83,8 @@ test("each of the demo's reports is the same in the panel and from the command",
       expect(await markup(html)).toBe(await markup(await (await download(page, "Download HTML")).path()));
 
       const printed = (await output("pdftotext", ["-layout", pdf, "-"])).replace(/\s+/g, " ");
-      for (const figure of [title, ...figures]) expect(printed).toContain(figure);
+      const heading = await page.getByRole("heading", { level: 1 }).textContent();
+      for (const figure of [heading, ...figures]) expect(printed).toContain(figure);
       await page.close();
     });
   }

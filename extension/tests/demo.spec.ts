@@ -114,7 +114,7 @@ test("the demo's reports run, and give SQL's figures", async ({ folder, defer, c
     await expect(page.locator("time")).toBeVisible();
     await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false");
     await expect(page.locator('[data-broken], [data-step]:not([data-outcome="ok"])')).toHaveCount(0);
-    const figure = await page.locator("[data-reference], .cards .value").first().textContent();
+    const figure = await page.locator(".cited").first().textContent();
     expect(Number(figure.replace(/[$,]/g, ""))).toBe(await shop.number(`SELECT ${sql}`));
     await expectAccessible(page, title.toLowerCase().replaceAll(" ", "-"));
     await page.close();
