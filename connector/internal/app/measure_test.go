@@ -109,7 +109,6 @@ func TestAnAnswerWrittenBlindIsUsedOnlyIfItFits(t *testing.T) {
 		"must cite this reply's":      count.And("answer", answer("There were 3.")),
 		"s1 is not a measure":         modeltest.Call("query", sql("SELECT count(*) AS n FROM sales")).And("answer", answer("{{s1.rows[0].n}}")),
 		"split by currency":           modeltest.Call("measure", inMarch(nil, "revenue")).And("answer", answer("{{s1.rows[0].revenue}}")),
-		"s1 has a warning":            modeltest.Call("measure", inMarch(map[string]any{"every": "week"}, "buyers")).And("answer", answer("{{s1.rows}}")),
 		"s1 did not succeed":          modeltest.Call("measure", inMarch(nil, "profit")).And("answer", answer("{{s1.rows}}")),
 		"is not what this measure is compared with": modeltest.Call("measure", inMarch(map[string]any{"compare": "year_before", "total": true}, "buyers")).
 			And("answer", answer("{{s1.rows[0].buyers_previous}} in {{previous_period}}")),
@@ -124,6 +123,13 @@ func TestAnAnswerWrittenBlindIsUsedOnlyIfItFits(t *testing.T) {
 	for _, request := range f.model.Requests() {
 		require.NotRegexp(t, `marker-|70010|141100`, string(request.Body))
 	}
+
+	// A row that is cut short is known from the data, so only an agent that may read rows is warned of it.
+	f = withMetrics(t, testdb.SQLite(t))
+	weekly := modeltest.Call("measure", inMarch(map[string]any{"every": "week"}, "buyers"))
+	f.turn("How many?", weekly.And("answer", answer("{{s1.rows}}")), modeltest.Say("Read again."))
+	require.Equal(t, "Read again.", f.lastEntry().Text)
+	require.Contains(t, f.thread().Steps[1].Receipt, "s1 has a warning")
 }
 
 func TestOnlyWhatComesStraightFromAMeasureIsMarked(t *testing.T) {

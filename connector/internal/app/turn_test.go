@@ -57,9 +57,9 @@ func TestTheAgentIsToldOfEachDatasetThatAFailureRemoves(t *testing.T) {
 		modeltest.Call("query", `{"sql":"SELECT 1","dataset":"Math"}`),
 		modeltest.Say("Sorry."))
 	results := f.model.Last().Results()
-	require.Contains(t, results[0], "any older dataset named invalid is gone")
-	require.Contains(t, results[1], "any older dataset named skipped is gone")
-	require.NotContains(t, results[2], "is gone", "no dataset can have had that name")
+	require.Contains(t, results[0], "any earlier rows named invalid are gone")
+	require.Contains(t, results[1], "any earlier rows named skipped are gone")
+	require.NotContains(t, results[2], "are gone", "no dataset can have had that name")
 }
 
 func TestATurnHasAStepLimit(t *testing.T) {

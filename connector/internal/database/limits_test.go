@@ -44,6 +44,7 @@ func TestAHugeResultIsStopped(t *testing.T) {
 		q := database.Query{SQL: "SELECT a.n FROM d a, d b", Timeout: time.Hour, MaxBytes: 100_000}
 		_, err := reader.Query(t.Context(), q, nil)
 		requireFault(t, err, database.FaultTooLarge, "100 kB")
+		require.ErrorContains(t, err, "IT can also raise the limit, which is limits.dataset")
 		requireRunning(t, db, 0)
 
 		gone := errors.New("the browser has gone")
@@ -61,7 +62,6 @@ func TestAHugeCellIsRefusedWithoutBeingHeld(t *testing.T) {
 		err := failure(t, reader, byEngine(db, "SELECT repeat(repeat('x', 1000), 200000)", "SELECT REPEAT(REPEAT('x', 1000), 200000)", "SELECT zeroblob(200000000)"))
 		runtime.ReadMemStats(&after)
 		requireFault(t, err, database.FaultTooLarge, "Narrow the query")
-		require.ErrorContains(t, err, "IT can also raise the limit, which is limits.dataset")
 		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100_000_000))
 
 		addDigits(db)

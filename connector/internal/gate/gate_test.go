@@ -143,7 +143,7 @@ func TestDatabaseErrors(t *testing.T) {
 	require.Contains(t, summaries.DatabaseError(cast).Receipt.String(), "marker-1")
 	require.NotContains(t, kept(t, sealed.DatabaseError(cast)), "marker")
 	require.Contains(t, sealed.DatabaseError(cast).Receipt.String(), "22P02")
-	require.Contains(t, ofOrders.DatabaseError(cast).Receipt.String(), "older dataset named orders is gone")
+	require.Contains(t, ofOrders.DatabaseError(cast).Receipt.String(), "earlier rows named orders are gone")
 	for _, err := range []error{errors.New("the resolver threw: marker-2"), &database.Error{Fault: database.FaultLogin, Message: "marker-host refused"}} {
 		require.NotContains(t, kept(t, open.DatabaseError(err)), "marker")
 	}

@@ -42,7 +42,7 @@ func TestTypedMistakesNameTheFix(t *testing.T) {
 		"/sql":                                  "needs its sql",
 		"/sql class = SELECT 1":                 "cannot name a dataset",
 		"/sql late-orders = SELECT 1":           "cannot name a dataset",
-		"/select 1":                             "The typed steps are /measure, /sql, /js, /chart and /table",
+		"/select 1":                             "The typed steps are /measure, /sql, /js, /cards, /chart and /table",
 		"/chart o line":                         "Write /chart DATASET TYPE X Y",
 		"/chart o line x y by":                  "Write /chart DATASET TYPE X Y",
 		"/chart o donut x y":                    "not a type of chart; choose from bar, stacked_bar, line,",
