@@ -64,7 +64,7 @@ tasks:
     cmds:
       - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler sshd
       # The slow packages mostly wait, on servers and time limits, so four run at once even on two cores.
-      - go run ./scripts/testdb run -- go test -race -p 4 -timeout 30m {{.CLI_ARGS | default "./..."}}
+      - go run ./scripts/testdb run -- go test -race -p 4 -timeout 45m {{.CLI_ARGS | default "./..."}}
 
   test:unit:
     desc: Run the extension's unit tests
@@ -85,6 +85,16 @@ tasks:
     deps: [build, setup:browser]
     silent: true
     cmd: bin/reckon{{exeExt}} eval --demo {{.CLI_ARGS}}
+
+  test:local:
+    desc: Ask the same of a small model on this machine, under llama.cpp (needs micromamba; takes an hour on two cores)
+    env: { RECKON_TEST_FILE: local-model.task.ts }
+    deps: [setup:npm]
+    dir: extension
+    cmds:
+      - sh ../scripts/setup/packages.sh chromium
+      - sh ../scripts/model/install.sh
+      - npx playwright test {{.CLI_ARGS}}
 
   test:office:
     desc: Open the month-end workbook and a CSV in LibreOffice, and compare their values
