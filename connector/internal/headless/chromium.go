@@ -46,8 +46,8 @@ type chromium struct {
 	undo []func()
 
 	// The pool's lock guards these.
-	holds int
-	idle  *time.Timer
+	holds, runs int
+	idle        *time.Timer
 }
 
 func (p *Pool) start(ctx context.Context) (*chromium, error) {

@@ -51,6 +51,28 @@ func TestTheBrowserStartsOnDemandAndEndsWhenIdle(t *testing.T) {
 	}
 }
 
+func TestABrowserIsReplacedAfterSoManyRunsAndCutsNoneShort(t *testing.T) {
+	s := newSite(t, "")
+	s.Headless.SetRunsInALife(1)
+	first, err := s.try(t.Context(), operator, recipeOf("shop", "Done.", js("1")))
+	require.NoError(t, err)
+	old := s.processes()
+	require.Equal(t, "2", s.compute(js("2")))
+	_, err = first.Lines(t.Context())
+	require.NoError(t, err, "the old browser lasts as long as its runs")
+
+	first.Close()
+	require.Eventually(t, func() bool {
+		left := s.processes()
+		for pid := range old {
+			if _, lives := left[pid]; lives {
+				return false
+			}
+		}
+		return len(left) > 0
+	}, time.Minute, 50*time.Millisecond)
+}
+
 func TestACrashFailsItsRunsAndTheNextStartsAfresh(t *testing.T) {
 	s := newSite(t, "")
 	for _, victim := range []func(string) bool{isMain, isRenderer} {

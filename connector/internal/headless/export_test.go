@@ -14,3 +14,5 @@ func (r *Result) Token() string { return r.job.connection.Token }
 
 // Address is where the panel finds the connector.
 func (p *Panel) Address() string { return p.job.connection.Address }
+
+func (p *Pool) SetRunsInALife(runs int) { p.lifeRuns = runs }

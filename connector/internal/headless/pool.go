@@ -26,6 +26,8 @@ const (
 	IdleTime = time.Minute
 	// WarmTime is how long it outlasts the last reader, who would otherwise often wait for it to start.
 	WarmTime = 30 * time.Minute
+	// runsInALife bounds the memory of a browser that readers keep open all day, which grows by most of a megabyte with each run.
+	runsInALife = 50
 	// QueueTime is how long a run waits for its turn.
 	QueueTime = 5 * time.Minute
 	// capacity is shared out in equal parts, so that a reload can change max_runs while runs wait.
@@ -56,6 +58,7 @@ type Pool struct {
 	log       *slog.Logger
 	idleTime  time.Duration
 	keepTime  time.Duration
+	lifeRuns  int
 
 	life     context.Context
 	shutDown context.CancelCauseFunc
@@ -75,7 +78,7 @@ type Pool struct {
 // New starts nothing.
 func New(connector Connector, log *slog.Logger) *Pool {
 	p := &Pool{
-		connector: connector, log: log, idleTime: IdleTime, keepTime: KeepTime,
+		connector: connector, log: log, idleTime: IdleTime, keepTime: KeepTime, lifeRuns: runsInALife,
 		runs: semaphore.NewWeighted(capacity), starting: semaphore.NewWeighted(1), kept: map[keptKey]*kept{},
 	}
 	p.life, p.shutDown = context.WithCancelCause(context.Background())
@@ -164,23 +167,35 @@ func (p *Pool) hold(ctx context.Context) (*chromium, error) {
 	if p.failure, _ = errors.AsType[*StartError](err); err != nil {
 		return nil, err
 	}
-	p.current, c.holds = c, 1
+	p.current, c.holds, c.runs = c, 1, 1
 	return c, nil
 }
 
 func (p *Pool) holdCurrent() *chromium {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.current != nil {
-		p.current.holds++
+	c := p.current
+	if c == nil {
+		return nil
 	}
-	return p.current
+	if c.runs < p.lifeRuns {
+		c.holds, c.runs = c.holds+1, c.runs+1
+		return c
+	}
+	if p.current = nil; c.holds == 0 {
+		c.end(errIdle)
+	}
+	return nil
 }
 
 func (p *Pool) letGo(c *chromium) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if c.holds--; c.holds > 0 {
+		return
+	}
+	if c != p.current {
+		c.end(errIdle)
 		return
 	}
 	if c.idle != nil {
