@@ -87,7 +87,7 @@ tasks:
     cmd: bin/reckon{{exeExt}} eval --demo {{.CLI_ARGS}}
 
   test:local:
-    desc: Ask the same of a small model on this machine, under llama.cpp (needs micromamba; takes an hour on two cores)
+    desc: Ask the same of a small model on this machine, under llama.cpp (needs micromamba; very slow on two cores)
     env: { RECKON_TEST_FILE: local-model.task.ts }
     deps: [setup:npm]
     dir: extension
