@@ -39,6 +39,7 @@ func (p *Progress) Note(step protocol.Step) (differs string) {
 	case !expected.Failed:
 		differs = "It was expected to succeed."
 	case p.Unbound || expected.Thrown != "" && (expected.Thrown != ending.Thrown || expected.Line != ending.Line):
+		// Only the class and line are stored, since a message may quote a cell. Two failures that share both pass for one.
 		differs = "It failed before too, but may have got to another point."
 	}
 	if differs != "" {

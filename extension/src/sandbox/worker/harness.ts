@@ -72,6 +72,7 @@ export class Harness {
     return trailer;
   }
 
+  /** A load that fails leaves the name unbound, so that old rows cannot pass for new ones. */
   #drop(dataset: string): void {
     this.#loading = undefined;
     this.#tables.invalidate();
