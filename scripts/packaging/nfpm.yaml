@@ -8,7 +8,7 @@ maintainer: Reckon
 description: |
   Computed answers about a private database
   The connector runs read-only queries and streams the rows to the Reckon
-  extension for Chrome. The model sees only summaries.
+  extension for Chrome. The model reads a sample of the rows, or none.
 # Chromium is for schedules, `reckon report run`, `reckon ask --browser` and the tools of MCP that compute.
 recommends: [ca-certificates, chromium]
 contents:
@@ -17,6 +17,9 @@ contents:
     expand: true
     file_info: { mode: 0755 }
   - src: docs/*.md
+    dst: /usr/share/doc/reckon/
+    file_info: { mode: 0644 }
+  - src: docs/*.png
     dst: /usr/share/doc/reckon/
     file_info: { mode: 0644 }
   - src: docs/guide/*.png

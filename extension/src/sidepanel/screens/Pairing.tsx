@@ -61,7 +61,8 @@ export function Pairing({ managed, previous, onCancel }: Unpaired & { onCancel: 
       <Logo size={44} />
       <h1>Welcome to Reckon</h1>
       <p class="muted">
-        Ask your database a question and get a computed answer. The model gets only summaries.
+        Ask your database a question and get a computed answer. The model reads a sample; the full rows stay
+        with you.
       </p>
       {previous?.revoked && (
         <Notice tone="warning">
