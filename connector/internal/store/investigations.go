@@ -23,7 +23,7 @@ func (s statements) investigation(id, lock string) (Investigation, error) {
 	case found.Shared != nil:
 		err = s.findShare(found.Shared.Original, found.Owner)
 	case found.RunOf == nil:
-		// Before format 3, a run did not say which report it was of.
+		// A run that comes from a store of format 2 names no report, so nobody can be shown to have access to it.
 		err = ErrNotFound
 	case found.RunOf.Report != "":
 		err = s.get(&id, `SELECT id FROM reports WHERE id = ? AND (owner = ? OR shared)`, found.RunOf.Report, found.Owner)

@@ -17,7 +17,7 @@ import (
 	"reckon/protocol"
 )
 
-// migration10 writes down what format 9 worked out at each reading: a step's zone and currency,
+// migration10 writes down what a store of format 9 leaves unsaid: a step's zone and currency,
 // a notice's place among the steps, and a schedule's period. It is in Go because it reads bodies.
 func migration10() *goose.Migration {
 	return goose.NewGoMigration(10, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
