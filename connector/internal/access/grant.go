@@ -17,7 +17,7 @@ type Grant struct {
 	Keys         []string
 	// Curator may share definitions with everyone.
 	Curator bool
-	// Reader gives nothing, except through Identity.Reading.
+	// Reader gives nothing, except through Identity.Reading. So code that knows nothing of readers lets none in.
 	Reader bool
 	// others are further groups or pairings. Each is asked apart, so one's keys never reach another's environments.
 	others []store.Scope

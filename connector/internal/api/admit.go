@@ -36,6 +36,7 @@ type identityKey struct{}
 func (s *Server) admit(next http.Handler) http.Handler {
 	return s.route(func(c *call) error {
 		c.w.Header().Set(protocol.VersionHeader, strconv.Itoa(protocol.Version))
+		// Without this Chrome buffers a row stream, and a slow browser no longer slows the query.
 		c.w.Header().Set("Cache-Control", "no-store")
 		c.w.Header().Set("X-Content-Type-Options", "nosniff")
 		who, err := s.identify(c.r)

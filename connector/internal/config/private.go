@@ -14,6 +14,7 @@ import (
 type PrivateColumns []string
 
 // The groups stand for the names that usually hold such cells. Secret is always private, and Personal unless the key is set.
+// An investigation stores the group and not its names, so a name that is added to a group holds everywhere at once.
 const (
 	Personal = "@personal"
 	Secret   = "@secret"

@@ -14,6 +14,7 @@ import (
 )
 
 // declare settles what steps will run, before they are stored: their days, and their SQL under today's definitions.
+// So the audit log has the very statement before it runs, and a typed mistake stays in the message box.
 func (s *Service) declare(c *store.Change, steps []store.Step) error {
 	s.declarePeriods(c, steps)
 	askForTotals(steps)

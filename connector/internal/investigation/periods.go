@@ -18,6 +18,8 @@ import (
 
 // declarePeriods gives steps their days before they are stored. A query's period is placed
 // once, so that every replay has the same days, and the steps after it take it up.
+// It is declared because reading it back out of SQL would be a guess. A snippet gets it even
+// if it never names params, since it may call a function that an earlier snippet made.
 func (s *Service) declarePeriods(c *store.Change, steps []store.Step) {
 	for i := range steps {
 		step := &steps[i]
@@ -104,6 +106,7 @@ var (
 )
 
 // periodStepOf finds the query whose period an answer is about. Turn is how many steps earlier turns had.
+// If its queries cover different days, picking one would be a guess, so the answer goes back to the agent.
 func periodStepOf(answer string, steps []store.Step, turn int) (id string, _ error) {
 	byID := citable(steps)
 	var direct, throughSandbox []store.Step

@@ -12,6 +12,7 @@ import (
 )
 
 // Sending records that parts of who's investigation are going to an agent now. They must not leave unless it succeeds.
+// A stored receipt proves nothing: it never goes if no question follows, history is cut to fit, or the server is down.
 func (s *Service) Sending(ctx context.Context, who access.Identity, id, to string, parts ...protocol.SentPart) error {
 	_, err := s.Change(ctx, who, id, func(c *store.Change) error { return c.Sending(to, parts...) })
 	return err

@@ -32,6 +32,7 @@ type Statement struct {
 // Plan is what it takes to run a step, beyond its SQL.
 type Plan struct {
 	// Totals is a second statement, if they were asked for.
+	// A ratio or a distinct count cannot be added up from groups, and SQLite has no ROLLUP.
 	Totals string                         `json:"totals,omitempty"`
 	Kinds  map[string]protocol.ColumnKind `json:"kinds,omitempty"`
 	Notes  []database.Note                `json:"notes,omitempty"`

@@ -162,6 +162,8 @@ func (e *errand) attempt(ctx context.Context, index int) error {
 	if !e.audited[index] {
 		records, e.audited[index] = append(records, e.auditRecord(*delivery, e.letter)), true
 	}
+	// This is stored first, since no receiver can be asked whether a message arrived.
+	// After a crash the delivery is shown as failed, which is better than sent twice.
 	delivery.State = protocol.DeliverySending
 	delivery.Attempts++
 	if err := e.save(ctx, records...); err != nil {

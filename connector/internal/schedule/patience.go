@@ -85,6 +85,7 @@ func (s *Service) passes(ctx context.Context, schedule store.Schedule, cause err
 }
 
 // postpone gives the run back to the store until its next try, if it has one.
+// A run that waits for a receiver stays in memory instead: no result is stored, and an alert may not hold a second time.
 func (e *errand) postpone(ctx context.Context, cause error) bool {
 	patience := databasePatience
 	if e.schedule.When != "" {

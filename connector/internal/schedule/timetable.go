@@ -37,6 +37,7 @@ var (
 type timetable struct {
 	text string
 	// clock matches readings of that clock. They are held as times in UTC, where none is skipped or repeated.
+	// Given the zone, robfig/cron would skip a time that the clocks jump over. The other library, gronx, leaves Sunday out of 5-7.
 	clock *cron.SpecSchedule
 	zone  *time.Location
 }

@@ -72,7 +72,11 @@ export interface Picture extends Record<Theme, string> {
   height: number;
 }
 
-/** A chart as the offscreen document hands it to a page. It holds data, so it is never stored. */
+/**
+ * A chart as the offscreen document hands it to a page. It holds data, so it is never stored.
+ * It is four pictures: narrow and wide, light and dark. So the panel loads no chart library, 35,000
+ * points cost what ten do, and a saved page follows its reader's theme with no script.
+ */
 export interface DrawnChart {
   model: ChartModel;
   alt: string;

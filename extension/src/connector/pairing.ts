@@ -35,6 +35,7 @@ export async function allowConnector(origin: string, button: "Pair" | "Sign in")
   const { protocol, host } = new URL(origin);
   // Only this computer is allowed from the start.
   const origins = protocol === "https:" ? [`${origin}/*`] : [];
+  // `identity` is optional, so that neither an update nor a policy that blocks it disables the extension.
   const permissions: chrome.runtime.ManifestPermission[] = button === "Sign in" ? ["identity"] : [];
   if (
     origins.length + permissions.length > 0 &&

@@ -1,4 +1,7 @@
-/** Which steps a result rests on. It goes by the names that steps spell, so it reads no data and decides no figure. */
+/**
+ * Which steps a result rests on. It goes by the names that steps spell, so it reads no data, decides no
+ * figure, and works on a stored thread that has no sandbox.
+ */
 import type { Step } from "../connector/protocol.gen";
 import { displays, fetches } from "../connector/tools";
 import { type Names, namesIn } from "./names";

@@ -3,6 +3,7 @@
 // It is the first of the layers in docs/read-only.md, and stops what a read-only
 // transaction lets through. It reads tokens, not grammar: SQL that is merely
 // wrong goes on to the server, which explains it better.
+// A parser would have to know every version of every dialect, and refuse the rest.
 package guard
 
 import (

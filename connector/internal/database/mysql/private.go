@@ -7,6 +7,7 @@ import (
 )
 
 // field is a column's description, which the driver keeps to itself.
+// The build or the value tests fail if an upgrade of the driver moves the parts that this file reads.
 type field struct {
 	wireType      byte
 	flags, length uint64

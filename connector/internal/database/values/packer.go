@@ -12,7 +12,7 @@ import (
 // packer appends columns to a batch. Each of its packings reports whether all of the cells suit it.
 type packer struct {
 	buf []byte
-	// The dictionary of the column at hand.
+	// The dictionary of the column at hand. It lasts one batch, so a batch is read alone and memory does not grow with a result.
 	indexes map[string]uint16
 	entries []byte
 }

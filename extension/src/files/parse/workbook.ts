@@ -1,3 +1,4 @@
+// zip.js opens the archive because it checks the checksums.
 import { BlobReader, type FileEntry, TextWriter, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { getFormatFromId } from "numfmt";
 import { formatBytes } from "../../values/words";

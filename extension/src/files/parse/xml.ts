@@ -1,3 +1,5 @@
+// A workbook is read with a SAX parser. The whole readers, read-excel-file and ExcelJS, fail on cells
+// with no address and on backslashes in the names of parts, and drop CDATA.
 import { Parser } from "saxen";
 
 /** Their values are as written, so one that may be text needs `unescaped`. */

@@ -3,7 +3,10 @@ import type { Runner } from "./runner";
 
 const progressEveryMS = 200;
 
-/** The connector runs the query. The browser's part is to take its rows. */
+/**
+ * The connector runs the query. The browser's part is to take its rows. This document fetches them itself,
+ * since extension messages are about ten times slower, and stop at 64 MiB.
+ */
 export const loadDataset: Runner<{ dataset?: string }> = async (args, { step }, workspace, signal) => {
   const { connector, id, sandbox } = workspace;
   // The connector starts the step when it is asked for the rows, and has no stream of events to say so on.

@@ -10,6 +10,7 @@ export const readFile: Runner<ReadFileArgs> = async (
   workspace,
   signal,
 ) => {
+  // The step asks for its file as it runs, so no page need know what a replay will hold.
   const stream = await workspace.files.for(
     step,
     args,

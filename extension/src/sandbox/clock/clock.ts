@@ -1,3 +1,4 @@
+/** The environment's zone and locale, for `Date`, `Intl` and `exact`. No figure may depend on the machine. */
 import { defaultLocale } from "../../values/locale";
 import { instantAt, zoneOffsets } from "../../values/zones";
 import type { Setting } from "../messages";
