@@ -14,7 +14,7 @@ for (let first = 1; first <= SEEDS; first += PER_TEST) {
     chrome,
   }) => {
     test.slow();
-    const { database } = await start({ provider: "none", limits: { run_js: "1s" } });
+    const { database } = await start({ provider: "none" });
     const rows = Array.from({ length: 12 }, (_, i) => `(${i + 1}, ${(i + 1) * 10})`);
     await database.sql(`CREATE TABLE t (id integer, total integer); INSERT INTO t VALUES ${rows}`);
     const entryPoints = [join(import.meta.dirname, "replay/driver.ts")];

@@ -13,9 +13,9 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/emersion/go-smtp"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/database/testdb"
@@ -40,22 +40,25 @@ func TestFaultsWithNobodyWatching(t *testing.T) {
 		defer func() { require.NoError(t, f.owner.Do(t.Context(), "DELETE", "/v1/schedules/"+id, nil, nil)) }()
 		return f.run(id)
 	}
-	healthy := func() time.Duration {
+	healthy := func() {
 		f.mail.behave(nil, nil)
-		began, ended := time.Now(), run()
+		ended := run()
 		require.Equal(t, protocol.RunDelivered, ended.Outcome, "the next run works: %+v", ended)
 		require.Len(t, slices.DeleteFunc(f.mail.all(), func(m received) bool { return !whole(m) }), len(recipients))
 		f.mail.behave(nil, nil)
-		return time.Since(began)
 	}
+	progress := func() int { return len(f.audit(store.AuditStepStart)) + len(f.audit(store.AuditStepEnd)) }
+	before := progress()
 	healthy()
-	usual, failures := healthy(), 0
+	points, failures := progress()-before, 0
 	for seed := range *faultRuns {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		var fault sync.WaitGroup
 		if seed%2 == 0 {
+			// A kill is placed by the steps that have started and ended, so a slow machine tries the same points as a fast one.
+			point := progress() + random.IntN(points+1)
 			fault.Go(func() {
-				time.Sleep(time.Duration(random.Int64N(int64(usual))))
+				assert.Eventually(t, func() bool { return progress() >= point }, patience, often, "seed %d", seed)
 				killPartOfBrowser(random)
 			})
 		} else {
@@ -83,7 +86,7 @@ func TestFaultsWithNobodyWatching(t *testing.T) {
 			failures++
 		}
 		require.Subset(t, f.audited(store.AuditStepEnd), f.audited(store.AuditStepStart), "seed %d: every step that started has its end", seed)
-		usual = min(usual, healthy())
+		healthy()
 	}
 	t.Logf("%d seeds, of which %d ended as a failed run", *faultRuns, failures)
 }
