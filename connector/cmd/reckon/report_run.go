@@ -65,7 +65,7 @@ The report goes to standard output. The exit status is 1 if a step failed, or a 
 	cmd.Flags().StringArrayVar(&choices.keys, "key", nil, "the tenant `KEY`; ENVIRONMENT=KEY for each further environment")
 	cmd.Flags().StringArrayVar(&choices.params, "param", nil, "a parameter's value, as `NAME=VALUE`; repeat for more")
 	cmd.Flags().StringArrayVar(&choices.files, "file", nil, "the `PATH` of the file that it reads; DATASET=PATH for each, if it reads several")
-	cmd.Flags().StringVar(&choices.totals, "totals", "", "`drop` or keep the rows at a file's foot that look like totals")
+	cmd.Flags().StringVar(&choices.totals, "totals", "", "`drop` or keep a file's rows that look like totals or balances")
 	cmd.Flags().StringVar(&choices.environment, "env", "", "run a recipe's file on the environment with this `NAME`")
 	outputs.addFlag(cmd)
 	return cmd
