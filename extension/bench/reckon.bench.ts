@@ -214,7 +214,7 @@ test("steps", async ({ rig }) => {
       const asked: number[] = [];
       const reply = () => {
         asked.push(performance.now());
-        return runJS("1 + 1");
+        return runJS(`1 + 1 // ${asked.length}`);
       };
       await orders.ask(panel, ...Array(length + 1).fill(reply));
       expect(orders.model.last.receipt().value).toBe(2);

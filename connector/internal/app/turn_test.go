@@ -65,11 +65,22 @@ func TestTheAgentIsToldOfEachDatasetThatAFailureRemoves(t *testing.T) {
 func TestATurnHasAStepLimit(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t), func(cfg *config.Config) { cfg.Limits.Steps = 2 })
 	again := modeltest.Call("query", sql("SELECT 1"))
-	f.turn("Go", again, again, again)
+	f.turn("Go", again, again, modeltest.Call("query", sql("SELECT 2")))
 	require.Equal(t, protocol.ProblemStepLimit, f.lastEntry().Code)
 	require.Len(t, f.audit(store.AuditStepStart), 2)
 
 	f.turn("Carry on", again, again, modeltest.Say("Done."))
+	require.Equal(t, "Done.", f.lastEntry().Text)
+}
+
+func TestAModelThatRepeatsItselfIsStopped(t *testing.T) {
+	f := newFixture(t, testdb.SQLite(t))
+	again, other := modeltest.Call("query", sql("SELECT 1")), modeltest.Call("query", sql("SELECT 2"))
+	f.turn("Go", again, again, other, again, again, again)
+	require.Contains(t, f.lastEntry().Text, "kept making the same call")
+	require.Len(t, f.audit(store.AuditStepStart), 5)
+
+	f.turn("Carry on", again, modeltest.Say("Done."))
 	require.Equal(t, "Done.", f.lastEntry().Text)
 }
 

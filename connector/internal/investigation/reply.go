@@ -67,13 +67,18 @@ func (t *turn) askAgent(ctx context.Context) record {
 	if len(reply.Calls) == 0 {
 		own = ownNumbers(reply.Text, setting, entries, steps)
 	}
-	return func(c *store.Change) error { return t.recordReply(c, reply, own, steps) }
+	return func(c *store.Change) error {
+		if err := c.Audit(store.AuditRecord{Event: store.AuditReplied, Tokens: reply.Usage}); err != nil {
+			return err
+		}
+		if loops(reply.Calls, entries) {
+			return fail(c, errLooping)
+		}
+		return t.recordReply(c, reply, own, steps)
+	}
 }
 
 func (t *turn) recordReply(c *store.Change, reply protocol.AgentReply, ownNumbers []string, earlier []store.Step) error {
-	if err := c.Audit(store.AuditRecord{Event: store.AuditReplied, Tokens: reply.Usage}); err != nil {
-		return err
-	}
 	c.Turn.Progress = replay.Progress{}
 	steps := make([]store.Step, len(reply.Calls))
 	for i, call := range reply.Calls {
