@@ -15,12 +15,19 @@ const env = {
   RECKON_MODEL: "SmolLM2-1.7B-Instruct",
 };
 
+// Its window has room for few steps. The demo brings its own database.
+const settings = () => `
+agent = { provider = "openai", model = "${env.RECKON_MODEL}", base_url = "${env.OPENAI_BASE_URL}", context = "6KB" }
+limits.steps = 3
+environments.unused.connection = "sqlite:unused.db"`;
+
 test.describe.configure(patience);
 
 test.beforeAll(async () => {
   if (env.OPENAI_BASE_URL) return;
-  const flags =
-    "--host 127.0.0.1 --port 0 --offline --ctx-size 8192 --parallel 1 --predict 200 --temp 0".split(" ");
+  // On a processor, flash attention makes each word of a reply three times slower.
+  const tuning = "--ctx-size 8192 --parallel 1 --flash-attn off --predict 200 --temp 0";
+  const flags = `--host 127.0.0.1 --port 0 --offline ${tuning}`.split(" ");
   const template = join(repository, "scripts/model/tools.jinja");
   const LD_PRELOAD = ["-base", "-cpu", ""]
     .map((part) => join(tools, `ggml/bin/libggml${part}.so.0`))
@@ -49,9 +56,10 @@ test("it answers in the side panel", async ({ folder, defer, chrome }) => {
 
 for (const [name, ...flags] of [["with-definitions"], ["without-definitions", "--no-definitions"]]) {
   test(`its score, ${name}`, async ({ folder }) => {
+    await writeFile(join(folder, "reckon.toml"), settings());
     const asking = new Child(
       reckonBinary,
-      ["eval", "--demo", "--json", ...flags],
+      ["eval", "--demo", "--json", "--config", "reckon.toml", ...flags],
       await elsewhere(folder, env),
     );
     asking.process.stderr.pipe(process.stdout);
