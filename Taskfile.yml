@@ -58,13 +58,29 @@ tasks:
       - task: test:go
       - task: test:browser
 
+  test:quick:
+    desc: Run the linters, the type check and the tests that need no server or browser
+    vars:
+      PACKAGES:
+        sh: go list -f '{{`{{.ImportPath}} {{.TestImports}} {{.XTestImports}}`}}' ./... | grep -v -E '/(testdb|sshtest|browser|headless)\b' | cut -d ' ' -f 1 | xargs
+    cmds:
+      - task: lint
+      - task: test:unit
+      - go test {{.PACKAGES}}
+
   test:go:
-    desc: Run the Go tests under the race detector, on throw-away database servers
+    desc: Run the Go tests on throw-away database servers, the concurrent packages under the race detector
     deps: [build:extension]
+    vars:
+      SERIAL: /(check|metric|guard|caveat|values|dsn)$
+      # SQLite is C, translated. Watching each of its bytes is slow, and finds no race of ours.
+      RACE: -race -gcflags=modernc.org/...=-race=false
+      # The slow packages mostly wait, on servers and time limits, so four run at once even on two cores.
+      TEST: go run ./scripts/testdb run -- go test -p 4 -timeout 30m
     cmds:
       - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler sshd
-      # The slow packages mostly wait, on servers and time limits, so four run at once even on two cores.
-      - go run ./scripts/testdb run -- go test -race -p 4 -timeout 45m {{.CLI_ARGS | default "./..."}}
+      - '{{.TEST}} {{.RACE}} {{.CLI_ARGS | default (printf "$(go list ./... | grep -v -E %q)" .SERIAL)}}'
+      - '{{if not .CLI_ARGS}}{{.TEST}} $(go list ./... | grep -E "{{.SERIAL}}"){{end}}'
 
   test:unit:
     desc: Run the extension's unit tests
