@@ -9,14 +9,16 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"reckon/connector/internal/config"
-	"reckon/connector/internal/store"
 )
+
+// ownFile matches what the connector leaves in data_dir, even when it is killed.
+var ownFile = regexp.MustCompile(`^(reckon\.db.*|reckon\.(err|out)\.log|upgrade\.lock|control-.+\.json|\.reckon-backup-.+)$`)
 
 func accountName() string {
 	// macOS has no command that makes a system account.
@@ -83,7 +85,7 @@ func giveData(dir string, id *syscall.Credential) error {
 		if entry.Name() == "lost+found" {
 			continue
 		}
-		if !strings.HasPrefix(entry.Name(), store.FileName) && entry.Name() != name+".err.log" && entry.Name() != name+".out.log" {
+		if !ownFile.MatchString(entry.Name()) {
 			return fmt.Errorf("data_dir %s also holds %s. Give Reckon a folder of its own", dir, entry.Name())
 		}
 		paths = append(paths, filepath.Join(dir, entry.Name()))
