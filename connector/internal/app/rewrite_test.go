@@ -3,11 +3,13 @@ package app
 import (
 	"encoding/json"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"reckon/connector/internal/agent/modeltest"
+	"reckon/connector/internal/config"
 	"reckon/connector/internal/database/testdb"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
@@ -60,4 +62,40 @@ func TestTheAgentChangesARecipeWithoutSeeingItsValues(t *testing.T) {
 	got, err = ask(blank, modeltest.Say(`{"blocks": [`+query("s1", "SELECT 1")+`]}`))
 	require.NoError(t, err)
 	require.Len(t, got.Blocks, 1)
+}
+
+func TestNoLiteralOfARecipeReachesTheModel(t *testing.T) {
+	f := newFixture(t, testdb.SQLite(t), withShop(func(shop *config.Environment) {
+		shop.Privacy, shop.PrivateColumns = protocol.PrivacySealed, config.PrivateColumns{"born"}
+	}))
+	step := func(id string, tool protocol.Tool, title string, args protocol.Args) protocol.Block {
+		return protocol.Block{Step: &protocol.RecipeStep{ID: id, Tool: tool, Title: title, Args: args}}
+	}
+	where := []protocol.Filter{{Column: "c", Op: "in", Value: []byte(`[770001,"1984-03-02"]`)}}
+	recipe := protocol.Recipe{Version: protocol.RecipeVersion, Title: "Orders of Marker O'Hara", Environment: "shop", Blocks: []protocol.Block{
+		step("s1", protocol.ToolQuery, "Customer 770002", protocol.Args{SQL: "SELECT sum(note = 'markerco') AS markerco -- marker's\n" +
+			"FROM orders WHERE note = 'Marker O''Hara' AND id = 770002 AND day >= '2025-03-01' GROUP BY 2 LIMIT 25"}),
+		step("s2", protocol.ToolQuery, "Born", protocol.Args{SQL: "SELECT id FROM people WHERE born = '1984-03-03'"}),
+		step("s3", protocol.ToolRunJS, "Sum", protocol.Args{Code: "rows.filter(r => /marker'/.test(r.a) && r.n / 770003 > 1 && r.b !== `marker ${r.c}`) // marker"}),
+		step("s4", protocol.ToolMeasure, "Measure", protocol.Args{Metrics: []string{"m"}, Where: where}),
+		{Text: "For markerco: {{s1.rows[0].markerco}}"},
+	}}
+	ask := func(request, reply string) (got protocol.Recipe, sent string, _ error) {
+		f.model.Script(modeltest.Say(reply))
+		err := f.browser.Do(t.Context(), http.MethodPost, "/v1/reports/rewrites", protocol.NewRewrite{Recipe: recipe, Request: request}, &got)
+		require.NotRegexp(t, `(?i)marker|Hara|77000|1984`, string(f.model.Last().Body))
+		questions := f.audit(store.AuditQuestion)
+		lines := strings.Split(strings.TrimSpace(questions[len(questions)-1].Text), "\n")
+		return got, lines[len(lines)-1], err
+	}
+
+	_, sent, _ := ask("", "No.")
+	require.Contains(t, sent, "day >= '2025-03-01'", "the model must read a date in order to move it")
+	_, sent, _ = ask("change nothing", "No.")
+	require.NotContains(t, sent, "2025")
+	require.Contains(t, sent, "GROUP BY 2 LIMIT 25")
+	got, _, err := ask("change nothing", sent)
+	require.NoError(t, err)
+	require.Equal(t, recipe.Title, got.Title)
+	require.Equal(t, recipe.Blocks, got.Blocks)
 }
