@@ -214,7 +214,8 @@ func TestBadBodiesAreRefused(t *testing.T) {
 	require.Empty(t, f.thread().Entries)
 }
 
-func TestATeamsConnectorServesTLSUnderItsCertificatesName(t *testing.T) {
+// overTLS is a fixture whose connector has a certificate, which its browser trusts.
+func overTLS(t *testing.T) *fixture {
 	// The standard library's test certificate names example.com and 127.0.0.1.
 	lender := httptest.NewUnstartedServer(nil)
 	lender.EnableHTTP2 = true
@@ -234,6 +235,11 @@ func TestATeamsConnectorServesTLSUnderItsCertificatesName(t *testing.T) {
 	f.restart()
 	f.address = strings.Replace(f.address, "http:", "https:", 1)
 	f.browser.HTTP, f.browser.Addresses = lender.Client(), []string{f.address}
+	return f
+}
+
+func TestATeamsConnectorServesTLSUnderItsCertificatesName(t *testing.T) {
+	f := overTLS(t)
 	f.turn("/sql orders = SELECT * FROM orders")
 	require.Equal(t, []protocol.Outcome{"ok"}, f.outcomes())
 	status, _ := f.raw(http.MethodGet, "/v1/session", "", "Host", "example.com")

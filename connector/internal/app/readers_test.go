@@ -149,6 +149,47 @@ func TestBehindAProxyTheCookieIsSecure(t *testing.T) {
 	f.requirePage(403, "does not answer to that host", f.browse(entered.cookies[0].Value, "/r", nil, "Host", "elsewhere.test"))
 }
 
+func TestAReaderComesInOverTLS(t *testing.T) {
+	f := overTLS(t)
+	form := url.Values{"code": {f.code(director)}, "next": {"/r?from=mail"}}
+	f.requirePage(403, "another site", f.browse("", "/r/sign-in", form, "Origin", "https://elsewhere.test"))
+	entered := f.browse("", "/r/sign-in", form, "Origin", f.address, "Sec-Fetch-Site", "same-origin")
+	require.Equal(t, "/r?from=mail", entered.header.Get("Location"))
+	require.Regexp(t, `^reckon_reader=\w+; Path=/r; Max-Age=\d+; HttpOnly; Secure; SameSite=Lax$`, entered.header.Get("Set-Cookie"))
+	cookie := entered.cookies[0].Value
+	f.requirePage(200, "No report has been shared", f.browse(cookie, "/r", nil))
+	require.True(t, f.browse(cookie, "/r/sign-out", url.Values{}, "Origin", f.address).cookies[0].Secure)
+	f.requirePage(401, "has ended", f.browse(cookie, "/r", nil))
+}
+
+func TestADropDownHasNoOtherTenantsValues(t *testing.T) {
+	ts := testdb.NewTenants(t, "postgres")
+	ts.Run(`CREATE TABLE {acme}.sites AS SELECT 'Leeds' AS name; CREATE TABLE {globex}.sites AS SELECT 'secret site' AS name;
+		GRANT SELECT ON {acme}.sites, {globex}.sites TO {account}`)
+	ts.MustExec(`INSERT INTO tenants (slug, url) VALUES ('globex', '` + strings.Replace(ts.Acme, ts.Fill("{acme}"), ts.Fill("{globex}"), 1) + `')`)
+	f := newFixture(t, testdb.SQLite(t), withShop(func(shop *config.Environment) {
+		shop.Connection, shop.Resolver, shop.ResolveKey = ts.Connection, ts.Resolver, "globex"
+	}))
+	withChoices := func(sql string) string {
+		const site = `"key":"globex","parameters":[{"name":"site","type":"text","optional":true,"choices":{"sql":%q}}],`
+		return f.published("shop", "Sites", fmt.Sprintf(site, ts.Fill(sql))+shownQuery("SELECT name FROM sites WHERE name = coalesce(:site, name)"))
+	}
+	sites := withChoices("SELECT name FROM sites")
+	theirs := f.cookie(access.Grant{User: "theirs", Reader: true, Keys: []string{"globex"}})
+	f.requirePage(200, `<option value="secret site">`, f.browse(theirs, sites, nil))
+
+	cookie := f.cookie(access.Grant{User: "director", Reader: true, Keys: []string{"acme"}})
+	open := func(status int, words, path string) {
+		t.Helper()
+		require.NotRegexp(t, "secret|globex", f.requirePage(status, words, f.browse(cookie, path, nil)).body)
+	}
+	open(200, `<option value="Leeds">`, sites)
+	open(400, `<option value="Leeds">`, sites+"?site=York")
+	require.NotContains(t, f.requirePage(403, "may not read that tenant", f.browse(cookie, sites+"?key=globex&site=York", nil)).body, "secret")
+	open(503, "could not be read", withChoices("SELECT name FROM {globex}.sites"))
+	open(503, "could not be read", withChoices("SELECT slug FROM tenants"))
+}
+
 func TestWhatCannotBeOpenedSaysWhy(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t), withoutChromium, withOther, withShop(func(shop *config.Environment) { shop.Export = false }))
 	locked := f.published("shop", "Locked", shownQuery("SELECT 1"))
@@ -215,7 +256,8 @@ func TestAReadersPagesInTheConnectorsBrowser(t *testing.T) {
 		whole, err := f.app.Kept.Open(t.Context(), who, kept)
 		require.NoError(t, err)
 		require.Regexp(t, quotesSQL, whole.Page)
-		require.NotRegexp(t, quotesSQL, open(200, words, path+"/kept/"+kept).says())
+		shown := html.UnescapeString(open(200, words, path+"/kept/"+kept).says())
+		require.NotRegexp(t, quotesSQL, strings.ReplaceAll(shown, "Doubtful: A check found a likely mistake", ""))
 		open(404, "no such kept run", sites+"/kept/"+kept)
 	}
 	const choices = `"parameters":[{"name":"note","type":"text","value":"a","choices":{"sql":"%s"}}],`
