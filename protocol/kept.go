@@ -4,7 +4,7 @@ import "time"
 
 // Limits on kept runs.
 const (
-	// MaxKeptBytes bounds the page of one.
+	// MaxKeptBytes bounds each page of one.
 	MaxKeptBytes = 10000000
 	// MaxKeptRuns and MaxKeptTotalBytes bound those of one user.
 	MaxKeptRuns       = 2000
@@ -24,6 +24,8 @@ type NewKeptRun struct {
 	Rows int64 `json:"rows"`
 	// Page is one HTML file that needs nothing else, so that it opens in any later release.
 	Page string `json:"page"`
+	// ForReaders is the page without anything that can quote SQL or code. It is left out if that is Page itself.
+	ForReaders string `json:"for_readers,omitempty"`
 }
 
 // KeptRun is a document as it was once shown. It is open to all who may open its report or investigation and use its tenants.

@@ -25,6 +25,8 @@ type SnippetResult struct {
 	Logs     []Part        `json:"logs,omitempty"`
 	MoreLogs int           `json:"more_logs,omitempty"`
 	Error    *SnippetError `json:"error,omitempty"`
+	// OtherCurrency says that its value, or what it left in the sandbox, names a currency other than its step's.
+	OtherCurrency bool `json:"other_currency,omitempty"`
 }
 
 // Part is a value, one of its top-level keys, or a log line.

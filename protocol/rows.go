@@ -1,5 +1,7 @@
 package protocol
 
+import "encoding/json"
+
 // RowsRequest is the body of POST /v1/investigations/{id}/steps/{step}/rows.
 // The answer is a RowsHeader line, lines that each hold an array of about
 // 1,000 row arrays, and a RowsTrailer line. A query that fails before it has
@@ -15,6 +17,8 @@ package protocol
 // A snippet's value may also use $undefined, $date, $map, $set, $cycle and $other.
 type RowsRequest struct {
 	Driver Driver `json:"driver"`
+	// Groups repeat those of the Behind that made the run, which are bound and never stored.
+	Groups []map[string]json.RawMessage `json:"groups,omitempty"`
 }
 
 // RowsWait lines come before all others, for a driver with AbilityWaiting: when the query has to wait for its turn on the database, and when it starts.

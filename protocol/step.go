@@ -112,4 +112,6 @@ type Local struct {
 	Checks []QueryCheck `json:"checks,omitempty"`
 	Notes  []string     `json:"notes,omitempty"`
 	Asides []string     `json:"asides,omitempty"`
+	// CutShort repeats a measure's notes about a row that covers only part of its week or month. A chart of its rows shows them.
+	CutShort []string `json:"cut_short,omitempty"`
 }

@@ -84,6 +84,8 @@ type Measured struct {
 	Per []string `json:"per,omitempty"`
 	// Adds are the columns whose groups add up to their whole: sums and counts, but no ratio or distinct count.
 	Adds []string `json:"adds,omitempty"`
+	// Rounded are those that would add up, if their metric's value did not round them.
+	Rounded []string `json:"rounded,omitempty"`
 }
 
 // Measure declares the tool.

@@ -8,6 +8,7 @@ const layers = [
   ["connector"],
   ["charts"],
   ["sandbox"],
+  ["lineage"],
   ["offscreen"],
   ["document"],
   ["ui", "excel"],

@@ -91,12 +91,46 @@ test("cards end an answer, and no total or sign outlives what it was true of", a
   );
   await expect(panel.step("s6").locator("tfoot td")).toHaveText(least);
 
-  await panel.send('/js var made = [{ currency: "USD", fee: 5 }, { currency: "EUR", fee: 6 }]');
-  await panel.send("/table made currency, fee money");
-  await expect(panel.step("s8").locator("td.right")).toHaveText(["5.00", "6.00"]);
+  await panel.send("/js var named = top.map((r) => ({ area: r.region, n: r.orders, people: r.buyers }))");
+  await panel.send("/table named area, people sum");
+  await expect(panel.step("s8")).toContainText("people may hold buyers");
+  await panel.send("/chart named waterfall area people");
+  await expect(panel.step("s9")).toContainText("people may hold buyers");
+  await panel.send("/chart named pie area people");
+  await expect(panel.step("s10")).toContainText("people may hold buyers");
+  await panel.send("/table named area, n sum");
+  await expect(panel.step("s11").locator("tfoot td")).toHaveText(least);
+  await panel.send("/measure w = revenue every week in 2025-03-01..2025-03-31");
+  await panel.send("/chart w bar period revenue");
+  await expect(panel.step("s13").locator("figure img").first()).toHaveAttribute(
+    "alt",
+    /The first week is counted only from Mar 1, 2025\. The last week is counted only to Mar 31, 2025\.$/,
+  );
+
+  await panel.newInvestigation();
   await panel.send("/sql o = SELECT id, total, currency FROM sold WHERE id IN (4, 5) ORDER BY id");
   await panel.send("/table o id, total money");
-  await expect(panel.step("s10").locator("td")).toHaveText(["4", "14.80", "5", "18.50"]);
+  await expect(panel.step("s2").locator("td")).toHaveText(["4", "14.80", "5", "18.50"]);
+
+  await panel.newInvestigation();
+  const columns = [{ column: "fee", format: "money" }];
+  model.script(
+    [
+      call("run_js", { code: '({ currency: "eur", fee: 4 })' }),
+      call("run_js", { code: 'var made = [{ plan: "Gold", currency: "USD", fee: 5 }]; made.length' }),
+      call("run_js", { code: "({ fee: made[0].fee })" }),
+      call("render_cards", { dataset: "made", columns }),
+      call("render_table", { dataset: "made", columns }),
+      call("render_chart", { dataset: "made", type: "bar", x: "plan", y: ["fee"], format: "money" }),
+    ],
+    "It was {{s1.fee|money}} and is {{s3.fee|money}}.\n\n{{s4}}\n\n{{s5}}\n\n{{s6}}",
+  );
+  await panel.send("What is the fee?");
+  const answer = panel.log.locator(".answer");
+  await expect(answer).toContainText("It was €4.00 and is 5.00.");
+  await expect(answer.locator(".cards button.cited")).toHaveText(["5.00"]);
+  await expect(answer.locator("td")).toHaveText(["5.00"]);
+  await expect(answer.locator("figure img").first()).toHaveAttribute("alt", /Gold: 5\.00/);
 });
 
 test("a dashboard follows its drop-downs, and leaves in every form", async ({ start, chrome }, info) => {

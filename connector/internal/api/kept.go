@@ -17,8 +17,8 @@ func (s *Server) keptRoutes(handle func(method, path string, serve route), inves
 
 func (s *Server) keep(c *call) error {
 	var request protocol.NewKeptRun
-	// JSON spells each quote of the page with two bytes.
-	if err := c.decodeUpTo(&request, 2*protocol.MaxKeptBytes, kept.ErrTooLarge); err != nil {
+	// JSON spells each quote of the two pages with two bytes.
+	if err := c.decodeUpTo(&request, 4*protocol.MaxKeptBytes, kept.ErrTooLarge); err != nil {
 		return err
 	}
 	return c.reply(s.Kept.Keep(c.ctx, c.who, c.pathValue("id"), request))

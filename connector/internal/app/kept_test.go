@@ -139,7 +139,7 @@ func TestAKeptReportIsOpenOnlyToItsTenant(t *testing.T) {
 
 func TestAKeptPageHasALimitAndNothingActive(t *testing.T) {
 	f := newFixture(t, testdb.SQLite(t))
-	for _, size := range []int{protocol.MaxKeptBytes + 1, 2 * protocol.MaxKeptBytes} {
+	for _, size := range []int{protocol.MaxKeptBytes + 1, 4 * protocol.MaxKeptBytes} {
 		_, err := f.tryKeep(f.browser, f.path, strings.Repeat("x", size))
 		require.ErrorContains(t, err, "A kept run can have 10 MB")
 	}

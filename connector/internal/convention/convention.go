@@ -48,9 +48,12 @@ func (f *Fetched) Note(step protocol.Step) {
 		own := step.Conventions
 		f.addSource(protocol.Conventions{Timezone: own.Timezone, Currency: own.Currency, Calendar: protocol.Calendar{WeekStart: own.WeekStart}})
 	} else if hasUnreadCurrencies(step) {
-		f.Currencies = with(f.Currencies, "")
+		f.DoubtCurrency()
 	}
 }
+
+// DoubtCurrency takes the sign from all that is computed from here on, since the sandbox holds amounts in some other currency.
+func (f *Fetched) DoubtCurrency() { f.Currencies = with(f.Currencies, "") }
 
 // hasUnreadCurrencies says that a file has a column of currencies. Its cells stay in the browser, so they could be any.
 func hasUnreadCurrencies(step protocol.Step) bool {

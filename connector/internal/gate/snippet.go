@@ -21,7 +21,9 @@ func init() {
 		if result.Snippet == nil {
 			return g.Stopped(nil)
 		}
-		return g.Snippet(args.Code, *result.Snippet)
+		release := g.Snippet(args.Code, *result.Snippet)
+		release.OtherCurrency = result.Snippet.OtherCurrency
+		return release
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // Behind prepares a run that fetches the rows behind a measure's figure. The figure's group is data, so it must
-// not enter the investigation, whose agent reads every step.
+// not enter the investigation, whose agent reads every step, nor the store: it comes again with each request for rows.
 func (s *Service) Behind(ctx context.Context, who access.Identity, id, stepID string, figure protocol.Behind) (protocol.Investigation, error) {
 	var start protocol.NewInvestigation
 	var plan []protocol.Step
@@ -51,7 +51,7 @@ func planBehind(step protocol.Step, catalog metric.Catalog, calendar protocol.Ca
 	listings, err := catalog.Behind(args, calendar, figure)
 	for i, listing := range listings {
 		number := strconv.Itoa(i + 1)
-		args := protocol.Args{SQL: listing.SQL, Where: listing.Where, Dataset: "rows" + number}
+		args := protocol.Args{SQL: listing.SQL, Where: listing.Where, By: listing.Keys, Dataset: "rows" + number}
 		plan = append(plan, protocol.Step{ID: "s" + number, Tool: protocol.ToolQuery, Title: listing.Title, Args: args})
 	}
 	return plan, err

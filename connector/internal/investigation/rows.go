@@ -35,7 +35,9 @@ func (s *Service) Rows(ctx context.Context, caller Caller, stepID string, reques
 	ctx, stop := t.keepLease(ctx)
 	defer stop()
 	stream := &rowStream{out: out}
-	release, local := t.newRun(step, stream).run(ctx)
+	run := t.newRun(step, stream)
+	run.groups = request.Groups
+	release, local := run.run(ctx)
 	if stream.broken || ctx.Err() != nil {
 		t.abandon(ctx)
 		return stream.cutShort(step, context.Cause(ctx))

@@ -2,6 +2,7 @@ package investigation
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	"reckon/connector/internal/database"
@@ -24,6 +25,8 @@ type stepRun struct {
 	local *protocol.Local
 	// following are the steps that this one adds to its reply.
 	following []store.Step
+	// groups are those that were pressed, for the rows behind a figure.
+	groups []map[string]json.RawMessage
 }
 
 // A runner's error is the database's.

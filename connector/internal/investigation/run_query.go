@@ -28,8 +28,8 @@ func init() {
 			return r.gate.Invalid(err.Error()), nil
 		}
 		params := paramsOf(period.Bound(r.step.Args))
-		// A query for the rows behind a figure binds its values as its measure did.
-		maps.Copy(params, metric.Params(r.step.Args))
+		// A query for the rows behind a figure binds its values as its measure did, and then those that were pressed.
+		maps.Copy(params, metric.Params(protocol.Args{Where: slices.Concat(r.step.Args.Where, metric.Picking(r.step.Args.By, r.groups))}))
 		return r.query(ctx, tokens, params)
 	})
 	runs(protocol.Measure, func(ctx context.Context, r *stepRun, _ protocol.MeasureArgs) (gate.Release, error) {
@@ -64,15 +64,21 @@ func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[st
 	}
 	result.Notes = slices.Concat(result.Notes, step.Plan.Notes, caveat.EmptyAggregates(tokens, result))
 	environment := r.Config.Environments[r.source.Environment]
+	var cutShort []database.Note
 	// A measure knows just which of its period's rows are cut short.
 	if step.Measured != nil && step.Args.Period != nil {
 		today := period.DayOf(time.Now(), environment.Timezone)
-		result.Notes = append(result.Notes, metric.CutShort(protocol.Measure.Read(step.Args), environment.Calendar, result, today)...)
+		in := protocol.Conventions{Calendar: environment.Calendar, Locale: step.Conventions.Locale}
+		cutShort = metric.CutShort(protocol.Measure.Read(step.Args), in, result, today)
+		result.Notes = append(result.Notes, cutShort...)
 	} else {
 		asked := caveat.Asked{SQL: tokens, Period: step.Args.Period, Kept: r.dataset != nil, Calendar: environment.Calendar}
 		result.Notes = append(result.Notes, caveat.Spans(asked, result, time.Now().In(environment.Timezone))...)
 	}
 	release, local := r.gate.Query(call, result)
+	for _, note := range cutShort {
+		local.CutShort = append(local.CutShort, note.Text)
+	}
 	r.local, release.OtherCurrency = &local, result.HasOtherCurrency(r.source.Conventions.Currency)
 	return release, nil
 }

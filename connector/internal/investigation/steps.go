@@ -119,6 +119,9 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 		c.Sandbox.Private = private.AfterDataset(release.Private)
 	case step.Tool == protocol.ToolRunJS && step.StartedAt != nil:
 		c.Sandbox.Private = private.AfterSnippet(step.Args.Code)
+		if release.OtherCurrency {
+			c.Sandbox.Fetched.DoubtCurrency()
+		}
 	}
 	c.Sandbox.Fetched.Note(step.Step)
 	trackSandbox(&c.Sandbox, step.Step)

@@ -56,7 +56,8 @@ func (s *Service) Keep(ctx context.Context, who access.Identity, id string, requ
 			return protocol.Problemf(protocol.ProblemInvalid, "This run is of a report that is not saved. Save the report, and run it again.")
 		}
 		// PostgreSQL's text cannot hold NUL.
-		run, err = c.Keep(run, strings.ReplaceAll(request.Page, "\x00", "\ufffd"), request.Rows)
+		storable := strings.NewReplacer("\x00", "\ufffd").Replace
+		run, err = c.Keep(run, storable(request.Page), storable(request.ForReaders), request.Rows)
 		return err
 	})
 	if errors.Is(err, store.ErrTooMuchKept) {
@@ -73,7 +74,7 @@ func check(request protocol.NewKeptRun) error {
 	switch {
 	case request.Page == "":
 		return protocol.Problemf(protocol.ProblemInvalid, "A kept run needs its page. Send the HTML as \"page\".")
-	case len(request.Page) > protocol.MaxKeptBytes:
+	case max(len(request.Page), len(request.ForReaders)) > protocol.MaxKeptBytes:
 		return ErrTooLarge
 	case utf8.RuneCountInString(request.For) > protocol.MaxKeptForLength:
 		return protocol.Problemf(protocol.ProblemTooLarge, "What a run was for can have %d characters. Shorten it.", protocol.MaxKeptForLength)
@@ -144,7 +145,7 @@ func (s *Service) Own(ctx context.Context, who access.Identity) (protocol.KeptRu
 	return list, err
 }
 
-// Open gives a run's page, and audits that.
+// Open gives a run's page, and audits that. One who is Reading gets the page that was kept for readers.
 func (s *Service) Open(ctx context.Context, who access.Identity, id string) (protocol.KeptPage, error) {
 	run, err := s.Store.KeptRun(ctx, id)
 	if err != nil {
@@ -157,7 +158,7 @@ func (s *Service) Open(ctx context.Context, who access.Identity, id string) (pro
 	if err := s.Investigations.CheckExport(run.Sources); err != nil {
 		return protocol.KeptPage{}, err
 	}
-	page, err := s.Store.OpenKept(ctx, who.User, run)
+	page, err := s.Store.OpenKept(ctx, who.User, run, who.IsReading())
 	return protocol.KeptPage{Run: s.present(who, run, host), Page: inert(page)}, orNotFound(err)
 }
 

@@ -102,6 +102,14 @@ var (
 // Sums are set against each other only with coalesce, since one that is null would take the others with it.
 func (f formula) adds() bool { return oneSum.MatchString(f.shape) || sumsSet.MatchString(f.shape) }
 
+// rounding has what it rounds, without the cast that PostgreSQL's round may need.
+var rounding = regexp.MustCompile(`round\(((?:[^(),]|\([^()]*\))+?)(?:::numeric)?(?:,\d+)?\)`)
+
+// unrounded has the shape that the value would have without its rounding.
+func (f formula) unrounded() formula {
+	return formula{shape: rounding.ReplaceAllString(f.shape, "$1")}
+}
+
 // share is what one row adds to a value that adds up.
 func (f formula) share() string {
 	text := f.text

@@ -19,3 +19,14 @@ func TestOnlySumsAndCountsAddUp(t *testing.T) {
 		require.Equal(t, adds, formulaOf(value("m", "t", sql), engines.Named("postgres").Dialect).adds(), sql)
 	}
 }
+
+func TestASumIsKnownUnderItsRounding(t *testing.T) {
+	for sql, onlyRounded := range map[string]bool{
+		"round(sum(x), 2)": true, "ROUND(sum(x)::numeric, 2)": true, "round(coalesce(sum(x), 0) / 100.0)": true,
+		"coalesce(round(sum(x), 2), 0)": true, "round(avg(x), 2)": false, "round(sum(x) / count(*), 2)": false, "sum(x)::numeric": false,
+	} {
+		f := formulaOf(value("m", "t", sql), engines.Named("postgres").Dialect)
+		require.False(t, f.adds(), sql)
+		require.Equal(t, onlyRounded, f.unrounded().adds(), sql)
+	}
+}

@@ -17,10 +17,22 @@ import (
 // sharePrefix begins the name of the column that says what each row adds to a metric.
 const sharePrefix = "adds_to_"
 
-// Listing is a query for an approved table's rows. Its :names are the values of Where.
+// Listing is a query for an approved table's rows. Its :names are the values of Where, and then those of Picking.
 type Listing struct {
 	Title, SQL string
 	Where      []protocol.Filter
+	// Keys are the measure's columns that tell its groups apart.
+	Keys []string
+}
+
+// Picking gives the conditions that pick some groups. Their values are data, so they are bound and never stored.
+func Picking(keys []string, groups []map[string]json.RawMessage) (filters []protocol.Filter) {
+	for _, group := range groups {
+		for _, name := range keys {
+			filters = append(filters, protocol.Filter{Column: name, Value: boundValue(group[name])})
+		}
+	}
+	return filters
 }
 
 // Behind writes the queries for the rows behind a figure of a measure: one for each of its tables, in each of its periods.
@@ -71,17 +83,28 @@ func (m *measure) valuesBehind(columns []string, suffix string, table protocol.D
 }
 
 func (w *writer) list(table protocol.Definition, earlier bool, values []protocol.Definition, groups []map[string]json.RawMessage) (Listing, error) {
-	listing := Listing{Title: table.Name, Where: slices.Clone(w.Where)}
-	for _, group := range groups {
-		for _, name := range w.groups {
-			value, err := boundValue(table, name, group[name])
-			if err != nil {
-				return listing, err
+	listing := Listing{Title: table.Name, Where: w.Where, Keys: slices.Clone(w.groups)}
+	if w.every != "" {
+		listing.Keys = append(listing.Keys, periodColumn)
+	}
+	filters := slices.Concat(w.Where, Picking(listing.Keys, groups))
+	for i, filter := range filters {
+		_, kind, _ := columnOf(table, filter.Column)
+		filters[i].Column = w.column(table, filter.Column)
+		switch isTime := kind.Type == protocol.ColumnTimestamp || kind.Type == protocol.ColumnInstant; {
+		case i < len(w.Where):
+		case w.every != "" && filter.Column == periodColumn:
+			if _, err := time.Parse(`"`+time.DateOnly+`"`, string(filter.Value)); err != nil {
+				return listing, errors.New("its rows have no date, so no period picks them")
 			}
-			listing.Where = append(listing.Where, protocol.Filter{Column: name, Value: value})
+			filters[i].Column = w.start(table, earlier)
+		case isTime && string(filter.Value) != "null":
+			// A cell does not keep the form in which its database compares it.
+			return listing, fmt.Errorf("it is grouped by the exact time in %s, which cannot pick its rows; measure with every day instead",
+				filter.Column)
 		}
 	}
-	tests, _, err := condition.Write(listing.Where, func(name string) string { return w.column(table, name) })
+	tests, _, err := condition.Write(filters, strings.Clone)
 	if err != nil {
 		return listing, errors.New("its group is no plain text, number or date, so its rows cannot be picked; group by a column that is")
 	}
@@ -94,16 +117,8 @@ func (w *writer) list(table protocol.Definition, earlier bool, values []protocol
 	}
 
 	var picks, counted []string
-	for i, group := range groups {
-		pick := slices.Clone(tests[i*len(w.groups) : (i+1)*len(w.groups)])
-		if w.every != "" {
-			day, err := time.Parse(`"`+time.DateOnly+`"`, string(group[periodColumn]))
-			if err != nil {
-				return listing, errors.New("its rows have no date, so no period picks them")
-			}
-			pick = append(pick, w.start(table, earlier)+" = "+literal(day))
-		}
-		picks = append(picks, strings.Join(pick, " AND "))
+	for i := range groups {
+		picks = append(picks, strings.Join(tests[i*len(listing.Keys):(i+1)*len(listing.Keys)], " AND "))
 	}
 	items := []string{w.name(table.Name) + ".*"}
 	for _, value := range values {
@@ -128,19 +143,13 @@ func anyOf(conditions []string) []string {
 }
 
 // boundValue is a group's cell as a condition takes it.
-func boundValue(table protocol.Definition, name string, cell json.RawMessage) (json.RawMessage, error) {
-	_, kind, _ := columnOf(table, name)
-	isTime := kind.Type == protocol.ColumnTimestamp || kind.Type == protocol.ColumnInstant
-	if isTime && string(cell) != "null" {
-		// A cell does not keep the form in which its database compares it.
-		return nil, fmt.Errorf("it is grouped by the exact time in %s, which cannot pick its rows; measure with every day instead", name)
-	}
+func boundValue(cell json.RawMessage) json.RawMessage {
 	var wide struct {
 		Decimal json.Number `json:"$decimal"`
 		Integer json.Number `json:"$bigint"`
 	}
 	if json.Unmarshal(cell, &wide) == nil && wide.Decimal+wide.Integer != "" {
-		return json.RawMessage(cmp.Or(wide.Decimal, wide.Integer)), nil
+		return json.RawMessage(cmp.Or(wide.Decimal, wide.Integer))
 	}
-	return cell, nil
+	return cell
 }

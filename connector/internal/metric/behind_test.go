@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,7 +59,8 @@ func (s *shop) requireRowsBehindFiguresGiveThem() {
 			var got cells
 			sql, _, err := catalog.Expand(listing.SQL)
 			require.NoError(s, err)
-			_, err = s.DB.Query(s.Context(), database.Query{SQL: sql, Params: Params(protocol.Args{Where: listing.Where})}, &got)
+			params := Params(protocol.Args{Where: slices.Concat(listing.Where, Picking(listing.Keys, figure.Groups))})
+			_, err = s.DB.Query(s.Context(), database.Query{SQL: sql, Params: params}, &got)
 			require.NoError(s, err, listing.SQL)
 			require.NotContains(s, listing.SQL, "Brien")
 			for _, row := range got.rows {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/locale"
 	"reckon/connector/internal/period"
 	"reckon/protocol"
 )
@@ -72,12 +73,13 @@ func (m *measure) notes() []database.Note {
 
 // CutShort warns of the rows of a measure that its period, or the present, covers only in part. It speaks of no row that
 // the result lacks, and gives no cause for a low figure, since the data may have stopped for another.
-func CutShort(args protocol.MeasureArgs, calendar protocol.Calendar, result *database.Result, today time.Time) (notes []database.Note) {
+func CutShort(args protocol.MeasureArgs, in protocol.Conventions, result *database.Result, today time.Time) (notes []database.Note) {
 	if args.Every == "" {
 		return nil
 	}
 	days, row, starts := period.SpanOf(*args.Period), spoken(args.Every), result.Columns[0]
-	startOf := func(day time.Time) time.Time { return period.StartOf(day, args.Every, calendar) }
+	startOf := func(day time.Time) time.Time { return period.StartOf(day, args.Every, in.Calendar) }
+	date := func(day time.Time) string { return locale.Named(in.Locale).Date(day, locale.Date) }
 	add := func(day time.Time, format string, args ...any) {
 		// A date may be written with a time of day.
 		if start := startOf(day).Format(time.DateOnly); starts.First < start+"~" && start <= starts.Last {
@@ -85,12 +87,12 @@ func CutShort(args protocol.MeasureArgs, calendar protocol.Calendar, result *dat
 		}
 	}
 	if startOf(days.From).Before(days.From) {
-		add(days.From, "The first %s is counted only from %s.", row, args.Period.From)
+		add(days.From, "The first %s is counted only from %s.", row, date(days.From))
 	}
 	if !today.Before(days.From) && today.Before(days.Until) {
 		add(today, "The current %s is incomplete.", row)
 	} else if startOf(days.Until).Before(days.Until) {
-		add(days.Until, "The last %s is counted only to %s.", row, args.Period.To)
+		add(days.Until, "The last %s is counted only to %s.", row, date(days.Until.AddDate(0, 0, -1)))
 	}
 	return notes
 }

@@ -83,11 +83,14 @@ func (c Catalog) Measure(args protocol.MeasureArgs, calendar protocol.Calendar) 
 	statement.Measured.Per, statement.Notes = m.per, m.notes()
 	statement.Measured.Metrics, statement.Kinds = m.columns()
 	for _, metric := range m.asked {
-		if !formulaOf(metric, m.Dialect).adds() {
-			continue
+		columns := []string{metric.Name}
+		if m.Compare != "" {
+			columns = append(columns, metric.Name+previousSuffix)
 		}
-		if statement.Measured.Adds = append(statement.Measured.Adds, metric.Name); m.Compare != "" {
-			statement.Measured.Adds = append(statement.Measured.Adds, metric.Name+previousSuffix)
+		if f := formulaOf(metric, m.Dialect); f.adds() {
+			statement.Measured.Adds = append(statement.Measured.Adds, columns...)
+		} else if f.unrounded().adds() {
+			statement.Measured.Rounded = append(statement.Measured.Rounded, columns...)
 		}
 	}
 	return statement, nil

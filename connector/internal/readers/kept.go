@@ -2,17 +2,11 @@ package readers
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"reckon/connector/internal/access"
 	"reckon/protocol"
 )
-
-// forAuthors finds, in a saved page, what headless/for-readers.ts leaves out of a live one: the method, a check's fix
-// and a step's error. Such a page escapes all its text, so each < starts a tag. The groups are what stays.
-var forAuthors = regexp.MustCompile(`(?s)<details[^>]* class="method".*(</main>)|(⚠ Doubtful): [^<]*|` +
-	`(<div class="notice danger".*?</b>)<p>[^<]*</p>|(<details class="muted"><summary>[^<]*</summary>)[^<]*`)
 
 // ListKept is the page of a report's kept runs that who may open.
 func (s *Service) ListKept(ctx context.Context, who access.Identity, id string) (Page, error) {
@@ -37,7 +31,6 @@ func (s *Service) OpenKept(ctx context.Context, who access.Identity, id, run str
 	if err != nil {
 		return page, err
 	}
-	opened.Page = forAuthors.ReplaceAllString(opened.Page, "$1$2$3$4")
 	page.Title, page.KeptPage = opened.Run.Title, &opened
 	return page, nil
 }

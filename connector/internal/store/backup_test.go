@@ -64,7 +64,7 @@ func TestABackupOfEitherStoreRestoresWholeIntoEither(t *testing.T) {
 			INSERT INTO reports (id, owner, environment, title, shared, recipe, created_at, updated_at) VALUES ('r', 'a', 'shop', 'Sales', false, '{}', 1, 2)`)
 		original.writer.MustExec(`INSERT INTO sent VALUES ('` + id + `', 1, 'question', '', 'digest', 'model', '{}');
 			INSERT INTO schedules VALUES ('s', 'a', '0 7 * * 1', 9000000000000000, '', 1, '{}'); INSERT INTO schedule_runs VALUES ('u', 's', 1, 'holder', NULL, '{}')`)
-		original.writer.MustExec(`INSERT INTO kept_runs VALUES ('k', 'a', true, NULL, 'r', 1, 9, '{}', '<p>Zoë</p>')`)
+		original.writer.MustExec(`INSERT INTO kept_runs VALUES ('k', 'a', true, NULL, 'r', 1, 9, '{}', '<p>Zoë</p>', NULL)`)
 		original.writer.MustExec(`INSERT INTO test_questions VALUES ('q', 'shop', 'Why?', '{}');
 			INSERT INTO exemptions VALUES ('shop', 'left_in', 'orders.void'); INSERT INTO feedback VALUES ('` + id + `', 2, 'shop', true, false, '{}')`)
 		backup := backupOf(t, cfg)

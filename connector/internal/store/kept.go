@@ -46,8 +46,8 @@ func (k KeptRun) auditRecord(event AuditEvent, by string) AuditRecord {
 }
 
 // Keep stores a run of this investigation as run.Owner's, and audits it as an export of so many rows.
-func (c *Change) Keep(run KeptRun, page string, rows int64) (KeptRun, error) {
-	run.ID, run.At, run.Bytes = NewID(), now(), int64(len(page))
+func (c *Change) Keep(run KeptRun, page, forReaders string, rows int64) (KeptRun, error) {
+	run.ID, run.At, run.Bytes = NewID(), now(), int64(len(page)+len(forReaders))
 	for _, source := range c.Sources() {
 		run.Sources = append(run.Sources, protocol.Source{Environment: source.Environment, Key: source.Key})
 	}
@@ -58,8 +58,8 @@ func (c *Change) Keep(run KeptRun, page string, rows int64) (KeptRun, error) {
 	} else if !fits {
 		return run, ErrTooMuchKept
 	}
-	if _, err := c.tx.exec(`INSERT INTO kept_runs VALUES (?, ?, false, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?)`,
-		run.ID, run.Owner, run.Investigation, run.Report, run.At.UnixMicro(), run.Bytes, asJSON(run), page); err != nil {
+	if _, err := c.tx.exec(`INSERT INTO kept_runs VALUES (?, ?, false, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?, nullif(?, ''))`,
+		run.ID, run.Owner, run.Investigation, run.Report, run.At.UnixMicro(), run.Bytes, asJSON(run), page, forReaders); err != nil {
 		return run, err
 	}
 	// Otherwise retention could take the investigation, and the run with it, on the next day.
@@ -114,8 +114,12 @@ func (s *Store) keptRuns(ctx context.Context, column, value string) ([]KeptRun, 
 }
 
 // OpenKept gives a run's page once that is audited, or returns ErrNotFound.
-func (s *Store) OpenKept(ctx context.Context, by string, run KeptRun) (page string, _ error) {
-	if err := s.read(ctx).get(&page, `SELECT page FROM kept_runs WHERE id = ?`, run.ID); err != nil {
+func (s *Store) OpenKept(ctx context.Context, by string, run KeptRun, forReaders bool) (page string, _ error) {
+	column := "page"
+	if forReaders {
+		column = "coalesce(for_readers, page)"
+	}
+	if err := s.read(ctx).get(&page, `SELECT `+column+` FROM kept_runs WHERE id = ?`, run.ID); err != nil {
 		return "", err
 	}
 	if err := s.write(ctx, func(tx statements) error { return tx.audit(run.auditRecord(AuditKeptOpened, by)) }); err != nil {

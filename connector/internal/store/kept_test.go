@@ -18,7 +18,7 @@ func TestKeptRunsHaveALimitForEachUserAndObeyRetention(t *testing.T) {
 		id := withMessage(t, s, "a", "", "")
 		keep := func(owner, page string) error {
 			_, err := s.Change(ctx, id, func(c *Change) error {
-				_, err := c.Keep(KeptRun{Owner: owner, Report: report.Summary.ID, Title: "Sales"}, page, 0)
+				_, err := c.Keep(KeptRun{Owner: owner, Report: report.Summary.ID, Title: "Sales"}, page, "", 0)
 				return err
 			})
 			return err

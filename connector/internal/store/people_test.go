@@ -57,7 +57,7 @@ func withEverything(t *testing.T, s *Store, user, colleague string) (own, shared
 			run.Hidden, run.Shared = true, &protocol.Shared{Owner: user, Original: own}
 			return nil
 		})
-		_, unstored := c.Keep(KeptRun{Owner: user, Investigation: own}, "<p>", 0)
+		_, unstored := c.Keep(KeptRun{Owner: user, Investigation: own}, "<p>", "", 0)
 		_, unkept := c.Revision().AddWord(protocol.Definition{Environment: "shop", Owner: c.Owner, Text: "Active"})
 		return errors.Join(err, unstored, unkept)
 	})

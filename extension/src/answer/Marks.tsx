@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { Figure, Mark } from "../document/document";
-import { lineageOf } from "../document/lineage";
 import { legendOf, markKinds, markLine, markWords } from "../document/marks";
 import { checksOf } from "../document/notes";
+import { lineageOf } from "../lineage/lineage";
 import type { Link } from "../offscreen/link";
 import { Icon, type IconName } from "../ui/icons";
 import { DefinitionsUsed } from "./DefinitionsUsed";

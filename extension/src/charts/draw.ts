@@ -32,11 +32,13 @@ interface Asked {
   typed: boolean;
   /** What to call the x column, if not by its name. */
   xName?: string;
+  /** What a reader should know of its rows. */
+  notes?: string[];
 }
 
 /** Runs a render_chart step. A mistake in its arguments is a result, not an exception, and having no rows is no mistake. */
 export async function drawChart(
-  { args, title, conventions, typed, xName }: Asked,
+  { args, title, conventions, typed, xName, notes = [] }: Asked,
   read: (names: string[]) => Promise<Columns | undefined>,
   /** Throws the Fault that says why the rows must not be added up. */
   checkAddsUp?: () => Promise<void>,
@@ -44,7 +46,9 @@ export async function drawChart(
   try {
     const { x, ...request } = readRequest(args, await read(columnNames(args)));
     const whole = buildModel({ ...request, x: { ...x, name: xName ?? x.name } }, title, conventions);
-    if (whole.type === "waterfall") await checkAddsUp?.();
+    // A pie's shares are of its sum.
+    if (whole.type === "waterfall" || whole.type === "pie") await checkAddsUp?.();
+    whole.notes.push(...notes);
     const model = thin(whole, MAX_POINTS);
     const pictured = thin(model, MAX_PICTURE_POINTS);
     const narrow = await picture(pictured, NARROW);

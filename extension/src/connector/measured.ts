@@ -16,6 +16,10 @@ export function metricOf({ measured }: Step, column: string): string | undefined
 /** Why the groups in a column of a measure must not be added up, if they must not. */
 export function whyNotAdded(step: Step, column: string): string | undefined {
   if (!metricOf(step, column) || step.measured?.adds?.includes(column)) return undefined;
+  if (step.measured?.rounded?.includes(column)) {
+    const mend = `A curator can take the rounding out of ${metricOf(step, column)}, and give it a format such as money or number:2.`;
+    return `${column} is rounded in its definition, so its groups need not add up to its total. ${mend}`;
+  }
   return `${column} is no plain sum or count, so its groups do not add up.`;
 }
 

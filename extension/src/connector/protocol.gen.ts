@@ -445,7 +445,7 @@ export interface Export {
   rows: number;
 }
 
-/** MaxKeptBytes bounds the page of one. */
+/** MaxKeptBytes bounds each page of one. */
 export const MaxKeptBytes = 10000000;
 
 /** MaxKeptRuns and MaxKeptTotalBytes bound those of one user. */
@@ -467,6 +467,8 @@ export interface NewKeptRun {
   rows: number;
   /** Page is one HTML file that needs nothing else, so that it opens in any later release. */
   page: string;
+  /** ForReaders is the page without anything that can quote SQL or code. It is left out if that is Page itself. */
+  for_readers?: string;
 }
 
 /** KeptRun is a document as it was once shown. It is open to all who may open its report or investigation and use its tenants. */
@@ -862,6 +864,8 @@ export interface SnippetResult {
   logs?: Part[];
   more_logs?: number;
   error?: SnippetError;
+  /** OtherCurrency says that its value, or what it left in the sandbox, names a currency other than its step's. */
+  other_currency?: boolean;
 }
 
 /** Part is a value, one of its top-level keys, or a log line. */
@@ -962,6 +966,8 @@ export interface Flag {
  * A snippet's value may also use $undefined, $date, $map, $set, $cycle and $other. */
 export interface RowsRequest {
   driver: Driver;
+  /** Groups repeat those of the Behind that made the run, which are bound and never stored. */
+  groups?: Record<string, Tagged>[];
 }
 
 /** RowsWait lines come before all others, for a driver with AbilityWaiting: when the query has to wait for its turn on the database, and when it starts. */
@@ -1413,6 +1419,8 @@ export interface Local {
   checks?: QueryCheck[];
   notes?: string[];
   asides?: string[];
+  /** CutShort repeats a measure's notes about a row that covers only part of its week or month. A chart of its rows shows them. */
+  cut_short?: string[];
 }
 
 export const MaxPrivateColumns = 200;
@@ -1546,6 +1554,8 @@ export interface Measured {
   per?: string[];
   /** Adds are the columns whose groups add up to their whole: sums and counts, but no ratio or distinct count. */
   adds?: string[];
+  /** Rounded are those that would add up, if their metric's value did not round them. */
+  rounded?: string[];
 }
 
 /** ProposeDefinitionArgs are its arguments. */

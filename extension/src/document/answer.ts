@@ -1,12 +1,12 @@
 import { type Entry, RememberCommand, type Step } from "../connector/protocol.gen";
 import { displays, isLookUp } from "../connector/tools";
+import { lineageOf } from "../lineage/lineage";
 import { findReferences } from "../values/references";
 import { sourceFacts } from "./byline";
 import { type Fact, figuresOf, type Prose, type RunDocument, type Warning } from "./document";
 import { asRedrawn, citedIn, type Edition, originOf } from "./editions";
 import type { Filler, Settled } from "./filler";
-import { lineageOf } from "./lineage";
-import { notesOf } from "./notes";
+import { notesAbove } from "./notes";
 import { withOwnNumbers } from "./numbers";
 import { proseText } from "./text";
 import { verdictOf } from "./verdict";
@@ -30,7 +30,7 @@ export interface Answered {
 /** An answer with the figures of one run, and with its turn's charts and tables whether or not it placed them. */
 export function answerDocument({ answer, edition, superseded }: Answered, filler: Filler): RunDocument {
   const { thread } = filler;
-  const { investigation, entries, results } = thread;
+  const { investigation, entries } = thread;
   const text = splitOffers(answer.text).prose;
   const question = entries.findLast(({ kind, seq }) => kind === "question" && seq < answer.seq);
   const placed = citedIn([text], thread.steps);
@@ -58,7 +58,7 @@ export function answerDocument({ answer, edition, superseded }: Answered, filler
   const restsOn = figures.flatMap(({ reference, step }) =>
     findReferences(reference).length > 0 ? lineageOf(step, thread.steps) : [],
   );
-  const notes = [...new Set(restsOn.flatMap((step) => notesOf(step, results[step.id])))];
+  const notes = notesAbove(restsOn, figures, thread);
   const warnings = [superseded && "Superseded: a step has been edited since.", notes.join("\n")];
   const heading = headingOf(prose);
   return {

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { expect, test } from "vitest";
+import { lineageOf } from "../lineage/lineage";
 import { liveThread } from "../offscreen/updates";
 import { answerDocument } from "./answer";
 import { Filler } from "./filler";
-import { lineageOf } from "./lineage";
 import { bodyText } from "./text";
 
 const at = "2025-03-31T22:30:00Z";

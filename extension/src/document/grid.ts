@@ -1,3 +1,4 @@
+import { lineageOf } from "../lineage/lineage";
 import type { TableSource } from "../offscreen/link";
 import type { Selection } from "../values/selection";
 import type { Page } from "../values/table";
@@ -5,7 +6,6 @@ import { formatCount } from "../values/words";
 import { sourceFacts } from "./byline";
 import type { Content, Fact, RunDocument, Warning } from "./document";
 import type { Settled } from "./filler";
-import { lineageOf } from "./lineage";
 import { marksOf } from "./marks";
 import { notesOf } from "./notes";
 import { type Presented, stepOf } from "./present";

@@ -1,11 +1,29 @@
 import type { Step } from "../connector/protocol.gen";
+import { lineageOf } from "../lineage/lineage";
 import type { LiveResult } from "../offscreen/link";
-import { lineageOf } from "./lineage";
+import { findReferences } from "../values/references";
+import type { Figure } from "./document";
 import type { Known } from "./resolve";
 
 /** Why a query's result may not be what it seems: what the agent was told, then what privacy kept from it. */
 export function notesOf(step: Step, result?: LiveResult): string[] {
   return [...(step.notes ?? []), ...(result?.notes ?? [])];
+}
+
+/** The notes that stand above a document. A chart says itself which of its rows are cut short. */
+export function notesAbove(some: Step[], figures: Figure[], { steps, results }: Known): string[] {
+  const elsewhere = figures
+    .filter(
+      ({ kind, reference }) => (kind === "text" || kind === "table") && findReferences(reference).length > 0,
+    )
+    .flatMap(({ step }) => lineageOf(step, steps).map(({ id }) => id));
+  const notes = some.flatMap((step) => {
+    const result = results[step.id];
+    return notesOf(step, result).filter(
+      (note) => elsewhere.includes(step.id) || !result?.cut_short?.includes(note),
+    );
+  });
+  return [...new Set(notes)];
 }
 
 /** How a query may be wrong, in words. */

@@ -1,13 +1,14 @@
 import { headingOf, kindOf } from "../connector/measured";
 import type { Step } from "../connector/protocol.gen";
+import { lineageOf, lineageOfDataset } from "../lineage/lineage";
+import { metricsIn } from "../lineage/metrics";
 import type { TableSource } from "../offscreen/link";
-import { clockIn, conventionsUnder, doubtedZone, namesCurrency } from "../values/conventions";
+import { clockIn, conventionsUnder, doubtedZone } from "../values/conventions";
 import { isTimeFormat } from "../values/formats";
 import { cellText, type Known, type Look, lookOf, timeOf } from "../values/looks";
 import type { Path } from "../values/path";
 import { type Layout, type Page, sideOf } from "../values/table";
 import type { Tagged } from "../values/tagged";
-import { plainText } from "../values/text";
 import { counted, formatCount, spoken } from "../values/words";
 import type { Known as Thread } from "./resolve";
 import { type TotalRow, totalRows, withOwnTotals } from "./totals";
@@ -73,25 +74,34 @@ export function present(page: Page, source: TableSource, thread: Thread): Presen
       return time?.clock.zoned && (time.shown === "datetime" || doubtedZone(time.clock, look.conventions));
     });
   const zone = looks.some(namesZone) || doubtsPivot(step, layout) ? step?.conventions?.timezone : undefined;
+  const isLive = "dataset" in source && !("query" in source);
+  const lineage = isLive
+    ? lineageOfDataset(source.dataset, thread.steps)
+    : lineageOf(step?.id ?? "", thread.steps);
+  // A dataset reads as its query's rows did, though a snippet may since have put another currency in it.
+  const hasLostSign =
+    isLive && lineage.some(({ tool, conventions }) => tool === "run_js" && !conventions?.currency);
   return {
     columns,
     rows,
     total: page.total,
-    looks: hasOtherCurrency(columns, rows, step) ? looks.map(unsigned) : looks,
+    looks: hasLostSign ? looks.map(unsigned) : looks,
     totals: totalRows(looks, step, thread),
     side: step?.args.pivot && sideOf(step.args.pivot).length,
     subtotals: layout?.subtotals,
-    unsummed: layout?.unsummed,
+    unsummed: [...(layout?.unsummed ?? []), ...unsummedMetrics(columns, step, lineage)],
     title: titleOf(source, step),
     zone,
   };
 }
 
-/** The connector has looked at the rows that it fetched, but a snippet can make others. */
-function hasOtherCurrency(columns: string[], rows: Tagged[][], step?: Step): boolean {
-  const isOther = (cell: Tagged = null) =>
-    cell !== null && ![step?.conventions?.currency, ""].includes(plainText(cell).trim().toUpperCase());
-  return columns.some((column, at) => namesCurrency(column) && rows.some((row) => isOther(row[at])));
+/** The columns that may hold a metric which does not add up, or whose currencies the grid could not keep apart. */
+function unsummedMetrics(columns: string[], step: Step | undefined, lineage: Step[]): string[] {
+  return columns.filter((column) =>
+    metricsIn(step?.args.pivot?.value ?? column, lineage).some(
+      ({ metric, reason, per }) => reason || per.some((name) => metric !== column || !columns.includes(name)),
+    ),
+  );
 }
 
 function unsigned(look: Look): Look {

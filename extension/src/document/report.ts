@@ -8,7 +8,7 @@ import { sourceFacts } from "./byline";
 import { type Block, type Fact, figuresOf, type RunDocument, type Warning } from "./document";
 import { emptyQueries } from "./empty";
 import type { Filler } from "./filler";
-import { notesOf } from "./notes";
+import { notesAbove } from "./notes";
 import { resultOf } from "./result";
 import { hasFailed, verdictOf } from "./verdict";
 
@@ -52,7 +52,7 @@ export function reportDocument(run: Reported, filler: Filler): RunDocument {
     }),
   );
 
-  const notes = new Set(steps.flatMap((step) => notesOf(step, results[step.id])));
+  const notes = notesAbove(steps, figuresOf({ blocks }), filler.thread);
   const warnings: Warning[] = [
     { tone: "info", text: empty.join("\n") },
     { tone: "warning", text: [...(run.notes ?? []), ...notes].join("\n") },

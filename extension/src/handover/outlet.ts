@@ -6,6 +6,7 @@ import { fileNameOf } from "../document/byline";
 import { withRows } from "../document/complete";
 import { figuresOf, type RunDocument, tablesIn } from "../document/document";
 import type { Filler } from "../document/filler";
+import { forReaders } from "../document/for-readers";
 import { workbookFile } from "../excel/file";
 import { formatBytes } from "../values/words";
 import { KeptClient } from "./kept/client";
@@ -54,12 +55,14 @@ export class Outlet {
       throw new ConnectorError("too_large", `${sizes} Show fewer charts or rows, or download it instead.`);
     }
     const facts = doc.facts.filter(([name]) => name !== "Database").map((fact) => fact.join(": "));
+    const [whole, plain] = [await page.text(), await (await pageOf(forReaders(doc), false)).text()];
     return new KeptClient(this.connector).add(doc.investigation.id, {
       title: oneLine(doc.title),
       for: oneLine(facts.join(" · "), MaxKeptForLength),
       answer,
       rows: rowsIn(doc),
-      page: await page.text(),
+      page: whole,
+      for_readers: plain === whole ? undefined : plain,
     });
   }
 

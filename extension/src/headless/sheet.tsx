@@ -1,8 +1,8 @@
 import { DocumentView } from "../answer/DocumentView";
 import { bylineOf } from "../document/byline";
 import type { RunDocument } from "../document/document";
+import { forReaders } from "../document/for-readers";
 import { drawInto } from "../handover/markup";
-import { forReaders } from "./for-readers";
 
 export interface Sheet {
   byline: string;

@@ -17,7 +17,10 @@ export function commandsOn({ workspace, turns }: Hold): Commands {
     giveFile: async (step, url) => workspace.files.give(step, url ? await streamAt(url) : undefined),
     keptFile: async (origin) => workspace.files.kept(origin),
     recompute: () => turns.send({ recompute: true }),
-    resume: ({ grant }) => turns.resume(grant),
+    resume({ grant, groups }) {
+      workspace.groups = groups;
+      return turns.resume(grant);
+    },
     stop: () => turns.stop(),
     refresh: () => turns.refresh(),
     page: (source, offset, limit, selection) =>

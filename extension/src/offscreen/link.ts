@@ -2,7 +2,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import type { DrawnChart, Mark } from "../charts/chart";
 import type { Connection } from "../connector/client";
 import type { Failure } from "../connector/error";
-import type { QueryCheck, ReadFileArgs, Thread } from "../connector/protocol.gen";
+import type { Behind, QueryCheck, ReadFileArgs, Thread } from "../connector/protocol.gen";
 import type { Selection } from "../values/selection";
 import type { Cell, Layout, Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
@@ -16,6 +16,8 @@ export interface LiveResult {
   checks?: QueryCheck[];
   notes?: string[];
   asides?: string[];
+  /** Those of a measure's notes that a chart of its rows shows. */
+  cut_short?: string[];
   error?: string;
   chart?: DrawnChart;
   /** Set on a chart that had no rows to draw, or only nulls. */
@@ -86,8 +88,8 @@ export interface Commands {
   /** The row stream that a file's step last read, by the ID that the step first had. */
   keptFile(origin: string): Promise<Blob>;
   recompute(): Promise<void>;
-  /** Starts a report's run, or carries on after a pause with more budget. */
-  resume(options: { grant: boolean }): Promise<void>;
+  /** Starts a report's run, or carries on after a pause with more budget. `groups` are those of a run for the rows behind a figure. */
+  resume(options: { grant: boolean; groups?: Behind["groups"] }): Promise<void>;
   stop(): Promise<void>;
   /** Fetches what is stored now, unless a turn here is keeping the thread up to date. */
   refresh(): Promise<void>;

@@ -1,6 +1,6 @@
 import { abilities } from "../connector/abilities";
 import type { Connector } from "../connector/client";
-import type { Driver, Event, Step, Thread } from "../connector/protocol.gen";
+import type { Behind, Driver, Event, Step, Thread } from "../connector/protocol.gen";
 import { fetches } from "../connector/tools";
 import { Sandbox } from "../sandbox/sandbox";
 import { Files } from "./files";
@@ -18,6 +18,8 @@ export class Workspace {
   });
   readonly kept = new KeptRows((kept) => this.update({ set: { kept } }));
   readonly files = new Files((wantedFile) => this.update({ set: { wantedFile } }));
+  /** Those that were pressed, if this is a run for the rows behind a figure. The connector stores none. */
+  groups?: Behind["groups"];
   readonly #watchers = new Set<(update: Update) => void>();
   #thread: LiveThread;
 

@@ -20,8 +20,10 @@ export interface Setting {
   weekStart?: string | null;
 }
 
-/** A report's values travel with its snippets, as do the environment's zone and locale. */
-export type Snippet = Pick<Args, "code" | "params" | "numbers" | "nulls"> & Setting;
+/** A report's values travel with its snippets, as do its step's zone, locale and currency. */
+export type Snippet = Pick<Args, "code" | "params" | "numbers" | "nulls"> &
+  Setting &
+  Pick<Conventions, "currency">;
 
 /** The worker takes one request at a time, and answers each once. */
 export type OffscreenToWorker =

@@ -59,6 +59,7 @@ const snippetResult = v.pipe(
     logs: v.optional(parts),
     more_logs: v.optional(count),
     error: v.optional(shaped({ name: v.string(), message: v.string(), line: v.optional(count) })),
+    other_currency: v.optional(v.boolean()),
   }),
   v.stringifyJson(),
   // This leaves room for the rest of the request that carries a result.
@@ -94,6 +95,7 @@ export const replies = {
           ),
           notes: v.optional(texts),
           asides: v.optional(texts),
+          cut_short: v.optional(texts),
         }),
       ),
     }),

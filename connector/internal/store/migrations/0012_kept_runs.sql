@@ -1,5 +1,5 @@
 -- +goose Up
--- A kept run goes with its investigation or its report. The page is last, so that a list need not read past it.
+-- A kept run goes with its investigation or its report. The pages are last, so that a list need not read past them.
 CREATE TABLE kept_runs (
     id               TEXT PRIMARY KEY,
     owner            TEXT NOT NULL,
@@ -9,7 +9,8 @@ CREATE TABLE kept_runs (
     kept_at          BIGINT NOT NULL,
     bytes            BIGINT NOT NULL,
     body             TEXT NOT NULL,
-    page             TEXT NOT NULL
+    page             TEXT NOT NULL,
+    for_readers      TEXT
 );
 CREATE INDEX kept_runs_owner ON kept_runs (owner);
 CREATE INDEX kept_runs_investigation ON kept_runs (investigation_id);

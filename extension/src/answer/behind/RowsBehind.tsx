@@ -121,7 +121,7 @@ function ApprovedRows({ link, measure, figure, canExport }: ApprovedProps) {
       (await new Connector(link.connection).behind(id, measure.id, figure)).id,
     );
   });
-  const resumed = useLoaded(async () => run?.resume({ grant: false }), [run]);
+  const resumed = useLoaded(async () => run?.resume({ grant: false, groups: figure.groups }), [run]);
   const picked = useSignal("s1");
   const { steps, results, problem } = useSelected(() => {
     const { steps, results, problem } = run?.thread.value ?? {};

@@ -86,7 +86,7 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
     const rows = { ...found, without: isMoved ? whole.subtotals : undefined };
     const { steps } = link.thread.peek();
     return way.value
-      ? { sort, group: groupingOf(way.value, whole, rows, stepOf(source, steps), steps) }
+      ? { sort, group: groupingOf(way.value, whole, rows, stepOf(source, steps)) }
       : { ...rows, sort };
   }, [chosen.value, way.value]);
   const offset = blockOf(span.value.first);

@@ -1,4 +1,3 @@
-import { whyNotAdded } from "../../connector/measured";
 import type { Step } from "../../connector/protocol.gen";
 import type { Presented } from "../../document/present";
 import { type Look, lookOf } from "../../values/looks";
@@ -24,15 +23,12 @@ export function groupingOf(
   { looks, columns, unsummed }: Presented,
   of: Selection,
   step: Step | undefined,
-  steps: Step[],
 ): Grouping {
   const { adds = [], per = [] } = step?.measured ?? {};
   const apart = per.filter((column) => columns.includes(column));
   const isSummed = ({ column, holds, declared, format = "", total }: Look) =>
     holds === "amounts" &&
     !unsummed?.includes(column) &&
-    // A snippet may have handed a measure's groups on under their own name.
-    !steps.some((earlier) => whyNotAdded(earlier, column)) &&
     (declared?.format
       ? adds.includes(column) && apart.length === per.length
       : total !== "mean" && !/^(percent|change)/.test(format));

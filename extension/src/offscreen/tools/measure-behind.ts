@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace";
 const maxComparedRows = 10_000;
 
 /** The measures whose rows a snippet could have read by the time of a step, latest first. */
-export function measuresBefore(step: Step, steps: Step[]): Step[] {
+function measuresBefore(step: Step, steps: Step[]): Step[] {
   const at = steps.findIndex(({ id }) => id === step.id);
   const earlier = at < 0 ? steps : steps.slice(0, at);
   const start = earlier.findLastIndex(({ fresh }) => fresh);

@@ -14,8 +14,9 @@ export const loadDataset: Runner<{ dataset?: string }> = async (args, { step }, 
   let reported = performance.now();
   const chunks = workspace.kept.copy(
     step.id,
-    withoutWaits(connector.rows(id, step.id, { driver: workspace.driver }, signal), (waiting) =>
-      workspace.update({ progress: { step: step.id, rows: 0, waiting } }),
+    withoutWaits(
+      connector.rows(id, step.id, { driver: workspace.driver, groups: workspace.groups }, signal),
+      (waiting) => workspace.update({ progress: { step: step.id, rows: 0, waiting } }),
     ),
   );
   const trailer = await sandbox.load(args.dataset ?? "", chunks, (rows) => {

@@ -2,6 +2,7 @@ import { Fault } from "../../charts/chart";
 import { drawChart } from "../../charts/draw";
 import { kindOf, measureOf } from "../../connector/measured";
 import type { RenderChartArgs, Step } from "../../connector/protocol.gen";
+import { lineageOf } from "../../lineage/lineage";
 import type { Workspace } from "../workspace";
 import { refusalToAdd } from "./render-table";
 import type { Runner } from "./runner";
@@ -17,8 +18,9 @@ export const renderChart: Runner<RenderChartArgs> = async (args, { step }, works
     y2_format: args.y2_format ?? formatOf(args.y2, measure),
   };
   const xName = args.x === "period" ? measure?.args.every : undefined;
+  const notes = lineageOf(step.id, thread.steps).flatMap(({ id }) => thread.results[id]?.cut_short ?? []);
   const { result, chart } = await drawChart(
-    { args: { ...args, ...formats }, title, conventions, typed, xName },
+    { args: { ...args, ...formats }, title, conventions, typed, xName, notes: [...new Set(notes)] },
     (names) => sandbox.columns(args.dataset, names),
     () => checkAddsUp(args, step, workspace),
   );
@@ -27,7 +29,7 @@ export const renderChart: Runner<RenderChartArgs> = async (args, { step }, works
 };
 
 async function checkAddsUp(
-  { dataset, y = [] }: RenderChartArgs,
+  { dataset, type, y = [] }: RenderChartArgs,
   step: Step,
   workspace: Workspace,
 ): Promise<void> {
@@ -41,6 +43,7 @@ async function checkAddsUp(
     () => "Use a bar chart, or measure what does add up.",
   );
   if (refusal) refuse(refusal);
+  if (type !== "waterfall") return;
   // The sandbox refuses a sum of several currencies.
   for (const column of y)
     await workspace.sandbox.sum({ dataset }, column).catch(({ message }: Error) => refuse(message));

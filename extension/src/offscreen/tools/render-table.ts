@@ -1,11 +1,13 @@
-import { metricOf, takesTotal, totalsOf, whyNotAdded } from "../../connector/measured";
+import { takesTotal, totalsOf, whyNotAdded } from "../../connector/measured";
 import type { RenderTableArgs, Step, TableFault } from "../../connector/protocol.gen";
+import { lineageOf } from "../../lineage/lineage";
+import { metricsIn } from "../../lineage/metrics";
 import type { TableReport } from "../../sandbox/messages";
 import { namesCurrency } from "../../values/conventions";
 import { type Layout, sideOf } from "../../values/table";
 import type { LiveThread } from "../link";
 import type { Workspace } from "../workspace";
-import { measureBehind, measuresBefore } from "./measure-behind";
+import { measureBehind } from "./measure-behind";
 import type { Runner, Verdict } from "./runner";
 
 export const renderTable: Runner<RenderTableArgs> = async (args, { step }, workspace) => {
@@ -53,7 +55,7 @@ export function shown(step: Step, made: TableReport, more: Partial<Layout>, work
   return { outcome: layout ? "ok" : "failed", table };
 }
 
-/** After a snippet, a column with a metric's name may still hold its groups. This goes by names, so it only refuses. */
+/** After a snippet, a column may still hold a metric's groups, under any name. */
 export async function refusalToAdd(
   columns: string[],
   step: Step,
@@ -61,20 +63,23 @@ export async function refusalToAdd(
   fixOf: (column: string) => string,
 ) {
   const { dataset = "", pivot } = step.args;
+  const lineage = lineageOf(step.id, thread.steps);
   for (const column of columns) {
-    const measure = measuresBefore(step, thread.steps).find((one) => metricOf(one, column));
-    if (!measure) continue;
-    const fix = fixOf(column);
-    const reason = whyNotAdded(measure, column);
-    if (reason) return `${reason} ${fix}`;
-    const per = measure.measured?.per ?? [];
-    const found = await sandbox.columns(dataset, per);
-    for (const name of found?.length ? per : []) {
-      const values = new Set(found?.values[name]?.map((cell) => JSON.stringify(cell)));
-      // A pivot by currency has a total for each, and none across them.
-      const isApart = namesCurrency(name) && pivot && [...sideOf(pivot), pivot.columns].includes(name);
-      if (values.size !== 1 && !isApart)
-        return `${column} is never added across ${name}, and ${dataset} is not kept to one. ${fix}`;
+    for (const { metric, reason, per } of metricsIn(column, lineage)) {
+      const refusal = (why: string) =>
+        `${metric === column ? "" : `${column} may hold ${metric}, and `}${why} ${fixOf(column)}`;
+      if (reason) return refusal(reason);
+      const found = await sandbox.columns(dataset, per);
+      for (const name of found?.length ? per : []) {
+        const values = new Set(found?.values[name]?.map((cell) => JSON.stringify(cell)));
+        // A pivot by currency has a total for each, and none across them.
+        const isApart = namesCurrency(name) && pivot && [...sideOf(pivot), pivot.columns].includes(name);
+        if (values.size === 1 || isApart) continue;
+        const converted = metric === column ? "" : ` If it is converted, name it so, as in ${column}_usd.`;
+        return (
+          refusal(`${metric} is never added across ${name}, and ${dataset} is not kept to one.`) + converted
+        );
+      }
     }
   }
   return undefined;

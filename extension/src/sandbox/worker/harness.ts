@@ -31,7 +31,7 @@ export class Harness {
       case "run":
         this.#tables.invalidate();
         provideParams(request.snippet);
-        return clock.during(request.snippet, () => this.#realm.run(request.step, request.snippet.code ?? ""));
+        return clock.during(request.snippet, () => this.#realm.run(request.step, request.snippet));
       case "begin":
         return this.#begin(request.dataset);
       case "chunk":

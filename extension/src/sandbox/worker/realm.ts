@@ -1,8 +1,10 @@
+import type { SnippetResult } from "../../connector/protocol.gen";
 import { installClock } from "../clock/install";
 import { operands } from "../clock/operands";
 import { ExactDecimal } from "../exact/decimal";
 import { createExact } from "../exact/exact";
-import type { SnippetReport } from "../messages";
+import type { Snippet, SnippetReport } from "../messages";
+import { holdsOtherCurrency } from "../tables/currencies";
 import { Encoder, liveCharacters } from "../values/encoder";
 import { Log, valueParts } from "../values/parts";
 import { Row } from "../values/row";
@@ -13,6 +15,8 @@ import { operandsName, pairOperands, rewrite } from "./rewrite";
 
 // Taken before the global is stripped. Under another name, eval runs code in the global scope.
 const { setTimeout, eval: evaluate } = globalThis;
+
+const firstRows = 100;
 
 const neverSettles =
   "The snippet waits for something that never happens: the sandbox has no timers and no network.";
@@ -26,6 +30,7 @@ export class Realm {
   readonly #restoreBuiltIns: () => boolean;
   #log = new Log();
   #runs = 0;
+  #spellsCurrency = false;
 
   constructor(private readonly onLargeValue: (step: string, value: unknown) => void) {
     const log = (...values: unknown[]) => this.#log.add(values);
@@ -53,7 +58,7 @@ export class Realm {
     if (this.#builtInNames.has(name)) throw new SyntaxError(`${name} is built in. Choose another name.`);
   }
 
-  async run(step: string, code: string): Promise<SnippetReport> {
+  async run(step: string, { code = "", currency }: Snippet): Promise<SnippetReport> {
     const script = `snippet${++this.#runs}`;
     const log = new Log();
     this.#log = log;
@@ -77,16 +82,28 @@ export class Realm {
     if (!intact) throw damaged;
 
     const logs = { logs: log.parts, more_logs: log.more };
+    this.#spellsCurrency ||= /currency|ccy/i.test(code);
     try {
       const value = outcome();
       const encoder = new Encoder();
       const whole = encoder.encode(value, liveCharacters);
       if (whole === undefined) this.onLargeValue(step, value);
       const shown = whole === undefined ? encoder.abridge(value, liveCharacters) : whole;
-      return { snippet: { ...valueParts(value, encoder), ...logs }, value: shown, logs: log.lines };
+      const snippet = { ...valueParts(value, encoder), ...logs, ...this.#currencies(value, currency) };
+      return { snippet, value: shown, logs: log.lines };
     } catch (error) {
-      return { snippet: { error: snippetError(error, script), ...logs }, logs: log.lines };
+      const snippet = { error: snippetError(error, script), ...logs, ...this.#currencies(null, currency) };
+      return { snippet, logs: log.lines };
     }
+  }
+
+  /** Code that spells no such column can only have copied one, as from JSON, and then a list's first rows show it. */
+  #currencies(value: unknown, own?: string): Pick<SnippetResult, "other_currency"> {
+    const variables = Object.getOwnPropertyDescriptors(globalThis);
+    for (const name of this.#builtInNames) Reflect.deleteProperty(variables, name);
+    const roots = [value, Object.defineProperties({}, variables)];
+    const reach = this.#spellsCurrency ? Number.POSITIVE_INFINITY : firstRows;
+    return holdsOtherCurrency(roots, own, reach) ? { other_currency: true } : {};
   }
 
   #evaluate(code: string, script: string): unknown {

@@ -1,7 +1,7 @@
 import type { Entry, Step } from "../../connector/protocol.gen";
 import { displays } from "../../connector/tools";
 import { citedIn, originOf, type Replay, replaysOf, withRedrawsInPlace } from "../../document/editions";
-import { lineageOf } from "../../document/lineage";
+import { lineageOf } from "../../lineage/lineage";
 import { type Appearance, appearancesOf } from "./appearances";
 import { successors, type Turn, turnsOf } from "./turns";
 

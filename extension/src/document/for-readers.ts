@@ -1,4 +1,4 @@
-import { type Block, type Mark, mapFigures, type RunDocument } from "../document/document";
+import { type Block, type Mark, mapFigures, type RunDocument } from "./document";
 
 const doubt = "A check found a likely mistake in how this is computed. The report's owner can see which.";
 

@@ -22,6 +22,12 @@ export function lineageOf(id: string, steps: Step[]): Step[] {
   return known.get(id) ?? [];
 }
 
+/** The steps that a dataset rests on, as it is after all of them. */
+export function lineageOfDataset(dataset: string, steps: Step[]): Step[] {
+  const shown = { id: "", tool: "render_table", args: { dataset } } as Step;
+  return lineageOf(shown.id, [...steps, shown]).slice(0, -1);
+}
+
 function trace(steps: Step[]): Map<string, Step[]> {
   const found = new Map<string, Step[]>();
   const bound = new Map<string, Binding>();
@@ -51,7 +57,7 @@ function reached(names: Iterable<string>, bound: Map<string, Binding>): string[]
   return [...all];
 }
 
-function namesOf(step: Step): Names {
+export function namesOf(step: Step): Names {
   const names = parsed.get(step) ?? namesIn(step.args.code ?? "");
   parsed.set(step, names);
   return names;

@@ -11,13 +11,25 @@ export interface Names {
   functions: Map<string, Set<string>>;
   /** Whether it may have changed, in place, something that it reads. */
   changes: boolean;
+  /** Each key that it writes, with those whose values go into it. */
+  writes: [key: string, from: string[]][];
 }
 
+/** Stands for a key that the syntax does not show: one that is computed, or whatever a variable holds. */
+export const anyKey = "";
+
+const arithmetic = ["Number", "Math", "exact"];
 const changers = ["push", "unshift", "splice", "set", "add", "assign"];
 
 /** A snippet that cannot be parsed has not run, and spells nothing. */
 export function namesIn(code: string): Names {
-  const names: Names = { reads: new Set(), sets: new Set(), functions: new Map(), changes: false };
+  const names: Names = {
+    reads: new Set(),
+    sets: new Set(),
+    functions: new Map(),
+    changes: false,
+    writes: [],
+  };
   const spell = (node?: AnyNode | null) => {
     for (const name of spelt(node)) if (!names.sets.has(name)) names.reads.add(name);
   };
@@ -43,6 +55,7 @@ export function namesIn(code: string): Names {
     const everyNode = within(program);
     for (const name of everyNode.flatMap(assigned)) names.sets.add(name);
     names.changes = everyNode.some(changesInPlace);
+    names.writes = everyNode.flatMap(written);
   } catch {}
   return names;
 }
@@ -65,6 +78,47 @@ function assigned(node: AnyNode): string[] {
   if (node.type !== "AssignmentExpression") return [];
   const { left } = node;
   return left.type === "MemberExpression" && isGlobal(left.object) ? spelt(left.property) : boundNames(left);
+}
+
+function written(node: AnyNode): Names["writes"] {
+  if (node.type === "AssignmentExpression" && node.left.type === "MemberExpression")
+    return [[keyOf(node.left.property, node.left.computed), keysIn(node.right)]];
+  if (node.type !== "ObjectExpression") return [];
+  return node.properties.flatMap((one): Names["writes"] =>
+    one.type === "Property" ? [[keyOf(one.key, one.computed), keysIn(one.value)]] : [],
+  );
+}
+
+function keyOf(key: AnyNode, computed: boolean): string {
+  if (key.type === "Literal") return String(key.value);
+  return key.type === "Identifier" && !computed ? key.name : anyKey;
+}
+
+/** The keys whose values an expression's own is made of. */
+function keysIn(node: AnyNode): string[] {
+  switch (node.type) {
+    case "Literal":
+    case "ObjectExpression":
+    case "ArrayExpression":
+      return [];
+    case "Identifier":
+      return arithmetic.includes(node.name) ? [] : [anyKey];
+    case "MemberExpression":
+      return [keyOf(node.property, node.computed)];
+    case "CallExpression": {
+      const { callee } = node;
+      return [callee.type === "MemberExpression" ? callee.object : callee, ...node.arguments].flatMap(keysIn);
+    }
+    case "ConditionalExpression":
+      return [node.consequent, node.alternate].flatMap(keysIn);
+    case "BinaryExpression":
+    case "LogicalExpression":
+    case "UnaryExpression":
+    case "ChainExpression":
+      return childrenOf(node).flatMap(keysIn);
+    default:
+      return [anyKey];
+  }
 }
 
 function changesInPlace(node: AnyNode): boolean {
