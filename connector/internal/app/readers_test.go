@@ -166,13 +166,15 @@ func TestADropDownHasNoOtherTenantsValues(t *testing.T) {
 	ts := testdb.NewTenants(t, "postgres")
 	ts.Run(`CREATE TABLE {acme}.sites AS SELECT 'Leeds' AS name; CREATE TABLE {globex}.sites AS SELECT 'secret site' AS name;
 		GRANT SELECT ON {acme}.sites, {globex}.sites TO {account}`)
-	ts.MustExec(`INSERT INTO tenants (slug, url) VALUES ('globex', '` + strings.Replace(ts.Acme, ts.Fill("{acme}"), ts.Fill("{globex}"), 1) + `')`)
+	globex := strings.Replace(ts.Acme, ts.Fill("{acme}"), ts.Fill("{globex}"), 1)
+	ts.MustExec(`INSERT INTO tenants (slug, url) VALUES ('globex', '` + globex + `')`)
 	f := newFixture(t, testdb.SQLite(t), withShop(func(shop *config.Environment) {
 		shop.Connection, shop.Resolver, shop.ResolveKey = ts.Connection, ts.Resolver, "globex"
 	}))
 	withChoices := func(sql string) string {
 		const site = `"key":"globex","parameters":[{"name":"site","type":"text","optional":true,"choices":{"sql":%q}}],`
-		return f.published("shop", "Sites", fmt.Sprintf(site, ts.Fill(sql))+shownQuery("SELECT name FROM sites WHERE name = coalesce(:site, name)"))
+		bySite := shownQuery("SELECT name FROM sites WHERE name = coalesce(:site, name)")
+		return f.published("shop", "Sites", fmt.Sprintf(site, ts.Fill(sql))+bySite)
 	}
 	sites := withChoices("SELECT name FROM sites")
 	theirs := f.cookie(access.Grant{User: "theirs", Reader: true, Keys: []string{"globex"}})

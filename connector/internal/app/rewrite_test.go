@@ -76,7 +76,8 @@ func TestNoLiteralOfARecipeReachesTheModel(t *testing.T) {
 		step("s1", protocol.ToolQuery, "Customer 770002", protocol.Args{SQL: "SELECT sum(note = 'markerco') AS markerco -- marker's\n" +
 			"FROM orders WHERE note = 'Marker O''Hara' AND id = 770002 AND day >= '2025-03-01' GROUP BY 2 LIMIT 25"}),
 		step("s2", protocol.ToolQuery, "Born", protocol.Args{SQL: "SELECT id FROM people WHERE born = '1984-03-03'"}),
-		step("s3", protocol.ToolRunJS, "Sum", protocol.Args{Code: "rows.filter(r => /marker'/.test(r.a) && r.n / 770003 > 1 && r.b !== `marker ${r.c}`) // marker"}),
+		step("s3", protocol.ToolRunJS, "Sum", protocol.Args{Code: "rows.filter(r => /marker'/.test(r.a) && r.n / 770003 > 1 && " +
+			"r.b !== `marker ${r.c}`) // marker"}),
 		step("s4", protocol.ToolMeasure, "Measure", protocol.Args{Metrics: []string{"m"}, Where: where}),
 		{Text: "For markerco: {{s1.rows[0].markerco}}"},
 	}}

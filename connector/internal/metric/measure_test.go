@@ -297,7 +297,8 @@ func (s *shop) requireOnlyRowsThatAreCutShortToBeNoted() {
 		{"", "2025-01-01", "2025-12-31", "2025-03-29", ""},
 		{"week", "2025-03-30", "2025-06-28", "2025-06-24", ""},
 		{"week", "2025-03-30", "2025-06-25", "2026-01-01", ""},
-		{"week", "2025-03-31", "2025-10-27", "2026-01-01", "The first week is counted only from 31. März 2025.The last week is counted only to 27. Okt. 2025."},
+		{"week", "2025-03-31", "2025-10-27", "2026-01-01",
+			"The first week is counted only from 31. März 2025.The last week is counted only to 27. Okt. 2025."},
 	} {
 		args := protocol.MeasureArgs{Metrics: []string{"order_count"}, Every: protocol.Grain(c.every), Period: &protocol.Period{From: c.from, To: c.to, AsOf: c.from}}
 		statement, err := s.Measure(args, sunday)

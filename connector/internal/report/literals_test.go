@@ -40,7 +40,9 @@ func TestEveryLiteralOfASnippetIsFound(t *testing.T) {
 }
 
 func TestEveryLiteralOfSQLIsFound(t *testing.T) {
-	common := []string{`kept = 'marker''s -- marker'`, "kept -- marker's\n", `/* marker */ kept IN (77, -0.77)`, "max(kept) OVER (ORDER BY 1) > 77"}
+	common := []string{
+		`kept = 'marker''s -- marker'`, "kept -- marker's\n", `/* marker */ kept IN (77, -0.77)`, "max(kept) OVER (ORDER BY 1) > 77",
+	}
 	for engine, own := range map[string][]string{
 		"postgres": {`"kept" = E'marker\'s'`, `kept = $a$marker'$a$`, `kept = U&'marker'`, "kept = 'marker'\n'marker'"},
 		"mysql":    {`kept = "marker's"`, "kept # marker\n", `kept = 0x77`, `kept = x'77'`, `kept = _utf8'marker\''`},

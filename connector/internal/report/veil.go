@@ -39,7 +39,10 @@ type veil struct {
 // veilOf leaves a source's dates to be read only if showsDates says so.
 func (s *Service) veilOf(recipe protocol.Recipe, showsDates func(source string) bool) *veil {
 	v := &veil{literals: map[[2]string][]place{}, inProse: phrases{}, marks: map[any]string{}, inSource: map[any]bool{}}
-	quoted := slices.DeleteFunc(slices.Clone(recipe.Quoted), func(value string) bool { return showsDates("") && ofCalendar.MatchString(value) })
+	quoted := slices.Clone(recipe.Quoted)
+	if showsDates("") {
+		quoted = slices.DeleteFunc(quoted, ofCalendar.MatchString)
+	}
 	v.anywhere = phrasesOf(append(quoted, s.tenantOf(recipe.Sources())))
 	hide := func(key, source string, found literals, elsewhere phrases) {
 		places, withDates := found.comments, showsDates(source)
