@@ -17,7 +17,7 @@ type ProposeDefinitionArgs struct {
 	Time        string   `json:"time,omitempty" jsonschema:"For a table: the date or time column that puts a row in a period."`
 	Replaces    []string `json:"replaces,omitempty" jsonschema:"For a table: the real tables that it is to be read in place of."`
 	Table       string   `json:"table,omitempty" jsonschema:"For a metric: the approved or proposed table that it aggregates."`
-	Value       string   `json:"value,omitempty" source:"true" jsonschema:"For a metric: one SQL aggregate, such as sum(total)."`
+	Value       string   `json:"value,omitempty" source:"true" jsonschema:"For a metric: one SQL aggregate, such as sum(total). Leave rounding to its format."`
 	Ratio       []string `json:"ratio,omitempty" jsonschema:"In place of table and value: two metrics, a numerator and a denominator."`
 	Format      Format   `json:"format,omitempty" jsonschema:"For a metric: money, percent, number or duration."`
 	Per         []string `json:"per,omitempty" jsonschema:"For a metric: columns that it must never be summed across, such as currency."`
