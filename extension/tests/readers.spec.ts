@@ -175,3 +175,27 @@ test("a reader with no extension signs in, and changes the period and a filter",
     await expect(kept).not.toContainText("SELECT");
   });
 });
+
+test("the sign-in page gives the provider's reason for a refusal, as text", async ({
+  serve,
+  databases,
+  defer,
+}) => {
+  const provider = new IdentityProvider();
+  await provider.listen();
+  defer(() => provider.close());
+  const { address } = await serve({
+    environments: { shop: { connection: (await databases.create("sqlite")).url } },
+    sso: provider.sso([{ name: "staff", environments: ["shop"], reader: true }]),
+  });
+  const begun = await fetch(`${address}/r/sign-in/start`, { redirect: "manual" });
+  const state = new URL(begun.headers.get("Location")).searchParams.get("state");
+  const answer = new URLSearchParams({
+    state,
+    error: "invalid_scope",
+    error_description: "Invalid scopes: <b>groups",
+  });
+  const [Cookie] = begun.headers.getSetCookie()[0].split(";");
+  const page = await fetch(`${address}/r/sign-in/finish?${answer}`, { headers: { Cookie } });
+  expect(await page.text()).toContain("did not sign you in (Invalid scopes: &lt;b&gt;groups)");
+});

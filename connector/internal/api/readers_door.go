@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/http"
 	"regexp"
@@ -113,7 +114,9 @@ func (s *Server) finishPageSignIn(c *call) error {
 	}
 	s.setCookie(c, signInCookie, "", -time.Second)
 	if query.Get("code") == "" {
-		return protocol.Problemf(protocol.ProblemUnauthorized, "The provider did not sign you in. Try again, or use another account.")
+		return protocol.Problemf(protocol.ProblemUnauthorized,
+			"The provider did not sign you in (%.240s). Try again, use another account, or ask whoever runs the connector.",
+			cmp.Or(query.Get("error_description"), query.Get("error"), "it gave no reason"))
 	}
 	entered, err := s.Auth.FinishSignIn(c.ctx, access.PageDoor, protocol.SignInFinish{
 		Redirect: s.originOf(c.r) + protocol.ReadersRedirectPath, Code: query.Get("code"), Verifier: verifier,
