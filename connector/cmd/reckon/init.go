@@ -154,6 +154,10 @@ func initPath(named string) (string, error) {
 func firstPairing(cmd *cobra.Command, path, user string) (address, code string, err error) {
 	saved := &globals{configPath: path}
 	err = saved.withStore(cmd.Context(), func(cfg *config.Config, records *store.Store) error {
+		// On Windows a new folder takes its parent's permissions, and everyone may read ProgramData.
+		if err := service.MakePrivate(cfg.DataDir); err != nil {
+			return err
+		}
 		address = setup.Address(cfg)
 		code, err = access.New(records, cfg).NewCode(cmd.Context(), access.Grant{User: user})
 		return err

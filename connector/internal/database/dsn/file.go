@@ -2,6 +2,7 @@ package dsn
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +31,10 @@ func (s Syntax) fileTarget(path string, options Options) (Target, error) {
 		return Target{}, fmt.Errorf("the %s file's name holds a NUL; type it again", s.Product)
 	case fileOptions.MatchString(path):
 		return Target{}, fmt.Errorf("a %s connection string takes no options; remove the ? and what follows it", s.Product)
+	}
+	// A URL has a slash before a Windows drive, as in sqlite:///C:/shop.db.
+	if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" {
+		path = rest
 	}
 	return Target{Engine: s.Name, Path: inDir(options.Dir, path), Zone: options.Zone}, nil
 }
