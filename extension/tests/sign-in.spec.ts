@@ -350,7 +350,10 @@ test("nobody gets in without a group, under another's name, or after being revok
 });
 
 test("health tries the provider and the client's secret", async ({ site, provider }) => {
-  const { connector } = await site({ client_id: "reckon-secret", client_secret: CLIENT_SECRET });
+  const { connector } = await site(
+    { client_id: "reckon-secret", client_secret: CLIENT_SECRET },
+    { browser: { path: "false" } }, // Health would start the real one each time.
+  );
   const health = async () => {
     const { stdout } = await connector.run("health", "--json");
     expect(stdout).not.toContain(CLIENT_SECRET);

@@ -78,7 +78,7 @@ func forTerminal(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return errors.New("stopped")
 	case unstarted:
-		return fmt.Errorf("the browser would not start: %w\n%s", start.Cause, start.Remedy())
+		return fmt.Errorf("the browser would not start: %w\n%s", start.Cause, start.Remedy)
 	}
 	return errors.New(reference.Harmless(err.Error(), "\n"))
 }

@@ -148,6 +148,7 @@ func TestInitLosesNothing(t *testing.T) {
 }
 
 func TestHealthFailsWithAReport(t *testing.T) {
+	t.Setenv("RECKON_BROWSER", "false")
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	require.NoError(t, listener.Close())
@@ -162,4 +163,5 @@ func TestHealthFailsWithAReport(t *testing.T) {
 	out, err = runTyping(t, nil, "health", "--config", path)
 	require.ErrorIs(t, err, errSilent)
 	require.Contains(t, out, "FAIL  service.running")
+	require.Regexp(t, "browser.headless +Chromium does not start", out, "it is tried with no service too")
 }

@@ -19,6 +19,7 @@ func TestInitAndHealthNameThePrivateColumns(t *testing.T) {
 	db := testdb.SQLite(t)
 	db.MustExec(`CREATE TABLE customers (id integer, "E-mail" text, payout_iban text, dateOfBirth date, has_email integer, country text)`)
 	path := filepath.Join(t.TempDir(), "reckon.toml")
+	t.Setenv("RECKON_BROWSER", "false") // Health would start the real one each time.
 	run := func(args ...string) string {
 		var out strings.Builder
 		root := rootCommand()

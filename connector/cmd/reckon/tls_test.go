@@ -90,6 +90,7 @@ func checkStoreElsewhere(t *testing.T, connection, option string) {
 	const text = "store = %q\n[environments.shop]\nconnection = 'sqlite:shop.db'\n"
 	_, err := configured(t, fmt.Sprintf(text, connection), "", "pair")
 	require.Regexp(t, choices, fmt.Sprint(err))
+	t.Setenv("RECKON_BROWSER", "false") // Health would start the real one.
 	out, _ := configured(t, fmt.Sprintf(text, connection), "", "health", "--json")
 	require.Regexp(t, choices, out)
 	_, err = configured(t, fmt.Sprintf(text, connection+option), "", "pair")

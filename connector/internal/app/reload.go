@@ -79,8 +79,7 @@ func (p *process) Files(context.Context) (map[string]string, error) {
 // Connections implements control.Service.
 func (p *process) Connections(ctx context.Context) ([]protocol.Check, error) {
 	cfg := p.Current().Config
-	checks := append(health.OwnChromium(ctx, cfg, p.Headless.StartFailure()), health.OwnConnections(ctx, cfg, p.Store)...)
-	return append(checks, health.OwnSignIn(ctx, cfg, p.Auth.SignInFault())...), nil
+	return append(health.OwnService(ctx, cfg, p.Store), health.OwnSignIn(ctx, cfg, p.Auth.SignInFault())...), nil
 }
 
 // listenForCommands is for `reckon reload` and `reckon health`. A container whose store is PostgreSQL

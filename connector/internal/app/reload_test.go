@@ -122,11 +122,12 @@ func (s *installed) reload() error {
 	return connector.Reload(s.Context(), "it")
 }
 
-// complaints are what `reckon health` would print, by code.
+// complaints are what `reckon health` would print, by code, of all but the browser.
 func (s *installed) complaints() map[string]string {
+	s.Setenv("RECKON_BROWSER", "false") // The real one would take seconds each time.
 	found := map[string]string{}
 	for _, c := range health.Run(s.Context(), health.Subject{Config: s.files()}).Checks {
-		if c.Remedy != "" {
+		if c.Remedy != "" && c.Code != "browser.headless" {
 			found[c.Code] = fmt.Sprintf("%s: %s / %s", c.Status, c.Detail, c.Remedy)
 		}
 	}

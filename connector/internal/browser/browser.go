@@ -5,7 +5,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -57,15 +59,31 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err := b.start(); err != nil {
 		return nil, err
 	}
-	err := b.devtools.root.call(ctx, "Extensions.loadUnpacked", params{"path": options.Extension}, nil)
+	err := b.load(ctx, options.Extension)
 	if err == nil && options.ConfinedTo != "" {
 		err = refuseDumps(options)
 	}
-	if err != nil {
-		b.Close()
-		return nil, fmt.Errorf("%s: %w%s", options.Program, err, b.lastWords())
+	if err == nil {
+		return b, nil
 	}
-	return b, nil
+	b.Close()
+	if policy, managed := errors.AsType[*PolicyError](cmp.Or(policyIn(b.log()), err)); managed {
+		return nil, policy
+	}
+	return nil, fmt.Errorf("%s: %w%s", options.Program, err, b.lastWords())
+}
+
+// load watches the log meanwhile, since a browser that may not be driven says so there, and then runs on without reading its pipe.
+func (b *Browser) load(ctx context.Context, extension string) error {
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		if Poll(watching, func() (bool, error) { return policyIn(b.log()) != nil, nil }) == nil {
+			_ = b.cmd.Process.Kill()
+			stop()
+		}
+	}()
+	return b.devtools.root.call(watching, "Extensions.loadUnpacked", params{"path": extension}, nil)
 }
 
 func flags(profile string) []string {
@@ -74,6 +92,8 @@ func flags(profile string) []string {
 		"--remote-debugging-pipe", "--enable-unsafe-extension-debugging",
 		"--no-first-run", "--no-default-browser-check", "--password-store=basic", "--use-mock-keychain",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
+		// On Windows the browser would restart itself and lose the pipe: in an administrator's terminal, or Edge in compatibility mode.
+		"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 	}
 	if !Sandboxed() {
 		flags = append(flags, "--no-sandbox")
@@ -118,10 +138,14 @@ func (b *Browser) start() error {
 	return <-started
 }
 
+func (b *Browser) log() string {
+	text, _ := os.ReadFile(b.logPath)
+	return string(text)
+}
+
 // lastWords is the end of the browser's log, which says why it would not start.
 func (b *Browser) lastWords() string {
-	log, _ := os.ReadFile(b.logPath)
-	lines := strings.Split(string(log), "\n")
+	lines := strings.Split(b.log(), "\n")
 	return strings.TrimRight("\n  "+strings.Join(lines[max(0, len(lines)-4):], "\n  "), "\n ")
 }
 

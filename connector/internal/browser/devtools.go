@@ -2,6 +2,7 @@ package browser
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -156,7 +157,8 @@ func (s session) call(ctx context.Context, method string, args params, result an
 			return ErrClosed
 		case m := <-reply:
 			if m.Error != nil {
-				return fmt.Errorf("the browser refused %s: %s", method, m.Error.Message)
+				refusal := fmt.Errorf("the browser refused %s: %s", method, m.Error.Message)
+				return cmp.Or(policyIn(refusal.Error()), refusal)
 			}
 			if result == nil {
 				return nil

@@ -21,6 +21,7 @@ var ErrNone = errors.New("no Chrome, Chromium or Edge was found; install one, or
 var snapCommand = regexp.MustCompile(`/snap/bin/([\w-]+)`)
 
 // Find returns the browser that is named, or else the one in RECKON_BROWSER, or else the first one installed.
+// A snap comes last, since it cannot run as a service.
 func Find(named string) (string, error) {
 	if named = cmp.Or(named, os.Getenv("RECKON_BROWSER")); named != "" {
 		path, err := exec.LookPath(named)
@@ -29,6 +30,7 @@ func Find(named string) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
+	var snap string
 	for _, name := range []string{
 		"chromium", "google-chrome", "google-chrome-stable", "chromium-browser", "microsoft-edge", "microsoft-edge-stable",
 		"/snap/bin/chromium",
@@ -41,10 +43,16 @@ func Find(named string) (string, error) {
 		os.ExpandEnv(`${ProgramFiles}\Microsoft\Edge\Application\msedge.exe`),
 	} {
 		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+			if snapOf(path) == "" {
+				return path, nil
+			}
+			snap = cmp.Or(snap, path)
 		}
 	}
-	return "", ErrNone
+	if snap == "" {
+		return "", ErrNone
+	}
+	return snap, nil
 }
 
 // TempRoot is where to make temporary folders that a browser can reach. A snap

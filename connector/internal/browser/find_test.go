@@ -26,6 +26,24 @@ func TestEdgeIsFoundWhereThereIsNoChrome(t *testing.T) {
 	}
 }
 
+func TestASnapIsChosenOnlyWhereThereIsNothingElse(t *testing.T) {
+	// Ubuntu's chromium is the snap's command, and its chromium-browser is a script that runs that.
+	bin, snaps := t.TempDir(), filepath.Join(t.TempDir(), "snap/bin")
+	t.Setenv("PATH", bin+":"+snaps)
+	t.Setenv("RECKON_BROWSER", "")
+	install(t, filepath.Join(bin, "chromium-browser"), "#!/bin/sh\nexec /snap/bin/chromium \"$@\"\n")
+	snap := filepath.Join(snaps, "chromium")
+	for _, want := range []string{snap, filepath.Join(bin, "microsoft-edge"), filepath.Join(bin, "google-chrome")} {
+		install(t, want, "\x7fELF")
+		found, err := Find("")
+		require.NoError(t, err)
+		require.Equal(t, want, found)
+	}
+	found, err := Find(snap)
+	require.NoError(t, err)
+	require.Equal(t, snap, found, "one that is named is used")
+}
+
 func TestASnapIsGivenAFolderThatItCanRead(t *testing.T) {
 	root, home, tmp := t.TempDir(), t.TempDir(), t.TempDir()
 	t.Setenv("HOME", home)

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"time"
 
 	"reckon/connector/internal/browser"
@@ -27,8 +26,6 @@ const (
 )
 
 var (
-	sandboxTrouble = regexp.MustCompile(`(?i)sandbox|namespace`)
-
 	errIdle = errors.New("it was idle")
 	errLost = protocol.Problemf(protocol.ProblemInternal,
 		"The connector's browser crashed or hung, perhaps for lack of memory. Try again, which starts a new one.")
@@ -67,7 +64,7 @@ func (p *Pool) start(ctx context.Context) (*chromium, error) {
 			return nil, stopped
 		}
 		p.log.Error("the browser would not start", "error", err)
-		return nil, &StartError{err}
+		return nil, &StartError{Cause: err, Remedy: browser.Remedy(program, err)}
 	}
 	p.log.Info("browser started", "program", program, "sandboxed", browser.Sandboxed())
 	p.browsers.Go(func() {
@@ -81,22 +78,29 @@ func (p *Pool) start(ctx context.Context) (*chromium, error) {
 	return c, nil
 }
 
+// Try starts a browser as a pool would, and ends it. It has no routes to call.
+func Try(ctx context.Context, program string) error {
+	c := &chromium{life: ctx}
+	defer c.cleanUp()
+	return c.launch(ctx, program, http.NotFoundHandler(), slog.New(slog.DiscardHandler))
+}
+
 // StartError is a browser that would not start. Its Cause names paths, so it is for IT alone.
-type StartError struct{ Cause error }
+type StartError struct {
+	Cause error
+	// Remedy is the next step for IT.
+	Remedy string
+}
 
 func (e *StartError) Error() string { return e.Unwrap().Error() }
 
 // Unwrap gives the Problem that anyone may be shown.
 func (e *StartError) Unwrap() error {
-	return protocol.Problemf(protocol.ProblemInternal, "The connector's browser would not start. Whoever runs the connector can see why with `reckon health`.")
-}
-
-// Remedy is the next step for IT.
-func (e *StartError) Remedy() string {
-	if sandboxTrouble.MatchString(e.Cause.Error()) {
-		return "Chromium's own sandbox needs user namespaces. Allow them to this account: see docs/command-line.md."
+	if policy, managed := errors.AsType[*browser.PolicyError](e.Cause); managed {
+		return protocol.Problemf(protocol.ProblemInternal, "The connector's browser would not start: %v. %s", policy, e.Remedy)
 	}
-	return "Check that this account can run that program, or name another as browser.path."
+	return protocol.Problemf(protocol.ProblemInternal,
+		"The connector's browser would not start. Whoever runs the connector can see why with `reckon health`.")
 }
 
 func (c *chromium) launch(ctx context.Context, program string, routes http.Handler, log *slog.Logger) error {

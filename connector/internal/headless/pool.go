@@ -69,7 +69,6 @@ type Pool struct {
 
 	mu      sync.Mutex
 	current *chromium
-	failure *StartError
 	kept    map[keptKey]*kept
 	// warmUntil keeps an idle browser from ending.
 	warmUntil time.Time
@@ -89,13 +88,6 @@ func New(connector Connector, log *slog.Logger) *Pool {
 func (p *Pool) Available() error {
 	_, err := Find(p.connector.Settings())
 	return err
-}
-
-// StartFailure is why the last try at starting the browser failed, or nil.
-func (p *Pool) StartFailure() *StartError {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.failure
 }
 
 // Find returns the program that a pool would start.
@@ -162,11 +154,11 @@ func (p *Pool) hold(ctx context.Context) (*chromium, error) {
 		return nil, err
 	}
 	c, err := p.start(ctx)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.failure, _ = errors.AsType[*StartError](err); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.current, c.holds, c.runs = c, 1, 1
 	return c, nil
 }

@@ -2,7 +2,10 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"fmt"
+
+	"reckon/connector/internal/browser"
 )
 
 // ManualSteps takes why the browser did not start, the extension's folder, and how to pair.
@@ -21,11 +24,15 @@ func (s *Launched) ByHand(ctx context.Context, cause error, extensionFolder stri
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	why := cause.Error()
+	if policy, managed := errors.AsType[*browser.PolicyError](cause); managed {
+		why = fmt.Sprintf("%v.\n%s\nThe policy may bar steps 1 and 2. If IT has installed Reckon for you, begin at step 3.", policy, policy.Remedy())
+	}
 	code, err := s.app.Auth.NewCode(ctx, s.plan.Grant)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(s.plan.Out, ManualSteps, cause, extensionFolder, fmt.Sprintf("the address %s and the code %s", s.address, code))
+	fmt.Fprintf(s.plan.Out, ManualSteps, why, extensionFolder, fmt.Sprintf("the address %s and the code %s", s.address, code))
 	fmt.Fprintln(s.plan.Out, "Press Ctrl-C to stop.")
 	<-ctx.Done()
 	return nil

@@ -4,38 +4,41 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"reckon/connector/internal/browser"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/headless"
-	"reckon/protocol"
 )
 
-const needsChromium = "schedules, `reckon report run`, `reckon ask --browser` and MCP's snippets and charts"
+const (
+	needsChromium = "schedules, `reckon report run`, `reckon ask --browser` and MCP's snippets and charts"
+	// chromiumTime leaves the service time to answer the command.
+	chromiumTime = runTime - time.Second
+	slowChromium = "Chromium may only be slow to start, and a run waits two minutes for it. If runs fail too, the connector's log says why."
+)
 
-// OwnChromium is the running service's word on its browser, given how its last start failed, if it did.
-func OwnChromium(ctx context.Context, cfg *config.Config, failure *headless.StartError) []protocol.Check {
-	p := &plan{}
-	addChromium(p, cfg, failure)
-	return p.run(ctx)
-}
+// tryChromium is a variable for the tests of other checks, which would each wait for a browser.
+var tryChromium = headless.Try
 
-// addChromium starts nothing, and only ever warns: the panel works without it.
-func addChromium(p *plan, cfg *config.Config, failure *headless.StartError) {
-	p.add(check{code: "browser.headless", slowIsWarning: true, probe: func(context.Context) finding {
+// addChromium starts the browser, and only ever warns: the panel works without it.
+func addChromium(p *plan, cfg *config.Config) {
+	p.add(check{code: "browser.headless", limit: chromiumTime, ifSlow: slowChromium, slowIsWarning: true, probe: func(ctx context.Context) finding {
 		program, err := browser.Find(cfg.Browser.Path)
 		switch {
 		case errors.Is(err, browser.ErrNone):
 			return warn("there is no Chromium, which "+needsChromium+" need",
-				"Install it with `apt install chromium` or `dnf install chromium`, or name Chrome or Edge as browser.path.")
+				"Install Chrome or Edge, or Chromium with `apt install chromium` or `dnf install chromium`. Ubuntu's is a snap, which a service cannot run.")
 		case err != nil:
 			return warn("the Chromium that "+needsChromium+" need cannot be run",
-				"Correct browser.path or RECKON_BROWSER, or leave them out and install one, as with `apt install chromium`.").with(err)
-		case failure != nil:
-			return warn("Chromium did not start when it was last needed", failure.Remedy()).with(strings.Join(strings.Fields(failure.Cause.Error()), " "))
-		case !browser.Sandboxed():
-			return ok("Chromium is installed, and goes without its own sandbox since this is root").with(program)
+				"Correct browser.path or RECKON_BROWSER, or leave them out to use the one installed.").with(err)
 		}
-		return ok("Chromium is installed").with(program)
+		if err := tryChromium(ctx, program); err != nil {
+			return warn("Chromium does not start", browser.Remedy(program, err)).with(strings.Join(strings.Fields(err.Error()), " "))
+		}
+		if !browser.Sandboxed() {
+			return ok("Chromium starts, and goes without its own sandbox since this is root").with(program)
+		}
+		return ok("Chromium starts").with(program)
 	}})
 }

@@ -43,7 +43,15 @@ func addConnections(p *plan, cfg *config.Config, environments []string, trust *c
 	addMail(p, cfg)
 }
 
-// OwnConnections is the running service's part of `reckon health`. With no store, the definitions are left out.
+// OwnService is the running service's part of `reckon health`. Its browser starts under its account and confinement.
+func OwnService(ctx context.Context, cfg *config.Config, records *store.Store) []protocol.Check {
+	p := &plan{records: records}
+	addChromium(p, cfg)
+	addConnections(p, cfg, nil, addTrust(p, cfg))
+	return p.run(ctx)
+}
+
+// OwnConnections is that without the browser. With no store, the definitions are left out.
 func OwnConnections(ctx context.Context, cfg *config.Config, records *store.Store) []protocol.Check {
 	p := &plan{records: records}
 	addConnections(p, cfg, nil, addTrust(p, cfg))

@@ -44,7 +44,7 @@ func fromOutside(ctx context.Context, cfg *config.Config) []protocol.Check {
 	addConfig(p, cfg)
 	addService(p, cfg, trust, in)
 	if in.silence != nil {
-		addChromium(p, cfg, nil)
+		addChromium(p, cfg)
 		addConnections(p, cfg, nil, trust)
 		return p.run(ctx)
 	}
