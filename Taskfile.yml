@@ -5,6 +5,7 @@ includes:
   fuzz: { taskfile: scripts/tasks/fuzz.yml, flatten: true }
   package: { taskfile: scripts/tasks/package.yml, flatten: true }
   stress: { taskfile: scripts/tasks/stress.yml, flatten: true }
+  wine: { taskfile: scripts/tasks/wine.yml, flatten: true }
 
 # A task that several others need runs once.
 run: when_changed

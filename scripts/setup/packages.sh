@@ -2,7 +2,7 @@
 # Installs what is missing from the system's packages if it may, and otherwise prints the command that does.
 #
 #   packages.sh NEED...    each one of: browser (Chrome, Chromium or Edge), chromium, postgres, pgbouncer, mariadb, sqlite, compiler,
-#                          pdftotext, libreoffice, sshd
+#                          pdftotext, libreoffice, sshd, wine
 set -eu
 
 # Database servers and macOS browsers are installed off the PATH.
@@ -29,6 +29,7 @@ present() {
     pdftotext) has pdftotext ;;
     libreoffice) has soffice ;;
     sshd) has sshd ;;
+    wine) has wine ;;
     compiler) has cc ;; # Go's race detector needs one.
   esac
 }
@@ -49,6 +50,8 @@ package() {
     *:libreoffice) echo libreoffice-calc ;;
     brew:sshd) echo openssh ;;
     *:sshd) echo openssh-server ;;
+    apt-get:wine) echo wine wine64 ;;
+    *:wine) echo wine ;;
     apt-get:compiler) echo gcc libc6-dev ;;
     *:compiler) echo gcc ;;
   esac

@@ -8,7 +8,13 @@ const inRepository = { cwd: repository, stdio: "inherit" } as const;
 
 /** Builds Go programs into the build folder. */
 export function compile(...packages: string[]) {
-  execFileSync("go", ["build", "-overlay", overlay(), "-o", buildFolder, ...packages], inRepository);
+  compileWith({}, ...packages);
+}
+
+/** The same, with variables such as GOOS. */
+export function compileWith(variables: Record<string, string>, ...packages: string[]) {
+  const options = { ...inRepository, env: { ...process.env, ...variables } };
+  execFileSync("go", ["build", "-overlay", overlay(), "-o", buildFolder, ...packages], options);
 }
 
 /** Playwright's global set-up: builds the extension, `reckon` and `testdb`, and returns the teardown. */
