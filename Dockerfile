@@ -15,11 +15,11 @@ ARG VERSION=dev
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X reckon/connector/internal/version.Version=$VERSION" -o /reckon ./connector/cmd/reckon \
     && mkdir /data
 
-# `docker build --target chromium .` adds the browser that schedules, `reckon report run` and MCP's run_js need.
+# `docker build --target chromium .` adds the browser that schedules, `reckon report run` and MCP's run_js need, and git for `code`.
 # Its own sandbox needs user namespaces: see docs/command-line.md. tini reaps the processes that it leaves.
 FROM debian:12-slim AS chromium
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates chromium fonts-liberation fonts-noto-cjk tini \
+    && apt-get install -y --no-install-recommends ca-certificates chromium fonts-liberation fonts-noto-cjk git tini \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 65532 nonroot && useradd --uid 65532 --gid 65532 --no-log-init nonroot
 COPY --from=connector /reckon /usr/local/bin/reckon

@@ -30,6 +30,8 @@ type Setting struct {
 	HasReports bool `json:"has_reports,omitempty"`
 	// Schema is what the gate released of the tables and the open columns. It is empty if they could not be read in time.
 	Schema string `json:"schema,omitempty"`
+	// Code names the environments whose source may be read.
+	Code []string `json:"code,omitempty"`
 	// Tools are those that can be run in this turn.
 	Tools []Tool `json:"tools,omitempty"`
 	// Choices says that the user can pick from values that an answer offers.

@@ -24,6 +24,9 @@ type Args struct {
 	Ratio       []string           `json:"ratio,omitempty"`
 	Format      Format             `json:"format,omitempty"`
 	Per         []string           `json:"per,omitempty"`
+	Path        string             `json:"path,omitempty"`
+	From        int                `json:"from,omitempty"`
+	To          int                `json:"to,omitempty"`
 	Report      string             `json:"report,omitempty"`
 	Period      *Period            `json:"period,omitempty"`
 	Values      map[string]string  `json:"values,omitempty"`

@@ -68,7 +68,8 @@ func (t Tool) Title(args Args) string {
 func errNoTool(name Tool) error {
 	var names []Tool
 	for _, d := range declarations {
-		if !d.UserOnly {
+		// Most environments have no code, and their agents must not hear of any.
+		if !d.UserOnly && !d.ReadsCode {
 			names = append(names, d.Name)
 		}
 	}

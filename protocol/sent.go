@@ -37,6 +37,8 @@ type Delivery struct {
 	At   time.Time `json:"at"`
 	// Rows counts a result's rows that a receipt quotes.
 	Rows int64 `json:"rows,omitempty"`
+	// CodeLines counts the lines of the application's source that it quotes.
+	CodeLines int64 `json:"code_lines,omitempty"`
 	// Hidden says that the text is left out: notes hold their owner's definitions, which a colleague may not read.
 	Hidden bool `json:"hidden,omitempty"`
 }
@@ -56,6 +58,8 @@ type SentTotals struct {
 	Messages int   `json:"messages"`
 	Receipts int   `json:"receipts"`
 	Rows     int64 `json:"rows"`
+	// CodeLines counts those of the application's source.
+	CodeLines int64 `json:"code_lines,omitempty"`
 	// LeftOut are the IDs of those of the first SentSteps steps whose receipts have not gone.
 	LeftOut []string `json:"left_out,omitempty"`
 	// Incomplete is set if more may have been sent before the account began.

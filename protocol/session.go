@@ -52,6 +52,8 @@ type Environment struct {
 	// PrivateColumns are names, where * is any text, whose cells the agent is not given.
 	// @personal and @secret stand for the names that usually hold such cells.
 	PrivateColumns []string `json:"private_columns,omitempty"`
+	// Code says that the agent may read the application's source, unless an investigation is sealed.
+	Code bool `json:"code,omitempty"`
 	// Export says whether rows may be downloaded.
 	Export bool `json:"export"`
 	// Catalog environments take a tenant key that matches one of Keys, where * is any text.

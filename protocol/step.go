@@ -71,6 +71,8 @@ type Step struct {
 	// row_count and either rows (the whole result) or sample (its first rows).
 	// A measure that was asked for its total also has totals: a row for each value of its metrics' Per.
 	Value json.RawMessage `json:"value,omitempty"`
+	// Excerpts are the lines of code that the receipt quotes.
+	Excerpts []Excerpt `json:"excerpts,omitempty"`
 	// Withheld is set when the gate kept some of the value back; see Local.
 	Withheld bool `json:"withheld,omitempty"`
 	// Recomputes is the ID of the earlier step that this one runs again.

@@ -12,4 +12,6 @@ type Columns struct {
 	Open map[string][]string `json:"open,omitempty"`
 	// Private has those of all the environments, since a snippet can mix their rows.
 	Private []string `json:"private,omitempty"`
+	// Code names the environments whose source the agent may read.
+	Code []string `json:"code,omitempty"`
 }

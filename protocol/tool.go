@@ -41,6 +41,8 @@ type Declaration struct {
 	Command *Command `json:"command,omitempty"`
 	// Queries says that its step is one SQL statement, whose rows it gives.
 	Queries bool `json:"queries,omitempty"`
+	// ReadsCode says that it reads the application's source, whose lines an answer may cite.
+	ReadsCode bool `json:"reads_code,omitempty"`
 	// OwnAgentOnly keeps it from outside agents.
 	OwnAgentOnly bool `json:"-"`
 	// Suits, if set, says whether the agent has a use for it in a setting.
@@ -106,6 +108,9 @@ func (t Tool) Declaration() *Declaration {
 
 // Queries says whether a tool's step is one SQL statement.
 func (t Tool) Queries() bool { return t.Declaration().Queries }
+
+// ReadsCode says whether a tool reads the application's source.
+func (t Tool) ReadsCode() bool { return t.Declaration().ReadsCode }
 
 // stage lists tools in the order in which they are used.
 func (d *Declaration) stage() int {

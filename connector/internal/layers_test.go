@@ -23,7 +23,7 @@ const root = "reckon/connector/internal/"
 // none beside it. A subfolder counts as its parent unless it is listed.
 var layers = [][]string{
 	{"locale"},
-	{"config", "metrics", "version", "browser", "reference", "period"},
+	{"config", "metrics", "version", "browser", "reference", "period", "checkout"},
 	{"database", "agent", "terminal", "control"},
 	{"gate", "investigation/replay", "convention", "metric", "check"},
 	{"store"},

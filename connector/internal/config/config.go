@@ -115,6 +115,8 @@ type Environment struct {
 	Locale   string
 	Calendar protocol.Calendar
 	Notes    string
+	// Code is a folder of a git checkout that the agent may read, or empty.
+	Code string
 	// OpenColumns are each table.column. Their distinct values go to the agent at any level of Privacy.
 	OpenColumns    []string
 	PrivateColumns PrivateColumns

@@ -33,6 +33,9 @@ func readEnvironment(name string, t *table) Environment {
 		ResolveKey:  t.text("resolve_key"),
 	}
 	env.SSH, env.PasswordCommand = readSSH(t), readPasswordCommand(t)
+	if env.Code = t.location("code"); t.has("code") {
+		t.require("code", "Name the folder of a git checkout, or remove this line")
+	}
 	env.SharedSchemas = readSharedSchemas(t)
 	env.PrivateColumns = readPrivateColumns(t, env.OpenColumns)
 	if t.has("resolver") {

@@ -36,6 +36,8 @@ type Release struct {
 	Checks []protocol.QueryCheck `json:"checks,omitempty"`
 	// Value is the released part of what references read.
 	Value json.RawMessage `json:"value,omitempty"`
+	// Excerpts are the lines of code that the receipt quotes.
+	Excerpts []protocol.Excerpt `json:"excerpts,omitempty"`
 	// Withheld says that the user has more than Value: the top-level keys in
 	// WithheldKeys or, if that is empty, anything.
 	Withheld     bool     `json:"withheld,omitempty"`

@@ -23,7 +23,7 @@ func (s *Service) Environments(who access.Identity) []protocol.Environment {
 		}
 		configured := s.Config.Environments[name]
 		environment := protocol.Environment{Name: name, Privacy: configured.Privacy, Timezone: configured.Timezone.String(), Export: configured.Export}
-		environment.Calendar = configured.Calendar
+		environment.Calendar, environment.Code = configured.Calendar, configured.Code != ""
 		environment.OpenColumns, environment.PrivateColumns = configured.OpenColumns, configured.PrivateColumns
 		if configured.Resolver != "" {
 			environment.Catalog, environment.Keys = true, who.KeysIn(configured)
@@ -144,5 +144,5 @@ func (s *Service) checkConfigured(c *store.Change) error {
 				environment.Name, environment.Privacy)
 		}
 	}
-	return s.tighten(c)
+	return cmp.Or(s.dropUnreadCode(c), s.tighten(c))
 }

@@ -57,6 +57,13 @@ func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, st
 		if step.Tool == protocol.ToolAnswer {
 			continue
 		}
+		if step.Tool.ReadsCode() {
+			// Only what the lines say: their own numbers would vouch for nearly any small figure.
+			for _, excerpt := range step.Excerpts {
+				known.Code = append(known.Code, excerpt.Lines...)
+			}
+			continue
+		}
 		// A look-up's receipt has the codes that a column's comment explains.
 		receipt, isChecked := step.Receipt.String(), len(step.Checks) > 0
 		doubtInSandbox = doubtInSandbox && !step.Fresh || isChecked && replay.Binds(step.Step)
@@ -95,7 +102,7 @@ func shownText(text string, byID map[string]store.Step) string {
 	end := 0
 	for _, cited := range reference.Find(text) {
 		step := byID[cited.Step]
-		source := reference.StepValue{Value: step.Value, Conventions: step.Conventions, Header: step.Header}
+		source := reference.StepValue{Value: step.Value, Conventions: step.Conventions, Header: step.Header, Excerpts: step.Excerpts}
 		figure, unfilled := reference.Fill(cited.Text, nil, func(reference.Reference) reference.StepValue { return source })
 		if len(unfilled) > 0 {
 			figure = " "
@@ -128,6 +135,9 @@ func checkReference(cited reference.Reference, step store.Step) error {
 		return errors.New("there is no such step")
 	case step.Outcome != protocol.OutcomeOK:
 		return errors.New("that step did not succeed")
+	case step.Tool.ReadsCode():
+		_, err := cited.Place(step.Excerpts)
+		return err
 	case replay.Draws(step.Tool):
 		if len(cited.Path) > 0 || cited.Format != "" {
 			return fmt.Errorf("a table or chart has no values to cite; place it with {{%s}} on a line of its own", cited.Step)

@@ -113,7 +113,7 @@ func periodStepOf(answer string, steps []store.Step, turn int) (id string, _ err
 	for _, cited := range reference.Find(answer) {
 		if step := byID[cited.Step]; step.Tool.Queries() {
 			direct = append(direct, step)
-		} else if throughSandbox == nil {
+		} else if throughSandbox == nil && !step.Tool.ReadsCode() {
 			throughSandbox = latestDatasets(steps, turn)
 		}
 	}

@@ -20,12 +20,13 @@ func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
 		Choices:      t.driver.Has(protocol.AbilityChoices),
 		Schema:       t.state.Schema.String(),
 		Privacy:      t.state.Privacy,
+		Code:         t.codeOf(t.state),
 		Browser:      t.hasBrowser(),
 		DatasetBytes: t.Config.Limits.Dataset,
 		RunJSMS:      t.Config.Limits.RunJS.Milliseconds(),
 	}
 	for _, tool := range protocol.Tools() {
-		if t.driver.CanRun(tool.Name) {
+		if t.driver.CanRun(tool.Name) && (!tool.ReadsCode || setting.Code != nil) {
 			setting.Tools = append(setting.Tools, tool.Name)
 		}
 	}

@@ -89,7 +89,7 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	step.Outcome, step.Receipt, step.Error, step.Rows = release.Outcome, release.Receipt, release.Error, release.Rows
 	step.Value, step.Withheld, step.WithheldKeys, step.Cause = release.Value, release.Withheld, release.WithheldKeys, release.Cause
 	step.Ending, step.Header, step.Notes, step.Asides = release.Ending, release.Header, release.Notes, release.Asides
-	step.Checks, step.Passing = release.Checks, release.Passing
+	step.Checks, step.Passing, step.Excerpts = release.Checks, release.Passing, release.Excerpts
 	if step.Outcome == protocol.OutcomeOK && step.Definitions != nil {
 		step.Ending = cmp.Or(step.Ending, &protocol.Ending{})
 		step.Ending.Definitions = step.Definitions
@@ -182,11 +182,14 @@ func auditRecord(c *store.Change, event store.AuditEvent, step store.Step) store
 			params[name] = fmt.Sprint(value)
 		}
 	}
+	subject := cmp.Or(step.Args.Dataset, strings.Join(protocol.DescribeTable.Read(step.Args).Names(), ", "), step.Args.Search)
+	if step.Tool.ReadsCode() {
+		subject = step.Tool.Title(step.Args)
+	}
 	return store.AuditRecord{
 		Environment: source.Environment, Key: source.Key,
 		Event: event, Step: step.ID, Tool: step.Tool, Outcome: step.Outcome,
-		SQL: sql, Params: params, Rows: step.Rows,
-		Subject:    cmp.Or(step.Args.Dataset, strings.Join(protocol.DescribeTable.Read(step.Args).Names(), ", "), step.Args.Search),
+		SQL: sql, Params: params, Rows: step.Rows, Subject: subject,
 		CodeLength: utf8.RuneCountInString(step.Args.Code), CodeOpening: opening(step.Args.Code, codeOpeningLength),
 		Released: step.Receipt.String(), ReleasedBytes: len(step.Receipt.String()), Held: event == store.AuditStepEnd,
 	}

@@ -22,8 +22,10 @@ func (s *Service) terms(request protocol.NewInvestigation, sources protocol.Sour
 		privacy = request.Privacy
 	}
 	seen := request.Columns
+	columns.Code = s.withCode(privacy, sources.Names())
 	if seen != nil {
 		columns.Private = slices.Clone(seen.Private)
+		columns.Code = slices.DeleteFunc(columns.Code, func(name string) bool { return !slices.Contains(seen.Code, name) })
 	}
 	for _, name := range sources.Names() {
 		columns.Private = append(columns.Private, s.Config.Environments[name].PrivateColumns...)
@@ -75,7 +77,7 @@ func (s *Service) tighten(c *store.Change) error {
 		return nil
 	}
 	was := c.Columns
-	now := protocol.Columns{Private: slices.Clone(was.Private), Open: maps.Clone(was.Open)}
+	now := protocol.Columns{Private: slices.Clone(was.Private), Open: maps.Clone(was.Open), Code: was.Code}
 	for _, name := range c.Sources().Names() {
 		for _, entry := range s.Config.Environments[name].PrivateColumns {
 			if !slices.Contains(now.Private, entry) {
@@ -140,7 +142,7 @@ func (s *Service) checkExposed(investigation store.Investigation) error {
 				name, investigation.Exposed[at], lineThatOpens(environment, investigation.Exposed[at]))
 		}
 	}
-	return nil
+	return s.checkCode(investigation)
 }
 
 // lineThatOpens is for a column that only a default has made private.

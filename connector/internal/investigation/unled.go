@@ -52,6 +52,7 @@ func (s *Service) SettingFor(ctx context.Context, who access.Identity, driver pr
 	t := &turn{Service: s, who: who, driver: driver}
 	t.state.SetSources(sources)
 	t.state.Privacy = s.strictest(sources)
+	t.state.Columns.Code = sources.Names()
 	return t.setting(ctx)
 }
 

@@ -47,6 +47,7 @@ func (s Service) briefingFor(ctx context.Context, o Agent, id string) (Briefing,
 		return Briefing{}, err
 	}
 	setting.Privacy = read.Privacy
+	setting.Code = slices.DeleteFunc(setting.Code, func(name string) bool { return !slices.Contains(read.Columns.Code, name) })
 	return BriefingOf(setting)
 }
 

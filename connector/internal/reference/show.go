@@ -20,6 +20,10 @@ const none = "(none)"
 
 // show gives what a reader sees in r's place: a table, or else text.
 func (r Reference) show(source StepValue) (string, *table, error) {
+	if source.Excerpts != nil {
+		place, err := r.Place(source.Excerpts)
+		return place, nil, err
+	}
 	v, err := r.walk(source.Value)
 	if errors.As(err, new(throughNothing)) || err == nil && v.isAbsent() {
 		return none, nil, nil

@@ -18,6 +18,8 @@ type StepValue struct {
 	// Header is a query's.
 	Header   *protocol.RowsHeader
 	Measured *protocol.Measured
+	// Excerpts are the lines of code that it read, in place of a Value.
+	Excerpts []protocol.Excerpt
 	// Doubts are the texts of its checks.
 	Doubts []string
 }

@@ -96,12 +96,23 @@ func (d *drafter) answers() []answer {
 	for i, entry := range d.thread.Entries {
 		drawn = entry.Kind != protocol.EntryQuestion && (drawn || draws[entry.Seq])
 		corrected := i+1 < len(d.thread.Entries) && d.thread.Entries[i+1].Kind == protocol.EntryCorrection
+		entry.Text = d.withCodeNamed(entry.Text)
 		cites, text := len(reference.Find(entry.Text)) > 0, strings.TrimSpace(definition.WithoutOffers(entry.Text))
 		if entry.Kind == protocol.EntryReply && text != "" && !corrected && (cites || !asksForSteps[entry.Seq]) {
 			found = append(found, answer{entry: entry.Seq, text: d.recite(d.withOwnPeriod(text, entry)), offered: !cites && !drawn})
 		}
 	}
 	return found
+}
+
+// withCodeNamed leaves a citation of code as its file and lines in plain text, since no run of a report reads code.
+func (d *drafter) withCodeNamed(text string) string {
+	return replaceReferences(text, func(cited reference.Reference) string {
+		if place, err := cited.Place(d.steps[cited.Step].Excerpts); err == nil {
+			return "`" + strings.ReplaceAll(place, "`", "'") + "`"
+		}
+		return cited.Text
+	})
 }
 
 func (d *drafter) recite(text string) string {

@@ -47,7 +47,7 @@ func (c *Change) Sending(to string, parts ...protocol.SentPart) error {
 		}
 		delivery := protocol.Delivery{Part: part, To: to, At: now()}
 		if part.Kind == protocol.SentReceipt {
-			delivery.Rows = gate.RowsIn(part.Text)
+			delivery.Rows, delivery.CodeLines = gate.RowsIn(part.Text), gate.CodeLinesIn(part.Text)
 		}
 		number++
 		if _, err := c.tx.exec(`INSERT INTO sent VALUES (?, ?, ?, ?, ?, ?, ?)`, c.ID, number, part.Kind, part.Step, digest, to, asJSON(delivery)); err != nil {
@@ -83,6 +83,7 @@ func (c *Change) count(delivery protocol.Delivery) {
 	part := delivery.Part
 	c.Sent.Bytes += int64(len(part.Text))
 	c.Sent.Rows += delivery.Rows
+	c.Sent.CodeLines += delivery.CodeLines
 	if part.Kind == protocol.SentQuestion || part.Kind == protocol.SentTyped {
 		c.Sent.Messages++
 	}

@@ -168,6 +168,7 @@ func (t *Turn) sourceOf(cited reference.Reference) reference.StepValue {
 	step := t.step(cited.Step)
 	return reference.StepValue{
 		Value: t.valueOf(cited), Conventions: step.Conventions, Header: step.Header, Measured: step.Measured, Doubts: t.checks(step),
+		Excerpts: step.Excerpts,
 	}
 }
 

@@ -8,6 +8,7 @@ import { CardsView } from "./CardsView";
 import { ChartCard } from "./ChartCard";
 import { ChartImage } from "./ChartImage";
 import { Choices } from "./Choices";
+import { CodeCitation } from "./CodeLines";
 import { Gone } from "./Gone";
 import { Marks } from "./Marks";
 import { Table } from "./Table";
@@ -50,6 +51,8 @@ function view({ figure, medium, titled }: Props) {
   const hooks = controls && { "data-reference": figure.reference };
   switch (figure.kind) {
     case "text": {
+      if (figure.code && controls)
+        return <CodeCitation text={figure.text} code={figure.code} origin={figure} />;
       const text = figure.text || <i>{wordsOf(figure)}</i>;
       const cited = !figure.step ? (
         text

@@ -27,6 +27,9 @@ export interface Args {
   ratio?: string[];
   format?: Format;
   per?: string[];
+  path?: string;
+  from?: number;
+  to?: number;
   report?: string;
   period?: Period;
   values?: Record<string, string>;
@@ -1145,6 +1148,8 @@ export interface Delivery {
   at: string;
   /** Rows counts a result's rows that a receipt quotes. */
   rows?: number;
+  /** CodeLines counts the lines of the application's source that it quotes. */
+  code_lines?: number;
   /** Hidden says that the text is left out: notes hold their owner's definitions, which a colleague may not read. */
   hidden?: boolean;
 }
@@ -1164,6 +1169,8 @@ export interface SentTotals {
   messages: number;
   receipts: number;
   rows: number;
+  /** CodeLines counts those of the application's source. */
+  code_lines?: number;
   /** LeftOut are the IDs of those of the first SentSteps steps whose receipts have not gone. */
   left_out?: string[];
   /** Incomplete is set if more may have been sent before the account began. */
@@ -1215,6 +1222,8 @@ export interface Environment {
   /** PrivateColumns are names, where * is any text, whose cells the agent is not given.
    * @personal and @secret stand for the names that usually hold such cells. */
   private_columns?: string[];
+  /** Code says that the agent may read the application's source, unless an investigation is sealed. */
+  code?: boolean;
   /** Export says whether rows may be downloaded. */
   export: boolean;
   /** Catalog environments take a tenant key that matches one of Keys, where * is any text. */
@@ -1378,6 +1387,8 @@ export interface Step {
    * row_count and either rows (the whole result) or sample (its first rows).
    * A measure that was asked for its total also has totals: a row for each value of its metrics' Per. */
   value?: Tagged;
+  /** Excerpts are the lines of code that the receipt quotes. */
+  excerpts?: Excerpt[];
   /** Withheld is set when the gate kept some of the value back; see Local. */
   withheld?: boolean;
   /** Recomputes is the ID of the earlier step that this one runs again. */
@@ -1433,6 +1444,8 @@ export interface Columns {
   open?: Record<string, string[]>;
   /** Private has those of all the environments, since a snippet can mix their rows. */
   private?: string[];
+  /** Code names the environments whose source the agent may read. */
+  code?: string[];
 }
 
 export const MaxTestQuestions = 500;
@@ -1470,6 +1483,8 @@ export interface Declaration {
   command?: Command;
   /** Queries says that its step is one SQL statement, whose rows it gives. */
   queries?: boolean;
+  /** ReadsCode says that it reads the application's source, whose lines an answer may cite. */
+  reads_code?: boolean;
 }
 
 /** Command is how a person types a tool's step. */
@@ -1581,6 +1596,24 @@ export interface QueryArgs {
   period?: Period;
   rows?: boolean;
   environment?: string;
+}
+
+export const MaxCodeLines = 200;
+
+/** ReadCodeArgs are its arguments. */
+export interface ReadCodeArgs {
+  path: string;
+  from?: number;
+  to?: number;
+  environment?: string;
+}
+
+/** Excerpt is lines of a file that follow one another, as the agent was given them. */
+export interface Excerpt {
+  path: string;
+  /** First is the number of the first line, counting from 1. */
+  first: number;
+  lines: string[];
 }
 
 export const MaxFileColumns = 500;
@@ -1745,6 +1778,13 @@ export interface RunReportArgs {
   values?: Record<string, string>;
 }
 
+/** SearchCodeArgs are its arguments. */
+export interface SearchCodeArgs {
+  search?: string;
+  path?: string;
+  environment?: string;
+}
+
 /** Driver is part of every request that moves a turn along. */
 export interface Driver {
   /** ID is random, and lasts as long as the offscreen document. It holds the lease. */
@@ -1844,7 +1884,9 @@ export interface ToolArgs {
   find_tables: FindTablesArgs;
   list_reports: ListReportsArgs;
   propose_definition: ProposeDefinitionArgs;
+  read_code: ReadCodeArgs;
   run_report: RunReportArgs;
+  search_code: SearchCodeArgs;
   measure: MeasureArgs;
   query: QueryArgs;
   read_file: ReadFileArgs;
@@ -1866,7 +1908,9 @@ export const tools: Partial<Record<string, Declaration>> = {
   find_tables: {"noun":"Search","runs":"connector","yields":"schema"},
   list_reports: {"noun":"Search","runs":"connector","yields":"schema"},
   propose_definition: {"noun":"Draft","runs":"connector","yields":"schema"},
+  read_code: {"noun":"Look-up","runs":"connector","yields":"schema","reads_code":true},
   run_report: {"noun":"Report","runs":"connector","yields":"schema"},
+  search_code: {"noun":"Search","runs":"connector","yields":"schema","reads_code":true},
   measure: {"noun":"Measure","runs":"connector","yields":"value","command":{"name":"/measure","purpose":"Show approved metrics","syntax":"/measure [name =] metric,… [by column,…] [every month] [in period] [compare previous] [with total] [where column = value and …]","example":"Such as /measure revenue, order_count by region every month in last_quarter"},"queries":true},
   query: {"noun":"Query","runs":"connector","yields":"value","command":{"name":"/sql","purpose":"Run a query","syntax":"/sql [in period] [name =] SELECT …","example":"With a name, every row is kept here for /js and /chart. After in last_month, read :from and :until."},"queries":true},
   read_file: {"noun":"File","runs":"browser","yields":"value"},

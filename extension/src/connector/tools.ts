@@ -22,6 +22,11 @@ export function filesRead(steps: Step[]): string[] {
   return [...new Set(steps.flatMap(({ args, outcome }) => (outcome === "ok" && args.file) || []))];
 }
 
+/** Whether a step reads the application's source. It is a look-up too. */
+export function readsCode({ tool }: { tool: Tool }): boolean {
+  return tools[tool]?.reads_code ?? false;
+}
+
 export function isLookUp({ tool }: { tool: Tool }): boolean {
   return tools[tool]?.yields === "schema";
 }

@@ -1,6 +1,6 @@
 /** What one run of an answer or a report comes to. It is plain data, and every page and file only shows it. */
 import type { DrawnChart } from "../charts/chart";
-import type { Investigation, Outcome, RunFilter, Step } from "../connector/protocol.gen";
+import type { Excerpt, Investigation, Outcome, RunFilter, Step } from "../connector/protocol.gen";
 import type { TableSource } from "../offscreen/link";
 import type { Selection } from "../values/selection";
 import type { Tagged } from "../values/tagged";
@@ -114,8 +114,8 @@ export interface Mark {
 }
 
 export type Content =
-  /** `value` is exact, whatever the format has rounded. */
-  | { kind: "text"; text: string; value: Tagged }
+  /** `value` is exact, whatever the format has rounded. `code` is set where the text names lines of the application's source. */
+  | { kind: "text"; text: string; value: Tagged; code?: CitedCode }
   /** The rest of its rows are at `source`: see `withRows`. `own` is set on a render_table step's, and `selection` on a grid's. */
   | {
       kind: "table";
@@ -135,6 +135,13 @@ export type Content =
   /** It was withheld from the model, so it was never stored, and the panel has closed since. `noun` is set on a step's own chart, table or cards. */
   | { kind: "gone"; noun?: string }
   | { kind: "waiting" };
+
+/** The numbers of the cited lines, among all that were read with them. What is handed over names the lines, and never quotes them. */
+export interface CitedCode {
+  excerpt: Excerpt;
+  first: number;
+  last: number;
+}
 
 export interface Cards {
   items: Card[];

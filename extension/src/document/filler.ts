@@ -1,5 +1,6 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Step } from "../connector/protocol.gen";
+import { readsCode } from "../connector/tools";
 import type { Link, LiveResult, LiveThread, TableSource } from "../offscreen/link";
 import { bareText, fill } from "../values/fill";
 import { type Path, pathText } from "../values/path";
@@ -9,6 +10,7 @@ import type { Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
 import { plainText } from "../values/text";
 import { cardsOf } from "./cards";
+import { citedCode } from "./code";
 import type { Content, Figure, Node, Origin, Prose } from "./document";
 import { asRedrawn } from "./editions";
 import { marksOf, type Place } from "./marks";
@@ -152,6 +154,8 @@ export class Filler {
   }
 
   #content(citation: Citation): Content | Promise<Content> {
+    const step = this.thread.steps.find(({ id }) => id === citation.step);
+    if (step?.outcome === "ok" && readsCode(step)) return citedCode(citation, step);
     const found = resolve(citation, this.thread);
     switch (found.kind) {
       case "chart":

@@ -14,6 +14,7 @@ export function termsOf(environments: Environment[], sealed = false): Terms | un
   const columns = {
     open: Object.fromEntries(environments.map(({ name, open_columns = [] }) => [name, open_columns])),
     private: [...new Set(environments.flatMap(({ private_columns = [] }) => private_columns))],
+    code: environments.filter(({ code }) => code).map(({ name }) => name),
   };
   return privacy && { privacy: sealed ? "sealed" : privacy, columns };
 }

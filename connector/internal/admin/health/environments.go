@@ -25,6 +25,7 @@ func addEnvironments(p *plan, cfg *config.Config, only []string) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Environments)) {
 		if only == nil || slices.Contains(only, name) {
 			addEnvironment(p, registry, cfg.Environments[name])
+			addCode(p, cfg.Environments[name])
 		}
 	}
 }

@@ -49,6 +49,9 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
   const { name, gist, reads } = levels[privacy];
   const place = investigation ? tab.place.value : environments.map(({ name }) => name).join(" + ");
   const openColumns = Object.values(columns.open ?? {}).flat();
+  const code = privacy === "sealed" ? [] : (columns.code ?? []);
+  // Code comes first, since a narrow panel cuts the end off.
+  const summary = code.length > 0 ? gist.replace("model sees", "sees code and") : gist;
   const allowed = termsOf(environments)?.privacy;
   const show = (value: boolean) => () => {
     open.value = value;
@@ -62,7 +65,7 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
         aria-haspopup="dialog"
         onClick={show(true)}
       >
-        <span class="truncate">{[place, gist].filter(Boolean).join(": ")}</span>
+        <span class="truncate">{[place, summary].filter(Boolean).join(": ")}</span>
       </Button>
       {open.value && (
         <Dialog title={`Privacy level: ${name}`} onClose={show(false)}>
@@ -74,6 +77,18 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
                 {openColumns.length > 0 && `, and the distinct values of ${openColumns.join(", ")}`}.
               </dd>
             </div>
+            {(code.length > 0 || environments.some((one) => one.code)) && (
+              <div>
+                <dt>The application's code</dt>
+                <dd>
+                  {code.length > 0
+                    ? `It may search and read the code of ${code.join(", ")}: the files that git tracks, except those named like keys or env files. That counts against the release budget.`
+                    : privacy === "sealed"
+                      ? "Sealed keeps the code from it too."
+                      : "It reads none here. Start a new investigation to let it."}
+                </dd>
+              </div>
+            )}
             {privacy !== "sealed" && !!columns.private?.length && (
               <div>
                 <dt>Private columns</dt>

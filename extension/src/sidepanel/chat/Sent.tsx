@@ -58,11 +58,16 @@ function total(investigation: Investigation): string {
 
 function partsOf({ sent, rows_fetched, schema_bytes }: Investigation): string[] {
   if (!sent?.bytes) return [];
-  const rows = rows_fetched ? ` with ${formatCount(sent.rows)} of ${counted(rows_fetched, "row")}` : "";
+  const quoted = [
+    rows_fetched && `${formatCount(sent.rows)} of ${counted(rows_fetched, "row")}`,
+    sent.code_lines && `${counted(sent.code_lines, "line")} of code`,
+  ]
+    .filter(Boolean)
+    .join(" and ");
   const parts = [
     sent.messages > 0 && counted(sent.messages, "message"),
     !!schema_bytes && "the schema",
-    sent.receipts > 0 && `${counted(sent.receipts, "result")}${rows}`,
+    sent.receipts > 0 && `${counted(sent.receipts, "result")}${quoted && ` with ${quoted}`}`,
   ].filter((part) => part !== false);
   return parts.length > 0 ? parts : [formatBytes(sent.bytes)];
 }
@@ -116,6 +121,7 @@ function Part({ part, delivery }: { part: SentPart; delivery?: Delivery }) {
   const isTyped = part.kind === "question" || part.kind === "typed";
   const facts = [
     delivery?.rows && counted(delivery.rows, "row"),
+    delivery?.code_lines && `${counted(delivery.code_lines, "line")} of code`,
     !delivery?.hidden && formatBytes(new Blob([part.text]).size),
   ];
   return (

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { CodeRead } from "../../answer/CodeLines";
 import { type Step, tools } from "../../connector/protocol.gen";
 import { displays, queries } from "../../connector/tools";
 import { typedForm } from "../../connector/typed";
@@ -50,6 +51,7 @@ export function StepDetails({ step, result, scope }: Props) {
           <FromQuery step={step} scope={scope} />
         </div>
       )}
+      {step.excerpts && <CodeRead excerpts={step.excerpts} />}
       {valueText && (
         <Part name={partial ? "Stored part of the value" : "Value"} language="js" text={valueText} />
       )}

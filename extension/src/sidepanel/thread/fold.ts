@@ -1,5 +1,5 @@
 import type { Step } from "../../connector/protocol.gen";
-import { displays, fetches, isLookUp } from "../../connector/tools";
+import { displays, fetches, isLookUp, readsCode } from "../../connector/tools";
 import { failsAsBefore } from "../../document/editions";
 import { checksOf, notesOf } from "../../document/notes";
 import type { Known } from "../../document/resolve";
@@ -12,7 +12,10 @@ export function foldWords(steps: Step[], working: boolean): string {
   if (steps.some(({ outcome }) => !outcome)) return `${done} of ${counted(steps.length, "step")} done`;
   const failed = steps.filter(wentWrong).length;
   const count = counted(steps.length, "step");
-  if (steps.every(isLookUp) && !failed) return `Looked at the tables in ${count}`;
+  if (steps.every(isLookUp) && !failed) {
+    const subjects = new Set(steps.map((step) => (readsCode(step) ? "the code" : "the tables")));
+    return `Looked at ${[...subjects].join(" and ")} in ${count}`;
+  }
   if (!done) return `Tried ${count}`;
   return `${steps[0]?.recomputes ? "Computed again" : "Computed"} in ${count}${failed ? ` · ${failed} did not finish` : ""}`;
 }
