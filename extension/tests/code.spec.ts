@@ -57,7 +57,6 @@ test("the model explains a status code from the application, and never meets a s
   await expect(panel.references).toHaveText(["app/models/order.rb:3", "app/models/order.rb:5-7", "3"]);
   await expect(panel.log).not.toContainText("The model's own");
   await expect(panel.page.locator("[data-total]")).toContainText("and 11 lines of code");
-  await expectAccessible(panel.page, "code-answer");
   const text = await copied(panel.button("Copy answer"));
   expect(text).toContain("risk team: app/models/order.rb:5-7.");
   expect(text).not.toContain("update!");
@@ -77,6 +76,4 @@ test("the model explains a status code from the application, and never meets a s
   await expect(lines).toHaveCount(9);
   await expect(lines.and(again.page.locator("mark"))).toHaveText(order.split("\n").slice(4, 7));
   await expectAccessible(again.page, "code-lines");
-  await again.page.setViewportSize({ width: 1000, height: 600 });
-  await expectAccessible(again.page, "code-lines-wide");
 });

@@ -70,7 +70,7 @@ func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestASearchAndAPathAreOnlyText(t *testing.T) {
-	odd := []string{"--untracked", "-f", "--", "a.*b", `[x\`, "$(id)", "(", "'", "%s"}
+	odd := []string{"--untracked", "-f", "--", "--or --not", "a.*b", `[x\`, "$(id)", "(", "'", "%s"}
 	repo := gittest.New(t, map[string]string{"a.txt": "axxb\n", ":(top)*": "axxb\n", "--all": "axxb\n"})
 	for at, text := range odd {
 		repo.Write(fmt.Sprintf("odd/%d", at), "is "+text+"\n")

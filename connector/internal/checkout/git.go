@@ -79,8 +79,14 @@ func (c *Checkout) tracked(ctx context.Context, under string) iter.Seq2[string, 
 	}
 }
 
-// holding yields the names of the tracked files that hold some text, in any case. With --text, no attribute has a say.
-func (c *Checkout) holding(ctx context.Context, text, under string) iter.Seq2[string, error] {
-	return c.records(ctx, "grep", "-z", "--files-with-matches", "--ignore-case", "--fixed-strings",
-		"--text", "--no-textconv", "--no-color", "--no-recurse-submodules", "-e", text, "--", under)
+// holding yields the names of the tracked files in which a line has all the words, in any case. With --text, no attribute has a say.
+func (c *Checkout) holding(ctx context.Context, words []string, under string) iter.Seq2[string, error] {
+	args := strings.Fields("grep -z --files-with-matches --ignore-case --fixed-strings --text --no-textconv --no-color --no-recurse-submodules")
+	for at, word := range words {
+		if at > 0 {
+			args = append(args, "--and")
+		}
+		args = append(args, "-e", word)
+	}
+	return c.records(ctx, append(args, "--", under)...)
 }

@@ -34,19 +34,17 @@ func (c *Checkout) Search(ctx context.Context, words []string, under string) (fo
 	if err != nil {
 		return found, err
 	}
-	// Git is several times quicker with one word than with two.
-	longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
-	words = strings.Fields(strings.ToLower(strings.Join(words, " ")))
+	lower := strings.Fields(strings.ToLower(strings.Join(words, " ")))
 	holdsAll := func(text string) bool {
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+		return !slices.ContainsFunc(lower, func(word string) bool { return !strings.Contains(text, word) })
 	}
-	for name, err := range c.holding(ctx, longest, under) {
+	for name, err := range c.holding(ctx, words, under) {
 		if err != nil {
 			return found, err
 		}
 		text, err := c.read(name)
 		if err != nil {
-			continue
+			continue // It is refused, or has gone. Health tells of files that may not be opened.
 		}
 		var numbers []int
 		for at, line := range linesOf(strings.ToLower(text)) {
