@@ -46,9 +46,11 @@ func TestCodeIsCitedBudgetedAuditedAndLeftOutOfReplays(t *testing.T) {
 	require.EqualValues(t, 4, thread.Investigation.Sent.CodeLines)
 	require.Contains(t, f.sentTexts(), thread.Steps[1].Receipt)
 	started := f.audit(store.AuditStepStart)
-	require.Equal(t, []string{"Search the code for fraud_hold", "Read order.rb, lines 40 to 42"}, []string{started[0].Subject, started[1].Subject})
+	require.Equal(t, []string{"Search the code for fraud_hold", "Read order.rb, lines 40 to 42"},
+		[]string{started[0].Subject, started[1].Subject})
 
-	f.turn("How many?", modeltest.Call("query", sql("SELECT count(*) AS n FROM orders")), modeltest.Say(`{{s3.rows[0].n}}, by {{s1["order.rb:41"]}}.`))
+	f.turn("How many?", modeltest.Call("query", sql("SELECT count(*) AS n FROM orders")),
+		modeltest.Say(`{{s3.rows[0].n}}, by {{s1["order.rb:41"]}}.`))
 	var draft protocol.Draft
 	wanted := protocol.NewDraft{Investigation: thread.Investigation.ID}
 	require.NoError(t, f.browser.Do(t.Context(), http.MethodPost, "/v1/reports/drafts", wanted, &draft))
@@ -85,7 +87,9 @@ func TestCodeIsReadOnlyWhereTheConfigAndTheShieldAllowIt(t *testing.T) {
 	}
 
 	var err error
-	f.path, err = f.browser.Create(t.Context(), protocol.NewInvestigation{Environment: "other", Environments: []protocol.Source{{Environment: "shop"}}})
+	f.path, err = f.browser.Create(t.Context(), protocol.NewInvestigation{
+		Environment: "other", Environments: []protocol.Source{{Environment: "shop"}},
+	})
 	require.NoError(t, err)
 	f.turn("/draft", readOrder, modeltest.Call("read_code", map[string]any{"path": "order.rb", "environment": "shop"}), modeltest.Say("Done."))
 	require.Equal(t, "other has no code. Give the environment shop.", f.thread().Steps[0].Error)
@@ -136,5 +140,6 @@ func TestHealthFindsWhyCodeCannotBeRead(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	require.Contains(t, line(func(*config.Environment) {}), "git is not installed")
 	f.turn("Why held?", readOrder, modeltest.Say("I cannot tell."))
-	require.Equal(t, "The connector could not read the code. Whoever runs it can find the cause with `reckon health`.", f.thread().Steps[0].Error)
+	require.Equal(t, "The connector could not read the code. Whoever runs it can find the cause with `reckon health`.",
+		f.thread().Steps[0].Error)
 }

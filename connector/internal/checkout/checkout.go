@@ -98,7 +98,7 @@ func clean(written string) (string, error) {
 }
 
 func isPlain(name string) bool {
-	return fs.ValidPath(name) && filepath.IsLocal(name) && !strings.ContainsFunc(name, func(r rune) bool { return r == '\\' || unicode.IsControl(r) })
+	return fs.ValidPath(name) && filepath.IsLocal(name) && !strings.Contains(name, `\`) && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
 // open takes a name that git has given. The root keeps it inside the folder, but would follow a link to an untracked file there.

@@ -126,14 +126,16 @@ func TestOnlyTrackedTextInTheFolderIsRead(t *testing.T) {
 	} {
 		requireRefused(t, code, name, why)
 	}
-	for _, name := range strings.Fields("untracked/note.txt out.txt in.txt swapped.txt away/note.txt aside/note.txt module module/note.txt no.txt") {
+	for _, name := range strings.Fields("untracked/note.txt out.txt in.txt swapped.txt away/note.txt aside/note.txt " +
+		"module module/note.txt no.txt") {
 		requireRefused(t, code, name, "has no file")
 	}
 	names, err := code.List(t.Context(), "")
 	require.NoError(t, err)
 	require.Equal(t, strings.Fields("aside/ away/ bundle.js deploy.sh dump.sql logo.png order.rb swapped.txt"), names)
 
-	require.Equal(t, []string{"note.txt:1"}, places(t, open(t, filepath.Join(repo.Dir, "shop/module")), "planted", ""), "it may be named itself")
+	require.Equal(t, []string{"note.txt:1"}, places(t, open(t, filepath.Join(repo.Dir, "shop/module")), "planted", ""),
+		"a submodule may be named itself")
 }
 
 func TestNamesOfKeysAndEnvFiles(t *testing.T) {
@@ -160,7 +162,8 @@ func TestARepositorysSettingsRunNothingAndMoveNothing(t *testing.T) {
 	// Git would fetch this file's object, as a partial clone does.
 	repo.Git("update-index", "--cacheinfo", "100644,"+strings.Repeat("1", 40)+",shop/lazy.rb")
 	repo.Git("update-index", "--assume-unchanged", "shop/lazy.rb")
-	for _, key := range strings.Fields("core.fsmonitor core.pager pager.grep diff.own.textconv filter.own.clean filter.own.smudge remote.origin.uploadpack") {
+	for _, key := range strings.Fields("core.fsmonitor core.pager pager.grep diff.own.textconv filter.own.clean " +
+		"filter.own.smudge remote.origin.uploadpack") {
 		repo.Git("config", key, program)
 	}
 	for key, value := range map[string]string{
@@ -190,7 +193,9 @@ func TestADeployedCheckoutOfAnotherAccount(t *testing.T) {
 	repo.Git("worktree", "add", filepath.Join(releases, "first"))
 	require.NoError(t, os.Symlink("first", filepath.Join(releases, "current")))
 	if os.Geteuid() == 0 {
-		require.NoError(t, filepath.WalkDir(filepath.Dir(releases), func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, 4242, 4242) }))
+		require.NoError(t, filepath.WalkDir(filepath.Dir(releases), func(path string, _ fs.DirEntry, _ error) error {
+			return os.Lchown(path, 4242, 4242)
+		}))
 		require.Error(t, repo.Command("grep", "held").Run(), "git by itself refuses")
 	}
 	for _, folder := range []string{repo.Dir, filepath.Join(releases, "current")} {

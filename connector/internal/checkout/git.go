@@ -81,7 +81,8 @@ func (c *Checkout) tracked(ctx context.Context, under string) iter.Seq2[string, 
 
 // holding yields the names of the tracked files in which a line has all the words, in any case. With --text, no attribute has a say.
 func (c *Checkout) holding(ctx context.Context, words []string, under string) iter.Seq2[string, error] {
-	args := strings.Fields("grep -z --files-with-matches --ignore-case --fixed-strings --text --no-textconv --no-color --no-recurse-submodules")
+	args := strings.Fields("grep -z --files-with-matches --ignore-case --fixed-strings " +
+		"--text --no-textconv --no-color --no-recurse-submodules")
 	for at, word := range words {
 		if at > 0 {
 			args = append(args, "--and")
