@@ -22,6 +22,7 @@ func (s *Service) Consult(
 	}
 	created, err := s.CreateWith(ctx, who, request, func(c *store.Change) error {
 		c.Hidden, c.RunOf = true, &store.RunOf{}
+		c.Columns.Code = nil // No shield has told the user of it, and no step would show it.
 		return nil
 	})
 	if err != nil {
