@@ -85,7 +85,7 @@ export class Tables {
       if (!isList(Reflect.get(globalThis, args.dataset)))
         throw new Unfit(
           "no_dataset",
-          `There is no list of rows named ${args.dataset}. Query or compute it first.`,
+          `There is no list of rows named ${args.dataset}. A database's table is not one. First run a query with ${args.dataset} as its dataset, or compute it.`,
         );
       const { rows, columns, keys, totals, subtotals, unsummed } = arrange(
         this.#view({ dataset: args.dataset }),
