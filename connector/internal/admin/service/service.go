@@ -105,7 +105,12 @@ func Install(cfg *config.Config, executable string) error {
 // Uninstall stops and removes the service. Its account, configuration and data stay.
 func Uninstall() error {
 	return control("remove", func(service system.Service) error {
-		return errors.Join(stop(service), service.Uninstall())
+		stopErr := stop(service)
+		if runtime.GOOS == "linux" {
+			// systemd remembers a failed unit after its file has gone, and it would still seem to be installed.
+			_ = systemctl("reset-failed") // This fails for a unit that systemd has already forgotten.
+		}
+		return errors.Join(stopErr, service.Uninstall())
 	})
 }
 
@@ -151,12 +156,14 @@ func status(service system.Service) Status {
 }
 
 // awaitsRestart is for a unit between two crashes, which the library calls running.
-func awaitsRestart() bool {
+func awaitsRestart() bool { return runtime.GOOS == "linux" && systemctl("is-active") != nil }
+
+func systemctl(verb string) error {
 	scope := "--user"
 	if ForMachine() {
 		scope = "--system"
 	}
-	return runtime.GOOS == "linux" && execute("systemctl", "is-active", scope, name) != nil
+	return execute("systemctl", verb, scope, name)
 }
 
 func control(verb string, action func(system.Service) error) error {
