@@ -6,6 +6,7 @@ includes:
   package: { taskfile: scripts/tasks/package.yml, flatten: true }
   stress: { taskfile: scripts/tasks/stress.yml, flatten: true }
   wine: { taskfile: scripts/tasks/wine.yml, flatten: true }
+  systemd: { taskfile: scripts/tasks/systemd.yml, flatten: true }
 
 # A task that several others need runs once.
 run: when_changed

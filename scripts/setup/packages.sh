@@ -2,7 +2,7 @@
 # Installs what is missing from the system's packages if it may, and otherwise prints the command that does.
 #
 #   packages.sh NEED...    each one of: browser (Chrome, Chromium or Edge), chromium, postgres, pgbouncer, mariadb, sqlite, compiler,
-#                          pdftotext, libreoffice, sshd, wine
+#                          pdftotext, libreoffice, sshd, wine, debootstrap, qemu
 set -eu
 
 # Database servers and macOS browsers are installed off the PATH.
@@ -30,6 +30,8 @@ present() {
     libreoffice) has soffice ;;
     sshd) has sshd ;;
     wine) has wine ;;
+    debootstrap) has debootstrap ;;
+    qemu) has qemu-system-x86_64 ;;
     compiler) has cc ;; # Go's race detector needs one.
   esac
 }
@@ -52,6 +54,8 @@ package() {
     *:sshd) echo openssh-server ;;
     apt-get:wine) echo wine wine64 ;;
     *:wine) echo wine ;;
+    *:debootstrap) echo debootstrap ;;
+    *:qemu) echo qemu-system-x86 ;;
     apt-get:compiler) echo gcc libc6-dev ;;
     *:compiler) echo gcc ;;
   esac
@@ -71,13 +75,18 @@ sudo="sudo "
 if [ "$(id -u)" = 0 ] || [ "$manager" = brew ]; then sudo=; fi
 
 case $manager in
-  apt-get) install="${sudo}apt-get update && ${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y$missing" ;;
+  apt-get) install="${sudo}apt-get update && ${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y -o DPkg::Lock::Timeout=600$missing" ;;
   dnf) install="${sudo}dnf install -y$missing" ;;
   brew) install="brew install$missing" ;;
   *)
     echo "Install these from your system's packages, then try again:$missing" >&2
     exit 1
     ;;
+esac
+
+# Qemu recommends a whole desktop's libraries.
+case $manager:$missing in
+  apt-get:*qemu*) install="$install --no-install-recommends" ;;
 esac
 
 # Tests start an sshd of their own. The package's service must not open a port, now or at the next boot.
