@@ -40,6 +40,8 @@ type Setting struct {
 	Browser      bool  `json:"browser"`
 	DatasetBytes int64 `json:"dataset_bytes"`
 	RunJSMS      int64 `json:"run_js_ms"`
+	// EveryTenant names the environments in which a query runs on each of many tenants.
+	EveryTenant []string `json:"every_tenant,omitempty"`
 	// Environments are all of an investigation's, if it has several. The fields above then tell of the first,
 	// except that Schema has each one's, and Currency is set only if they share it.
 	Environments []SourceSetting `json:"environments,omitempty"`

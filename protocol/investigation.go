@@ -15,6 +15,8 @@ type NewInvestigation struct {
 	// gets the stricter of them and the configuration.
 	Privacy Privacy  `json:"privacy,omitempty"`
 	Columns *Columns `json:"columns,omitempty"`
+	// Tenants are a run's: see NewRun.
+	Tenants map[string]Tenants `json:"-"`
 }
 
 // Rename is the body of PATCH /v1/investigations/{id}.
@@ -46,6 +48,8 @@ type Investigation struct {
 	Columns Columns `json:"columns,omitzero"`
 	// Conventions are the environment's, as of the latest turn.
 	Conventions Conventions `json:"conventions,omitzero"`
+	// Tenants are set if Key is EveryTenant.
+	Tenants *Tenants `json:"tenants,omitempty"`
 	// Environments are those that it uses beside Environment.
 	Environments []Source `json:"environments,omitempty"`
 	// Client is set when an outside agent began it, to the name that the agent gives itself.

@@ -151,6 +151,8 @@ type NewRun struct {
 	Values map[string]string `json:"values,omitempty"`
 	// Keys are the tenant keys of the recipe's Environments, by name.
 	Keys map[string]string `json:"keys,omitempty"`
+	// Tenants narrow the key * in an environment, by its name. Only their Patterns and LeftOut are read.
+	Tenants map[string]Tenants `json:"tenants,omitempty"`
 }
 
 // ReportRun is a run that waits for POST /v1/investigations/{id}/resume. It also answers

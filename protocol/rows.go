@@ -24,6 +24,8 @@ type RowsRequest struct {
 // RowsWait lines come before all others, for a driver with AbilityWaiting: when the query has to wait for its turn on the database, and when it starts.
 type RowsWait struct {
 	Waiting bool `json:"waiting"`
+	// Tenants is set while a query goes through them. Its rows follow when all have answered.
+	Tenants *TenantProgress `json:"tenants,omitempty"`
 }
 
 // RowsHeader opens a row stream. The names are distinct.

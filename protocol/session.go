@@ -60,6 +60,8 @@ type Environment struct {
 	Catalog    bool     `json:"catalog"`
 	DefaultKey string   `json:"default_key,omitempty"`
 	Keys       []string `json:"keys,omitempty"`
+	// ListsTenants says that its keys can be listed, so that the key may be EveryTenant.
+	ListsTenants bool `json:"lists_tenants,omitempty"`
 	// Curator says that this pairing curates it, and Feedback counts the answers that wait for them there.
 	Curator  bool `json:"curator,omitempty"`
 	Feedback int  `json:"feedback,omitempty"`

@@ -12,6 +12,8 @@ type Source struct {
 	Key         string `json:"key,omitempty"`
 	// Conventions are set in an Investigation only.
 	Conventions Conventions `json:"conventions,omitzero"`
+	// Tenants are set in an Investigation only, where the key is EveryTenant.
+	Tenants *Tenants `json:"tenants,omitempty"`
 }
 
 // Sources are all the databases of an investigation or a report. No environment is there twice.
@@ -27,12 +29,13 @@ func (n NewInvestigation) Sources() Sources {
 
 // Sources lists an investigation's.
 func (i Investigation) Sources() Sources {
-	return append(Sources{{i.Environment, i.Key, i.Conventions}}, i.Environments...)
+	return append(Sources{{i.Environment, i.Key, i.Conventions, i.Tenants}}, i.Environments...)
 }
 
 // SetSources is the reverse of Sources.
 func (i *Investigation) SetSources(all Sources) {
 	i.Environment, i.Key, i.Conventions, i.Environments = all[0].Environment, all[0].Key, all[0].Conventions, all.others()
+	i.Tenants = all[0].Tenants
 }
 
 // Sources lists a recipe's.
@@ -40,11 +43,11 @@ func (r Recipe) Sources() Sources {
 	return append(Sources{{Environment: r.Environment, Key: r.Key}}, r.Environments...)
 }
 
-// SetSources is the reverse of Sources. A recipe keeps no conventions.
+// SetSources is the reverse of Sources. A recipe keeps no conventions or tenants.
 func (r *Recipe) SetSources(all Sources) {
 	r.Environment, r.Key, r.Environments = all[0].Environment, all[0].Key, all.others()
 	for i := range r.Environments {
-		r.Environments[i].Conventions = Conventions{}
+		r.Environments[i].Conventions, r.Environments[i].Tenants = Conventions{}, nil
 	}
 }
 

@@ -51,6 +51,8 @@ type Step struct {
 	Measured    *Measured       `json:"measured,omitempty"`
 	// Conventions are set once it has started.
 	Conventions StepConventions `json:"conventions,omitzero"`
+	// Tenants are set on a query of every tenant, once it has ended.
+	Tenants *StepTenants `json:"tenants,omitempty"`
 	// Rows is how many rows a successful query fetched.
 	Rows *int64 `json:"rows,omitempty"`
 	// Header names a successful query's columns in their order, with their types.

@@ -77,6 +77,8 @@ type Progress struct {
 	Rows int64  `json:"rows"`
 	// Waiting is set while it waits for its turn on the database, for a driver with AbilityWaiting.
 	Waiting bool `json:"waiting,omitempty"`
+	// Tenants is set, for such a driver, while it goes through them.
+	Tenants *TenantProgress `json:"tenants,omitempty"`
 }
 
 // Run asks the browser to load a dataset, run a snippet or draw a chart.

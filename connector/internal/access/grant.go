@@ -1,7 +1,6 @@
 package access
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -79,14 +78,35 @@ func (g Grant) MayUseKey(catalog config.Environment, key string) bool {
 		if len(scope.Keys) == 0 {
 			return key == catalog.ResolveKey
 		}
-		return slices.ContainsFunc(scope.Keys, func(pattern string) bool { return matches(pattern, key) })
+		return Matches(scope.Keys, key)
 	})
 }
 
+// MayUseKeys says whether the grant covers each of some keys or patterns.
+// Only a * matches a *, so a pattern that is covered as a key is covered whole.
+func (g Grant) MayUseKeys(catalog config.Environment, keys []string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool { return !g.MayUseKey(catalog, key) })
+}
+
+// Matches says whether a key fits any of some patterns, in which * is any text.
+func Matches(patterns []string, key string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, key) })
+}
+
 func matches(pattern, key string) bool {
-	expression := strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, `.*`)
-	matched, err := regexp.MatchString("^"+expression+"$", key)
-	return err == nil && matched
+	first, pattern, isOpen := strings.Cut(pattern, "*")
+	key, fits := strings.CutPrefix(key, first)
+	if !isOpen {
+		return fits && key == ""
+	}
+	for fits {
+		var middle string
+		if middle, pattern, isOpen = strings.Cut(pattern, "*"); !isOpen {
+			return strings.HasSuffix(key, middle)
+		}
+		_, key, fits = strings.Cut(key, middle)
+	}
+	return false
 }
 
 // Exceeds says whether the grant gives anything in these environments that another does not.
@@ -101,8 +121,7 @@ func (g Grant) exceeds(other Grant, environments map[string]config.Environment) 
 		if g.MayUse(name) && !other.MayUse(name) || g.MayCurate(name) && !other.MayCurate(name) {
 			return true
 		}
-		// Only a * matches a *, so a pattern that is covered as a key is covered whole.
-		if environment.Resolver != "" && slices.ContainsFunc(g.KeysIn(environment), func(key string) bool { return !other.MayUseKey(environment, key) }) {
+		if environment.Resolver != "" && !other.MayUseKeys(environment, g.KeysIn(environment)) {
 			return true
 		}
 	}

@@ -2,7 +2,9 @@ package access
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -70,4 +72,19 @@ func TestAReadersGroupCountsOnlyOnThePages(t *testing.T) {
 	require.NoError(t, err)
 	require.True(t, reading.IsReading() && reading.MayUse("shop") && reading.MayUseKey(catalog, "us-crane"))
 	require.False(t, reading.MayUse("payroll"))
+}
+
+func TestAPatternMatchesAsItsRegularExpressionDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func(letters string) (made string) {
+		for range random.IntN(6) {
+			made += string(letters[random.IntN(len(letters))])
+		}
+		return made
+	}
+	for range 5000 {
+		pattern, key := text("ab*"), text("ab")
+		want := regexp.MustCompile("^" + strings.ReplaceAll(pattern, "*", ".*") + "$").MatchString(key)
+		require.Equal(t, want, Matches([]string{pattern}, key), "%q on %q", pattern, key)
+	}
 }

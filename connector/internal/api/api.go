@@ -84,6 +84,7 @@ func (s *Server) router() (*mux.Router, http.Handler) {
 	handle(http.MethodDelete, "/v1/session", s.unpair)
 	handle(http.MethodGet, "/v1/health", s.health)
 	handle(http.MethodGet, "/v1/tables", s.tables)
+	handle(http.MethodGet, "/v1/tenants", s.tenants)
 
 	const one = "/v1/investigations/{id:[a-z0-9]+}"
 	handle(http.MethodGet, "/v1/investigations", s.history)
@@ -91,6 +92,7 @@ func (s *Server) router() (*mux.Router, http.Handler) {
 	handle(http.MethodGet, one, s.thread)
 	handle(http.MethodPatch, one, s.rename)
 	handle(http.MethodDelete, one, s.delete)
+	handle(http.MethodPut, one+"/left-out", s.leaveOut)
 	handle(http.MethodGet, one+"/schema", s.schema)
 	handle(http.MethodGet, one+"/sent", s.sent)
 	handle(http.MethodPost, one+"/exports", s.export)

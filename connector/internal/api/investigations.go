@@ -12,6 +12,18 @@ func (s *Server) tables(c *call) error {
 	return c.reply(s.Investigations.Outline(c.ctx, c.who, query.Get("environment"), query.Get("key")))
 }
 
+func (s *Server) tenants(c *call) error {
+	return c.reply(s.Investigations.Tenants(c.ctx, c.who, c.r.URL.Query().Get("environment")))
+}
+
+func (s *Server) leaveOut(c *call) error {
+	var request protocol.TenantKeys
+	if err := c.decode(&request); err != nil {
+		return err
+	}
+	return c.reply(s.Investigations.LeaveOut(c.ctx, c.who, c.pathValue("id"), request))
+}
+
 func (s *Server) create(c *call) error {
 	var request protocol.NewInvestigation
 	if err := c.decode(&request); err != nil {

@@ -77,12 +77,14 @@ var routeTable = []struct {
 	{"DELETE /v1/session", "", paired(204)},
 	{"GET /v1/health", "", paired(200)},
 	{"GET /v1/tables?environment=shop", "", inShop(200)},
+	{"GET /v1/tenants?environment=shop", "", inShop(400)}, // It is for a catalog: see tenants_test.go.
 
 	{"GET /v1/investigations", "", paired(200)},
 	{"POST /v1/investigations", `{"environment":"shop"}`, inShop(200)},
 	{"GET /v1/investigations/$DONE", "", ownerOnly(200)},
 	{"PATCH /v1/investigations/$DONE", `{"title":"Renamed"}`, ownerOnly(200)},
 	{"DELETE /v1/investigations/$DONE", "", ownerOnly(204)},
+	{"PUT /v1/investigations/$DONE/left-out", `{"keys":[]}`, ownerOnly(200)},
 	{"GET /v1/investigations/$DONE/schema", "", ownerOnly(200)},
 	{"GET /v1/investigations/$DONE/sent", "", ownerOnly(200)},
 	{"POST /v1/investigations/$DONE/exports", `{"format":"csv","source":"orders"}`, ownerOnly(204)},

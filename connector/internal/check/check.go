@@ -21,6 +21,8 @@ type Suspicion struct {
 	protocol.QueryCheck
 	// Probe is a query that has a row if the check holds. With none, it does. It may read the query's own parameters.
 	Probe string
+	// Differ is set where it holds only if the probe's rows, from all tenants, have more than one value.
+	Differ bool
 }
 
 // Schema is what is known of a database.
@@ -32,6 +34,8 @@ type Schema struct {
 	Replaced map[string]string
 	// Exempt are the checks that a curator has turned off.
 	Exempt []protocol.Exemption
+	// OnTenants says that the query runs on several, whose figures will be set against each other.
+	OnTenants bool
 }
 
 // Suspect reads one statement. If its rows are kept, something else may count them.
@@ -78,7 +82,7 @@ func (r *reader) suspect(code protocol.CheckCode, column, probe, format string, 
 	if !isOff && !slices.ContainsFunc(r.found, func(other Suspicion) bool {
 		return other.Text == check.Text && (other.Probe == "" || other.Probe == probe)
 	}) {
-		r.found = append(r.found, Suspicion{check, probe})
+		r.found = append(r.found, Suspicion{QueryCheck: check, Probe: probe})
 	}
 }
 

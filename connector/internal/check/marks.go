@@ -106,6 +106,23 @@ var (
 	convertedWords = strings.Fields("usd eur gbp jpy chf cad aud base home reporting converted fx exchange")
 )
 
+// unitsOfTenants finds tenants that each keep to one currency, but not to the same.
+func (t tally) unitsOfTenants(label, column string) {
+	if !t.OnTenants || t.isCorrelated() {
+		return
+	}
+	sql := "SELECT DISTINCT " + column + " AS found FROM " + t.text(t.clauses["from"]) + " WHERE " + column + " IS NOT NULL"
+	if own := t.clauses["where"]; own != nil {
+		sql += " AND (" + t.text(own) + "\n)"
+	}
+	before := len(t.found)
+	t.suspect(protocol.CheckMixedUnits, label, within(sql, t.scope, nil),
+		"The tenants' amounts have different values of %s, so they cannot be compared or added. Group by it.", label)
+	if len(t.found) > before {
+		t.found[before].Differ = true
+	}
+}
+
 // mixedUnits finds amounts that are added with no regard to their currency.
 func (t tally) mixedUnits() {
 	var money []*source
@@ -128,6 +145,7 @@ func (t tally) mixedUnits() {
 			if !t.mentions(name, "in", "not", "is", "<", "!") {
 				t.suspect(protocol.CheckMixedUnits, k.label(name), t.probe(nil, t.withinSQL(), "count(DISTINCT "+k.read(name)+") > 1"),
 					"This adds amounts that have different values of %s. Group by it, keep to one, or convert them first.", k.label(name))
+				t.unitsOfTenants(k.label(name), k.read(name))
 			}
 			return
 		}

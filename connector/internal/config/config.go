@@ -124,6 +124,8 @@ type Environment struct {
 	// Resolver is the script's path. ResolveKey is set whenever it is.
 	Resolver   string
 	ResolveKey string
+	// Tenants is the path of a script that returns every key, if the catalog has one.
+	Tenants string
 	// SharedSchemas are all that a query may name beside the tenant's own schema. If nil, a single database has no such limit.
 	SharedSchemas []string
 }

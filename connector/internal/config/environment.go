@@ -31,6 +31,7 @@ func readEnvironment(name string, t *table) Environment {
 		Export:      t.flag("export", true),
 		Resolver:    t.file("resolver"),
 		ResolveKey:  t.text("resolve_key"),
+		Tenants:     t.file("tenants"),
 	}
 	env.SSH, env.PasswordCommand = readSSH(t), readPasswordCommand(t)
 	if env.Code = t.location("code"); t.has("code") {
@@ -44,6 +45,14 @@ func readEnvironment(name string, t *table) Environment {
 		env.ResolveKey = cmp.Or(env.ResolveKey, name)
 	} else if t.has("resolve_key") {
 		t.require("resolver", "A resolve_key needs the script that looks it up")
+	}
+	if t.has("tenants") {
+		delete(t.doc.files, env.Tenants)
+		t.require("tenants", "Name the script, or remove this line")
+		t.require("resolver", "The keys that the tenants script lists need the script that looks each up")
+	}
+	if env.ResolveKey == protocol.EveryTenant {
+		t.reject("resolve_key", "must be one tenant's key. Each user can choose * for themselves")
 	}
 	return env
 }

@@ -7,6 +7,10 @@ type Caller struct {
 	User string
 	// Waiting, if set, is called with true when the query has to wait for a slot, and with false once it has one.
 	Waiting func(bool)
+	// Progress, if set, is told how many tenants a query of several has finished with.
+	Progress func(done, of int)
+	// Passing says that it visits many databases once, so that none is worth a spare connection.
+	Passing bool
 }
 
 type callerKey struct{}

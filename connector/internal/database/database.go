@@ -54,6 +54,15 @@ type Query struct {
 	Timeout time.Duration
 	// MaxBytes bounds the row lines, newlines included.
 	MaxBytes int64
+	// Order ranks the rows of several tenants together. If it is nil, they follow as much of the SQL's own as they can.
+	Order []SortKey
+}
+
+// SortKey is a column of a statement's own, counted from 0. Nulls come last, unless NullsFirst is set.
+type SortKey struct {
+	Column     int  `json:"column"`
+	Descending bool `json:"descending,omitempty"`
+	NullsFirst bool `json:"nulls_first,omitempty"`
 }
 
 // Sink receives a result as it is read. While it blocks, the query waits.
@@ -74,6 +83,14 @@ type Result struct {
 	// Plan is set when the statement was an EXPLAIN.
 	Plan  bool
 	Notes []Note
+	// Tenants is set if it is made of theirs. Its first column then has their keys.
+	Tenants *Tenants
+}
+
+// Tenants are those that gave a Result.
+type Tenants struct {
+	// Twins is set if two keys lead to one database, and SeveralZones if their sessions' days differ.
+	Twins, SeveralZones bool
 }
 
 // Header names its columns, with what was declared of them.

@@ -2,6 +2,7 @@ package database
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,27 @@ type Error struct {
 	Message string
 	// Advice is Reckon's own addition to a FaultQuery, so it holds no data.
 	Advice string
+	// Tenants is set if a query of several failed on some. The other fields tell of one of those, and do not name it.
+	Tenants *FailedTenants
+}
+
+// FailedTenants are those on which a query failed, of the ones that were asked. Only the user may read Keys and Account.
+type FailedTenants struct {
+	Keys      []string
+	Asked, Of int
+	// Account gives each one's reason, a line at a time.
+	Account string
+}
+
+// Extent counts them, in a sentence.
+func (f *FailedTenants) Extent() string {
+	switch len(f.Keys) {
+	case f.Of:
+		return "It failed on every tenant."
+	case f.Asked:
+		return fmt.Sprintf("It failed on each of %d tenants, so the others were not asked.", f.Asked)
+	}
+	return fmt.Sprintf("It failed on %d of %d tenants.", len(f.Keys), f.Of)
 }
 
 func (e *Error) Error() string {

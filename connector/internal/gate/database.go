@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/tenants"
 	"reckon/protocol"
 )
 
@@ -22,11 +23,14 @@ func (g Gate) DatabaseError(err error) Release {
 }
 
 func (g Gate) databaseFailure(err error) Release {
-	failed := func(reason string) Release { return g.failure(protocol.OutcomeFailed, reason, g.receipt()) }
-	var failure *database.Error
-	if !errors.As(err, &failure) {
+	failure, ok := errors.AsType[*database.Error](err)
+	if !ok {
 		// A resolver's error may quote the catalog, which is not this tenant's to read.
-		return failed(unreachable)
+		return g.failure(protocol.OutcomeFailed, unreachable, g.receipt())
+	}
+	extent := onTenants(failure.Tenants)
+	failed := func(reason string) Release {
+		return g.failure(protocol.OutcomeFailed, tenants.NamesOf(g.Private.Tenants...).Hide(reason)+extent, g.receipt())
 	}
 	switch failure.Fault {
 	case database.FaultRefused, database.FaultTimeout, database.FaultTooLarge, database.FaultBusy, database.FaultNoTable:
@@ -35,7 +39,7 @@ func (g Gate) databaseFailure(err error) Release {
 		// These name hosts and accounts.
 		return failed(unreachable)
 	}
-	switch cause := strings.TrimSpace(fmt.Sprintf("The database gave error %s. %s", failure.Code, failure.Advice)); {
+	switch cause := strings.TrimSpace(fmt.Sprintf("The database gave error %s. %s", failure.Code, failure.Advice)) + extent; {
 	case g.sealed():
 		return g.withheldFailure(cause, whySealed)
 	case g.SQL.Touches:

@@ -48,6 +48,8 @@ type Release struct {
 	Private []string `json:"private,omitempty"`
 	// OtherCurrency says that rows name a currency other than the environment's, so a bare money has no sign. No receipt has it.
 	OtherCurrency bool `json:"other_currency,omitempty"`
+	// Tenants are those that a query ran on. A receipt only counts them.
+	Tenants *protocol.StepTenants `json:"tenants,omitempty"`
 	// Passing says that the failure may go by itself, as when the database is down.
 	Passing bool `json:"passing,omitempty"`
 	// FromData says that the receipt counts against the release budget.

@@ -9,6 +9,7 @@ import (
 
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/tenants"
 	"reckon/protocol"
 )
 
@@ -21,6 +22,8 @@ type Private struct {
 	// Open are entries of open_columns. Each takes its column out of the groups, in a statement that names its table.
 	Open    []string
 	Sandbox PrivateState
+	// Tenants are the keys that * stands for. They are private by their values too, in whatever column.
+	Tenants []string
 }
 
 // PrivateState is what a sandbox may hold of private columns, since it was last empty.
@@ -94,16 +97,30 @@ type secrecy struct {
 
 func (s secrecy) covers(column string) bool { return slices.Contains(s.columns, column) }
 
+// beyondTenant says that a result has a private column of its statement's own.
+func (s secrecy) beyondTenant(result *database.Result) bool {
+	return len(s.columns) > 1 || len(s.columns) == 1 && result.Tenants == nil
+}
+
 // of finds the columns that have a private name, are computed from one that has, or hold JSON with such a key.
 func (p Private) of(sql Lineage, result *database.Result) secrecy {
 	found := secrecy{touched: sql.Touches}
-	if len(p.Patterns) == 0 {
+	if len(p.Patterns) == 0 && len(p.Tenants) == 0 {
 		return found
 	}
-	covers := p.Patterns.Matcher(sql.open...)
+	covers, keys := p.Patterns.Matcher(sql.open...), tenants.NamesOf(p.Tenants...)
+	// added is how many columns come before the statement's own.
+	added := 0
+	if result.Tenants != nil {
+		added = 1
+	}
 	for at, column := range result.Columns {
-		nested := func(row []json.RawMessage) bool { return hasKey(string(row[at]), covers) }
-		if !result.Plan && (covers(column.Name) || sql.gives(column.Name, at, len(result.Columns), covers) || slices.ContainsFunc(result.Head, nested)) {
+		holds := func(row []json.RawMessage) bool { return hasKey(string(row[at]), covers) || keys.In(string(row[at])) }
+		traced := sql.gives(column.Name, at-added, len(result.Columns)-added, covers)
+		if at < added {
+			// A plan names the tenant's schema.
+			found.columns, found.touched = append(found.columns, column.Name), found.touched || result.Plan
+		} else if !result.Plan && (covers(column.Name) || traced || slices.ContainsFunc(result.Head, holds)) {
 			found.columns, found.touched = append(found.columns, column.Name), true
 		}
 	}
@@ -129,7 +146,7 @@ func (s secrecy) blanked(result *database.Result) *database.Result {
 
 // mayQuote says whether a note could hold a private cell.
 func (s secrecy) mayQuote(note database.Note) bool {
-	return note.FromData && s.touched && (note.Column == "" || s.covers(note.Column))
+	return note.FromData && (s.touched && note.Column == "" || s.covers(note.Column))
 }
 
 func (s secrecy) note() string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/tenants"
 	"reckon/protocol"
 )
 
@@ -22,6 +23,8 @@ type QueryCall struct {
 	// Totals are a measure's, if it was asked for them.
 	Totals *database.Result
 	Checks []Check
+	// Tenants is set if it ran on every one.
+	Tenants *protocol.StepTenants
 	// FromFile is set when the result is a file's, of which the connector has at most the sample.
 	FromFile bool
 }
@@ -43,6 +46,10 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.
 	private := g.Private.of(g.SQL, result)
 	released, withheld := g.notes(result.Notes, private)
 	notes := slices.Concat(released.warnings, released.asides)
+	if call.Tenants != nil {
+		receipt.set("tenants", call.Tenants.Count)
+		notes = append(notes, tenantNotes(call.Tenants)...)
+	}
 	switch {
 	case call.Delivered:
 		receipt.set("dataset", g.Dataset)
@@ -84,7 +91,8 @@ func (g Gate) Query(call QueryCall, result *database.Result) (Release, protocol.
 		notes = append(notes, "There are too many totals to cite.")
 	} else if totals != nil {
 		rows := rowObjects(totals.Columns, totals.Head)
-		if local.set("totals", rows); g.sealed() || len(private.columns) > 0 || len(sample(totals)) < len(rows) {
+		isPrivate := private.beyondTenant(result) || g.Private.of(Lineage{}, totals).touched
+		if local.set("totals", rows); g.sealed() || isPrivate || len(sample(totals)) < len(rows) {
 			receipt.set("total_count", totals.Rows)
 			unstored = append(unstored, "totals")
 		} else {
@@ -111,9 +119,10 @@ type noteTexts struct{ warnings, asides []string }
 
 // notes parts a result's notes into those that the agent may read, and those for the user alone.
 func (g Gate) notes(notes []database.Note, private secrecy) (released, withheld noteTexts) {
+	keys := tenants.NamesOf(g.Private.Tenants...)
 	for _, note := range notes {
 		texts := &released
-		if note.FromData && g.sealed() || private.mayQuote(note) {
+		if note.FromData && (g.sealed() || keys.In(note.Text)) || private.mayQuote(note) {
 			texts = &withheld
 		}
 		if note.Aside {

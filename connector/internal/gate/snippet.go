@@ -35,6 +35,9 @@ func (g Gate) Snippet(code string, result protocol.SnippetResult) Release {
 	if g.Private.readBy(code) {
 		return g.sealedSnippet(code, result, "This snippet or an earlier one names a private column")
 	}
+	if g.Private.showsKey(result) {
+		return g.sealedSnippet(code, result, "What this snippet gives holds a tenant's key")
+	}
 	result = g.Private.withoutPrivate(result)
 	receipt := g.receipt()
 	release := Release{Outcome: protocol.OutcomeOK}

@@ -27,6 +27,7 @@ func (s *Service) Environments(who access.Identity) []protocol.Environment {
 		environment.OpenColumns, environment.PrivateColumns = configured.OpenColumns, configured.PrivateColumns
 		if configured.Resolver != "" {
 			environment.Catalog, environment.Keys = true, who.KeysIn(configured)
+			environment.ListsTenants = configured.Tenants != ""
 			if who.MayUseKey(configured, configured.ResolveKey) {
 				environment.DefaultKey = configured.ResolveKey
 			}
@@ -57,6 +58,11 @@ func (s *Service) Choose(who access.Identity, name, key string) (config.Environm
 		return environment, "", protocol.Problemf(protocol.ProblemInvalid, "%s is a single database, not a catalog. Leave the tenant key out.", name)
 	case environment.Resolver == "":
 		return environment, "", nil
+	case strings.TrimSpace(key) == protocol.EveryTenant && environment.Tenants == "":
+		return environment, "", protocol.Problemf(protocol.ProblemInvalid,
+			"%s has no list of its tenants, so choose one key. Whoever runs the connector can add a tenants script.", name)
+	case strings.TrimSpace(key) == protocol.EveryTenant:
+		return environment, protocol.EveryTenant, nil
 	}
 	if strings.TrimSpace(key) == "" && !who.MayUseKey(environment, environment.ResolveKey) {
 		return environment, "", protocol.Problemf(protocol.ProblemForbidden, "Choose a tenant key. You may use: %s.", strings.Join(who.KeysIn(environment), ", "))
@@ -73,7 +79,9 @@ func (s *Service) Choose(who access.Identity, name, key string) (config.Environm
 }
 
 // chooseAll is Choose for each source of a new investigation.
-func (s *Service) chooseAll(ctx context.Context, who access.Identity, sources protocol.Sources) (protocol.Sources, error) {
+func (s *Service) chooseAll(ctx context.Context, who access.Identity, sources protocol.Sources, tenants map[string]protocol.Tenants) (
+	_ protocol.Sources, err error,
+) {
 	if err := sources.Check(); err != nil {
 		return nil, err
 	}
@@ -87,12 +95,17 @@ func (s *Service) chooseAll(ctx context.Context, who access.Identity, sources pr
 		sources[i] = protocol.Source{Environment: environment.Name, Key: key, Conventions: environment.Conventions()}
 	}
 	// A mistyped tenant is reported now, while it can still be changed.
-	for _, source := range sources {
-		if source.Key == "" {
-			continue
-		}
-		if _, err := s.Databases.Database(ctx, source.Environment, source.Key); err != nil {
-			return nil, unreachable(sources, source, err)
+	for i, source := range sources {
+		switch source.Key {
+		case "":
+		case protocol.EveryTenant:
+			if sources[i].Tenants, err = s.chooseTenants(ctx, who, source.Environment, tenants[source.Environment]); err != nil {
+				return nil, err
+			}
+		default:
+			if _, err := s.Databases.Database(ctx, source.Environment, source.Key); err != nil {
+				return nil, unreachable(sources, source, err)
+			}
 		}
 	}
 	return sources, nil
@@ -110,6 +123,9 @@ func (s *Service) CoversAll(grant access.Grant, sources protocol.Sources) bool {
 	return !slices.ContainsFunc(sources, func(source protocol.Source) bool {
 		// It may have left the config.
 		catalog := config.Environment{Name: source.Environment, ResolveKey: s.Config.Environments[source.Environment].ResolveKey}
+		if source.Tenants != nil {
+			return !grant.MayUseKeys(catalog, source.Tenants.All())
+		}
 		return !grant.MayUse(source.Environment) || source.Key != "" && !grant.MayUseKey(catalog, source.Key)
 	})
 }
@@ -136,7 +152,7 @@ func (s *Service) checkConfigured(c *store.Change) error {
 	for _, source := range c.Sources() {
 		environment, ok := s.Config.Environments[source.Environment]
 		switch {
-		case !ok || (environment.Resolver == "") != (source.Key == ""):
+		case !ok || (environment.Resolver == "") != (source.Key == "") || source.Tenants != nil && environment.Tenants == "":
 			return protocol.Problemf(protocol.ProblemForbidden, "%s is no longer configured as it was. Start a new investigation.", source.Environment)
 		case stricter(environment.Privacy, c.Privacy):
 			// Its transcript holds more than may now be sent.

@@ -2,8 +2,11 @@ package investigation
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"slices"
 	"strconv"
+	"strings"
 
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/database/sentence"
@@ -31,8 +34,11 @@ func (s *Service) Behind(ctx context.Context, who access.Identity, id, stepID st
 			return err
 		}
 		start = protocol.NewInvestigation{Environment: source.Environment, Key: source.Key, Title: OneLine("Rows behind " + step.Title)}
+		if err := narrowToTenants(&start, step.Step, source, figure); err != nil {
+			return err
+		}
 		calendar := s.Config.Environments[source.Environment].Calendar
-		if plan, err = planBehind(step.Step, metric.CatalogOf(approved...), calendar, figure); err != nil {
+		if plan, err = planBehind(step.Step, source, metric.CatalogOf(approved...), calendar, figure); err != nil {
 			return protocol.Problemf(protocol.ProblemInvalid, "%v", sentence.Of(err))
 		}
 		return nil
@@ -43,10 +49,38 @@ func (s *Service) Behind(ctx context.Context, who access.Identity, id, stepID st
 	return s.PrepareRun(ctx, who, start, store.RunOf{}, plan)
 }
 
-func planBehind(step protocol.Step, catalog metric.Catalog, calendar protocol.Calendar, figure protocol.Behind) (plan []protocol.Step, _ error) {
+// narrowToTenants keeps the run to the tenant of a figure's rows or, for a figure of every row, to those that were measured.
+func narrowToTenants(start *protocol.NewInvestigation, step protocol.Step, source protocol.Source, figure protocol.Behind) error {
+	if source.Tenants == nil {
+		return nil
+	}
+	_, measured := partition(slices.Concat(source.Tenants.Keys, step.Tenants.Added), slices.Concat(step.Tenants.Gone, step.Tenants.LeftOut))
+	start.Tenants = map[string]protocol.Tenants{source.Environment: {
+		Patterns: slices.Concat(measured, step.Tenants.LeftOut), LeftOut: step.Tenants.LeftOut,
+	}}
+	for i, group := range figure.Groups {
+		var key string
+		if json.Unmarshal(group[protocol.TenantColumn], &key) != nil || !slices.Contains(measured, key) || i > 0 && key != start.Key {
+			return protocol.Problemf(protocol.ProblemInvalid,
+				"This figure joins groups of several tenants. Press one tenant's figure, or the total of all.")
+		}
+		start.Key = key
+	}
+	return nil
+}
+
+func planBehind(step protocol.Step, source protocol.Source, catalog metric.Catalog, calendar protocol.Calendar, figure protocol.Behind) (
+	plan []protocol.Step, _ error,
+) {
 	args := metric.Bound(step.Args)
-	if today, err := catalog.Measure(args, calendar); err != nil || metric.Changed(step.Definitions, today.Uses) != nil {
+	if today, err := catalog.MeasureOn(source, args, calendar); err != nil || metric.Changed(step.Definitions, today.Uses) != nil {
 		return nil, errors.New("a definition has changed since this figure was computed; compute it again first")
+	}
+	if source.Tenants != nil {
+		// These are all that its rows are told apart by, within one tenant.
+		args.By = slices.DeleteFunc(slices.Concat(step.Measured.Per, args.By), func(name string) bool {
+			return strings.EqualFold(name, protocol.TenantColumn)
+		})
 	}
 	listings, err := catalog.Behind(args, calendar, figure)
 	for i, listing := range listings {

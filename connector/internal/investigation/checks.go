@@ -1,13 +1,16 @@
 package investigation
 
 import (
+	"bytes"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"reckon/connector/internal/check"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/engines"
+	"reckon/connector/internal/database/values"
 	"reckon/connector/internal/gate"
 	"reckon/connector/internal/metric"
 	"reckon/connector/internal/store"
@@ -25,7 +28,12 @@ func (r *stepRun) check(ctx context.Context, params map[string]any) (checks []ga
 	if err != nil {
 		return nil, err
 	}
-	limited, cancel := context.WithTimeout(ctx, checkTime)
+	allowed := checkTime
+	if r.tenants != nil {
+		// Each probe goes through them all, as the query has just done.
+		allowed += maxProbes * time.Since(*r.step.StartedAt)
+	}
+	limited, cancel := context.WithTimeout(ctx, allowed)
 	defer cancel()
 	catalog := metric.CatalogOf(approved...)
 	schema := check.Schema{Engine: engines.Named(r.db.Engine()), Replaced: map[string]string{}, Table: func(name string) *database.Table {
@@ -34,6 +42,7 @@ func (r *stepRun) check(ctx context.Context, params map[string]any) (checks []ga
 		}
 		return r.Databases.Table(limited, r.source.Environment, r.source.Key, name)
 	}}
+	schema.OnTenants = r.tenants != nil
 	if schema.Exempt, err = r.Store.Exemptions(ctx, r.source.Environment); err != nil {
 		return nil, err
 	}
@@ -51,8 +60,11 @@ func (r *stepRun) check(ctx context.Context, params map[string]any) (checks []ga
 			if err := r.auditProbe(ctx, sql); err != nil {
 				return nil, err
 			}
-			result, err := r.db.Query(limited, database.Query{SQL: sql, Params: params, Timeout: min(checkTime, r.Config.Limits.Query)}, nil)
-			found.Holds, probes = err == nil && result.Rows > 0, probes+1
+			var seen values.Table
+			probe := database.Query{SQL: sql, Params: params, Timeout: min(checkTime, r.Config.Limits.Query), MaxBytes: r.Config.Limits.Dataset}
+			_, err := r.db.Query(limited, probe, &seen)
+			counts := func(row values.Row) bool { return !suspicion.Differ || !bytes.EqualFold(row[1], seen.Rows[0][1]) }
+			found.Holds, probes = err == nil && slices.ContainsFunc(seen.Rows, counts), probes+1
 		}
 		checks = append(checks, found)
 	}

@@ -11,7 +11,7 @@ import (
 // Sources are those that an investigation of who's would start with, or why it could not start.
 func (s *Service) Sources(ctx context.Context, who access.Identity, request protocol.NewInvestigation) (protocol.Sources, error) {
 	first := protocol.Source{Environment: request.Environment, Key: request.Key}
-	return s.chooseAll(ctx, who, append(protocol.Sources{first}, request.Environments...))
+	return s.chooseAll(ctx, who, append(protocol.Sources{first}, request.Environments...), request.Tenants)
 }
 
 // ChooseSources checks the environments that an outside agent is to use, and gives the key to each catalog among them.
@@ -44,5 +44,5 @@ func (s *Service) ChooseSources(ctx context.Context, who access.Identity, names 
 		_, _, err := s.Choose(who, first.Environment, key)
 		return nil, err
 	}
-	return s.chooseAll(ctx, who, sources)
+	return s.chooseAll(ctx, who, sources, nil)
 }

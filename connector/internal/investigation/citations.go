@@ -1,6 +1,7 @@
 package investigation
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -81,8 +82,10 @@ func ownNumbers(text string, setting protocol.Setting, entries []store.Entry, st
 func readAnswer(text string, steps []store.Step, turn int) (answer store.Entry, faults []string) {
 	byID := citable(steps)
 	answer = store.Entry{Entry: protocol.Entry{Kind: protocol.EntryReply, Text: text}, Shown: shownText(text, byID)}
-	for _, cited := range reference.Find(text) {
-		if err := checkReference(cited, byID[cited.Step]); err != nil && len(faults) < maxListedReferences {
+	all := reference.Find(text)
+	for _, cited := range all {
+		step := byID[cited.Step]
+		if err := cmp.Or(checkReference(cited, step), checkTenantIsNamed(cited, step, all)); err != nil && len(faults) < maxListedReferences {
 			faults = append(faults, fmt.Sprintf("%s: %v", cited.Text, err))
 		}
 	}
@@ -154,6 +157,21 @@ func checkReference(cited reference.Reference, step store.Step) error {
 	}
 	_, err := cited.Resolve(step.Value)
 	return err
+}
+
+// checkTenantIsNamed keeps one tenant's figure from being read as that of them all.
+func checkTenantIsNamed(cited reference.Reference, step store.Step, all []reference.Reference) error {
+	if step.Tenants == nil || step.Tenants.Count == 1 || len(cited.Path) < 3 || cited.Path[0] == "totals" {
+		return nil
+	}
+	tenant := []any{cited.Path[0], cited.Path[1], protocol.TenantColumn}
+	if slices.ContainsFunc(all, func(other reference.Reference) bool {
+		return other.Step == cited.Step && slices.Equal(other.Path, tenant)
+	}) {
+		return nil
+	}
+	return fmt.Errorf("that is one tenant's figure; name it with {{%s.%v[%v].tenant}}, or compute a figure for all of them",
+		cited.Step, tenant[0], tenant[1])
 }
 
 // checkCell goes by a measure's columns and its count of rows, which the agent is told at any level of privacy.

@@ -32,17 +32,17 @@ func (s *Service) declare(c *store.Change, steps []store.Step) error {
 			}
 			catalogs[source.Environment] = metric.CatalogOf(approved...)
 		}
-		if err := writeStatement(step, catalogs[source.Environment], s.Config.Environments[source.Environment].Calendar); err != nil {
+		if err := writeStatement(step, source, catalogs[source.Environment], s.Config.Environments[source.Environment].Calendar); err != nil {
 			step.Invalid = err.Error()
 		}
 	}
 	return nil
 }
 
-func writeStatement(step *store.Step, catalog metric.Catalog, calendar protocol.Calendar) (err error) {
+func writeStatement(step *store.Step, source protocol.Source, catalog metric.Catalog, calendar protocol.Calendar) (err error) {
 	var written metric.Statement
 	if step.Tool == protocol.ToolMeasure {
-		written, err = catalog.Measure(metric.Bound(step.Args), calendar)
+		written, err = catalog.MeasureOn(source, metric.Bound(step.Args), calendar)
 		step.Measured, err = &written.Measured, cmp.Or(err, checkPreviousPeriod(step.TitleTemplate, step.Args))
 	} else {
 		written.SQL, written.Uses, err = catalog.Expand(step.Args.SQL)

@@ -57,6 +57,11 @@ func (r *stepRun) tellMore(ctx context.Context, described *database.Described) e
 			}
 		}
 	}
+	// One tenant's counts and codes would be taken for those of all.
+	if r.source.Tenants != nil {
+		described.Rows = nil
+		return nil
+	}
 	for _, table := range all[:min(len(all), maxTablesTold)] {
 		sample := codes.NewSample(table, r.gate.MayList)
 		if sample == nil || limited.Err() != nil {

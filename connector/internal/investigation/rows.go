@@ -65,6 +65,8 @@ func (s *Service) Rows(ctx context.Context, caller Caller, stepID string, reques
 type rowStream struct {
 	out    io.Writer
 	broken bool
+	// begun is set once the header has gone, after which only rows may follow.
+	begun  bool
 	revive []protocol.Revival
 }
 
@@ -78,7 +80,7 @@ func (r *rowStream) cutShort(step store.Step, cause error) error {
 
 func (r *rowStream) Columns(header protocol.RowsHeader) error {
 	err := json.NewEncoder(r.out).Encode(header)
-	r.broken = err != nil
+	r.broken, r.begun = err != nil, true
 	return err
 }
 

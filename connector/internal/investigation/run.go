@@ -17,8 +17,11 @@ type stepRun struct {
 	*turn
 	step   store.Step
 	source protocol.Source
-	db     database.Database
-	gate   gate.Gate
+	// db is, for a query of every tenant, all of them. The source's key is then that of the one whose tables stand for theirs.
+	db database.Database
+	// tenants are those that such a query runs on.
+	tenants *protocol.StepTenants
+	gate    gate.Gate
 	// dataset takes a query's rows, if a browser is waiting for them.
 	dataset *rowStream
 	// local is the result before the gate, if the user should see more than the agent.
@@ -66,17 +69,25 @@ func (r *stepRun) run(ctx context.Context) (release gate.Release, _ *protocol.Lo
 	if r.source, err = sourceNamed(t.state, step.Args.Environment); err != nil {
 		return r.gate.Invalid(err.Error()), nil
 	}
-	if r.db, err = t.Databases.Database(ctx, r.source.Environment, r.source.Key); err == nil {
+	if err = r.openSource(ctx); err == nil {
 		release, err = runners[step.Tool](database.For(ctx, r.caller()), r)
 	}
-	if err == nil {
-		return release, r.local
+	if err != nil {
+		release, r.local = r.gate.DatabaseError(err), &protocol.Local{Step: step.ID, Error: err.Error()}
 	}
-	// Only the kind is logged, since a server's message can quote a cell.
 	if failure, ok := errors.AsType[*database.Error](err); ok {
+		// Only the kind is logged, since a server's message can quote a cell.
 		t.Log.Info("a step failed", "investigation", t.id, "step", step.ID, "fault", failure.Fault, "code", failure.Code)
+		if failed := failure.Tenants; failed != nil {
+			if r.local.Error = failed.Account; len(failed.Keys) < failed.Asked {
+				r.tenants.Failed = failed.Keys
+			}
+		}
 	}
-	return r.gate.DatabaseError(err), &protocol.Local{Step: step.ID, Error: err.Error()}
+	if release.Tenants = r.tenants; step.Tool.Declaration().Yields == protocol.YieldsSchema {
+		release.Receipt = r.gate.Private.WithoutKeys(release.Receipt, r.source.Key)
+	}
+	return release, r.local
 }
 
 // withoutRunning is the result of a step that must not run, or nil for one that may.

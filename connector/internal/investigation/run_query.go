@@ -11,6 +11,7 @@ import (
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/caveat"
 	"reckon/connector/internal/database/guard"
+	"reckon/connector/internal/database/sentence"
 	"reckon/connector/internal/database/values"
 	"reckon/connector/internal/gate"
 	"reckon/connector/internal/metric"
@@ -42,11 +43,12 @@ func init() {
 func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[string]any) (gate.Release, error) {
 	step, limits := r.step, r.Config.Limits
 	r.gate.SQL = r.gate.Private.Trace(tokens)
-	call := gate.QueryCall{Delivered: r.dataset != nil, Rows: step.Args.Rows, Period: step.Args.Period}
+	call := gate.QueryCall{Delivered: r.dataset != nil, Rows: step.Args.Rows, Period: step.Args.Period, Tenants: r.tenants}
 	query := database.Query{SQL: cmp.Or(step.Statement, step.Args.SQL), Params: params, Kinds: step.Plan.Kinds, Timeout: limits.Query, MaxBytes: limits.Dataset}
+	query.Order = step.Plan.Order
 	result, err := r.fetch(ctx, query)
-	if query.SQL = step.Plan.Totals; err == nil && query.SQL != "" {
-		call.Totals, err = r.db.Query(ctx, query, nil)
+	if query.SQL, query.Order = step.Plan.Totals, []database.SortKey{}; err == nil && query.SQL != "" {
+		call.Totals, err = r.totals(ctx, query)
 	}
 	if failure, ok := errors.AsType[*database.Error](err); ok && failure.Fault == database.FaultQuery && step.Definitions != nil {
 		err = blamed(*failure, step.Definitions)
@@ -83,10 +85,29 @@ func (r *stepRun) query(ctx context.Context, tokens []guard.Token, params map[st
 	return release, nil
 }
 
+// totals are a measure's. Those of several tenants are made from the parts that each gives.
+func (r *stepRun) totals(ctx context.Context, query database.Query) (*database.Result, error) {
+	if r.step.Plan.Sum == nil {
+		return r.db.Query(ctx, query, nil)
+	}
+	var parts values.Table
+	result, err := r.db.Query(ctx, query, &parts)
+	if err != nil {
+		return nil, err
+	}
+	if result, err = r.step.Plan.Sum.Of(result, parts.Rows, query.Kinds); err != nil {
+		return nil, &database.Error{Fault: database.FaultRefused, Message: sentence.Of(err).Error()}
+	}
+	return result, nil
+}
+
 // fetch sends the rows in the form that the driver asked for.
 func (r *stepRun) fetch(ctx context.Context, query database.Query) (*database.Result, error) {
 	if r.dataset == nil {
-		query.MaxBytes = protocol.MaxDatasetBytes
+		// The rows of several tenants are held until the last has answered, so their limit stays.
+		if r.tenants == nil {
+			query.MaxBytes = protocol.MaxDatasetBytes
+		}
 		return r.db.Query(ctx, query, &progress{step: r.step.ID, emit: r.emit, told: time.Now()})
 	}
 	if !r.driver.Has(protocol.AbilityBatches) {

@@ -26,18 +26,25 @@ func (t *turn) readSchema(ctx context.Context) record {
 	}
 	sources := t.state.Sources()
 	overviews := make([]database.Overview, len(sources))
+	standIns := make([]string, len(sources))
 	var reads sync.WaitGroup
 	for i, source := range sources {
 		reads.Go(func() {
+			source := t.standIn(ctx, source)
 			overviews[i] = t.asAgreed(t.state, source.Environment, t.Databases.Overview(ctx, source.Environment, source.Key))
+			if source.Tenants != nil {
+				// One tenant's values would be taken for those of all.
+				standIns[i], overviews[i].Open = source.Key, nil
+			}
 			if gate.GivesOnlyNames(overviews[i]) {
 				overviews[i].Likely = t.likelyTables(ctx, source, overviews[i].Schema, question.Text)
 			}
 		})
 	}
 	reads.Wait()
-	schema := gate.Overviews(sources.Names(), overviews)
-	question.Tables = gate.LikelyTables(sources.Names(), overviews, told)
+	private := privateOf(t.state)
+	schema := private.WithoutKeys(gate.Overviews(sources.Names(), overviews), standIns...)
+	question.Tables = private.WithoutKeys(gate.LikelyTables(sources.Names(), overviews, told), standIns...)
 	return func(c *store.Change) error {
 		c.Turn.HasSchema = true
 		if schema != c.Schema {
@@ -64,6 +71,13 @@ func (s *Service) Outline(ctx context.Context, who access.Identity, name, key st
 	environment, key, err := s.Choose(who, name, key)
 	if err != nil {
 		return nil, err
+	}
+	if key == protocol.EveryTenant {
+		tenants, err := s.chooseTenants(ctx, who, environment.Name, protocol.Tenants{})
+		if err != nil {
+			return nil, err
+		}
+		key = s.standIn(ctx, protocol.Source{Environment: environment.Name, Key: key, Tenants: tenants}).Key
 	}
 	outline, err := s.Databases.Outline(ctx, environment.Name, key)
 	if err != nil {

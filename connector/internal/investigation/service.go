@@ -13,6 +13,7 @@ import (
 	"reckon/connector/internal/agent"
 	"reckon/connector/internal/config"
 	"reckon/connector/internal/database"
+	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/metrics"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
@@ -21,6 +22,9 @@ import (
 // Databases finds the database for an environment and tenant key.
 type Databases interface {
 	Database(ctx context.Context, environment, key string) (database.Database, error)
+	// Tenant is Database, with where that is, and Keys lists a catalog's tenants.
+	Tenant(ctx context.Context, environment, key string) (database.Database, dsn.Target, error)
+	Keys(ctx context.Context, environment string) ([]string, error)
 	// Language is that of the environment's own connection.
 	Language(environment string) (database.Language, error)
 	Overview(ctx context.Context, environment, key string) database.Overview
@@ -54,7 +58,7 @@ func (s *Service) Create(ctx context.Context, who access.Identity, request proto
 
 // CreateWith also makes a first change, in the same transaction.
 func (s *Service) CreateWith(ctx context.Context, who access.Identity, request protocol.NewInvestigation, first func(*store.Change) error) (protocol.Investigation, error) {
-	sources, err := s.chooseAll(ctx, who, request.Sources())
+	sources, err := s.chooseAll(ctx, who, request.Sources(), request.Tenants)
 	if err != nil {
 		return protocol.Investigation{}, err
 	}

@@ -32,7 +32,7 @@ func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
 	}
 	sources := t.state.Sources()
 	for i, source := range sources {
-		db, err := t.Databases.Database(ctx, source.Environment, source.Key)
+		db, err := t.open(ctx, t.standIn(ctx, source))
 		if err != nil {
 			return setting, unreachable(sources, source, err)
 		}
@@ -45,6 +45,9 @@ func (t *turn) setting(ctx context.Context) (protocol.Setting, error) {
 			setting.Definitions = strings.TrimSpace(setting.Definitions + "\n\nIn " + source.Environment + ":\n" + summary)
 		} else if summary != "" {
 			setting.Definitions = summary
+		}
+		if source.Tenants != nil {
+			setting.EveryTenant = append(setting.EveryTenant, source.Environment)
 		}
 		setting.HasMetrics = setting.HasMetrics || catalog.HasMetrics()
 		environment := t.Config.Environments[source.Environment]

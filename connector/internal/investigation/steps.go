@@ -31,7 +31,13 @@ func GateFor(investigation store.Investigation, step store.Step) gate.Gate {
 }
 
 func privateOf(investigation store.Investigation) gate.Private {
-	return gate.Private{Patterns: investigation.Columns.Private, Open: allOpen(investigation.Columns), Sandbox: investigation.Sandbox.Private}
+	private := gate.Private{
+		Patterns: investigation.Columns.Private, Open: allOpen(investigation.Columns), Sandbox: investigation.Sandbox.Private,
+	}
+	for _, source := range investigation.Sources() {
+		private.Tenants = append(private.Tenants, source.Tenants.All()...)
+	}
+	return private
 }
 
 func findStep(c *store.Change, id string) (store.Step, error) {
@@ -89,7 +95,7 @@ func recordEnd(c *store.Change, step store.Step, release gate.Release) error {
 	step.Outcome, step.Receipt, step.Error, step.Rows = release.Outcome, release.Receipt, release.Error, release.Rows
 	step.Value, step.Withheld, step.WithheldKeys, step.Cause = release.Value, release.Withheld, release.WithheldKeys, release.Cause
 	step.Ending, step.Header, step.Notes, step.Asides = release.Ending, release.Header, release.Notes, release.Asides
-	step.Checks, step.Passing, step.Excerpts = release.Checks, release.Passing, release.Excerpts
+	step.Checks, step.Passing, step.Excerpts, step.Tenants = release.Checks, release.Passing, release.Excerpts, release.Tenants
 	if step.Outcome == protocol.OutcomeOK && step.Definitions != nil {
 		step.Ending = cmp.Or(step.Ending, &protocol.Ending{})
 		step.Ending.Definitions = step.Definitions

@@ -2,6 +2,7 @@ package metric
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,7 +78,8 @@ func CutShort(args protocol.MeasureArgs, in protocol.Conventions, result *databa
 	if args.Every == "" {
 		return nil
 	}
-	days, row, starts := period.SpanOf(*args.Period), spoken(args.Every), result.Columns[0]
+	days, row := period.SpanOf(*args.Period), spoken(args.Every)
+	starts := result.Columns[slices.Index(result.Header().Columns, periodColumn)]
 	startOf := func(day time.Time) time.Time { return period.StartOf(day, args.Every, in.Calendar) }
 	date := func(day time.Time) string { return locale.Named(in.Locale).Date(day, locale.Date) }
 	add := func(day time.Time, format string, args ...any) {

@@ -36,6 +36,9 @@ type Plan struct {
 	Totals string                         `json:"totals,omitempty"`
 	Kinds  map[string]protocol.ColumnKind `json:"kinds,omitempty"`
 	Notes  []database.Note                `json:"notes,omitempty"`
+	// Order ranks the rows of several tenants together, and Sum adds their totals.
+	Order []database.SortKey `json:"order,omitempty"`
+	Sum   *Sum               `json:"sum,omitempty"`
 }
 
 // Params are the values that a measure's statements bind.
@@ -53,16 +56,20 @@ type measure struct {
 	asked, values []protocol.Definition
 	tables        []protocol.Definition
 	// per are the columns that the metrics are never summed across.
-	per []string
+	per       []string
+	onTenants bool
 }
 
 // Measure writes the SQL for a measure whose period has been placed.
-func (c Catalog) Measure(args protocol.MeasureArgs, calendar protocol.Calendar) (statement Statement, err error) {
-	m := measure{MeasureArgs: args, Descriptor: c.engine(), calendar: calendar}
+func (c Catalog) Measure(args protocol.MeasureArgs, calendar protocol.Calendar) (Statement, error) {
+	return c.measure(measure{MeasureArgs: args, Descriptor: c.engine(), calendar: calendar})
+}
+
+func (c Catalog) measure(m measure) (statement Statement, err error) {
 	if err := m.find(c); err != nil {
 		return statement, err
 	}
-	groups, err := m.spelt(slices.Concat(m.per, args.By))
+	groups, err := m.spelt(slices.Concat(m.per, m.By))
 	if err != nil {
 		return statement, err
 	}
@@ -72,8 +79,17 @@ func (c Catalog) Measure(args protocol.MeasureArgs, calendar protocol.Calendar) 
 	if statement.SQL, statement.Uses, err = c.Expand(m.write(groups, m.Every)); err != nil {
 		return statement, err
 	}
-	if args.Total {
-		if statement.Totals, _, err = c.Expand(m.write(m.per, "")); err != nil {
+	totals := &m
+	if m.onTenants {
+		statement.Order = m.ranking(groups)
+	}
+	if m.onTenants && m.Total {
+		if totals, statement.Sum, err = m.parts(); err != nil {
+			return statement, err
+		}
+	}
+	if m.Total {
+		if statement.Totals, _, err = c.Expand(totals.write(m.per, "")); err != nil {
 			return statement, err
 		}
 	}
@@ -119,6 +135,9 @@ func (m *measure) find(c Catalog) (err error) {
 		}
 	}
 	m.asked, m.values, m.tables = distinct(m.asked), distinct(m.values), distinct(m.tables)
+	if m.onTenants {
+		m.splitForTenants()
+	}
 	m.per, err = m.spelt(m.per)
 	return err
 }
@@ -196,6 +215,9 @@ func (m *measure) checkFilters() error {
 
 func (m *measure) checkColumnNames(groups []string) error {
 	names := slices.Clone(groups)
+	if m.onTenants {
+		names = append(names, protocol.TenantColumn)
+	}
 	if m.Every != "" {
 		names = append(names, periodColumn)
 	}

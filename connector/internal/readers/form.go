@@ -73,6 +73,8 @@ func (s *Service) fieldsOf(who access.Identity, run protocol.Recipe, filters []p
 			field.Hint = strings.Join(keys, ", ")
 		case len(keys) == 1 && cmp.Or(source.Key, keys[0]) == keys[0]:
 			continue
+		case source.Key == protocol.EveryTenant:
+			field.Options = append([]Option{{source.Key, "Every tenant"}}, optionsOf(keys, func(key string) string { return key })...)
 		default:
 			field.Options = optionsOf(keys, func(key string) string { return key })
 		}

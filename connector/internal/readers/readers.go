@@ -161,7 +161,7 @@ func (s *Service) settleKeys(who access.Identity, recipe protocol.Recipe, reques
 		catalog := s.Config.Environments[source.Environment]
 		keys := who.KeysIn(catalog)
 		switch {
-		case catalog.Resolver == "" || who.MayUseKey(catalog, cmp.Or(source.Key, catalog.ResolveKey)):
+		case catalog.Resolver == "" || source.Key == protocol.EveryTenant || who.MayUseKey(catalog, cmp.Or(source.Key, catalog.ResolveKey)):
 		case source.Key != "":
 			return store.Refusal(protocol.Problemf(protocol.ProblemForbidden, "You may not read that tenant. Choose one of yours."),
 				store.AuditRecord{Environment: source.Environment, Key: source.Key})

@@ -67,7 +67,12 @@ func (s *Service) PlanAfter(ctx context.Context, who access.Identity, id string,
 	if err != nil {
 		return Plan{}, err
 	}
-	request.Keys = map[string]string{}
+	request.Keys, request.Tenants = map[string]string{}, map[string]protocol.Tenants{}
+	for _, source := range own {
+		if source.Tenants != nil {
+			request.Tenants[source.Environment] = protocol.Tenants{LeftOut: source.Tenants.LeftOut}
+		}
+	}
 	for i, name := range saved.Recipe.Sources().Names() {
 		if source, found := own.Named(name); found && i > 0 {
 			request.Keys[name] = source.Key

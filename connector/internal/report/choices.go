@@ -91,23 +91,26 @@ func (s *Service) readChoices(ctx context.Context, who access.Identity, start pr
 	if err != nil {
 		return nil, &database.Error{Fault: database.FaultRefused, Message: err.Error()}
 	}
-	db, err := s.Databases.Database(ctx, source.Environment, source.Key)
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), error(protocol.Problemf(protocol.ProblemDatabase, "%v", err)))
-	}
 	record := store.AuditRecord{
 		Event: store.AuditChoices, User: who.User, Environment: source.Environment, Key: source.Key, Subject: p.Name, SQL: sql,
+	}
+	db, err := s.Investigations.Open(ctx, source, record)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), error(protocol.Problemf(protocol.ProblemDatabase, "%v", err)))
 	}
 	if err := s.Store.Audit(ctx, record); err != nil {
 		return nil, err
 	}
 	list := &choiceList{values: []string{}, seen: map[string]bool{"": true}}
+	if source.Tenants != nil {
+		list.column = 1
+	}
 	query := database.Query{SQL: sql, Timeout: s.Config.Limits.Query, MaxBytes: s.Config.Limits.Dataset}
 	result, err := db.Query(database.For(ctx, database.Caller{User: who.User}), query, list)
 	if err != nil {
 		return nil, err
 	}
-	list.areNumbers = slices.Contains([]database.Kind{database.KindInteger, database.KindDecimal, database.KindFloat}, result.Columns[0].Kind)
+	list.areNumbers = slices.Contains([]database.Kind{database.KindInteger, database.KindDecimal, database.KindFloat}, result.Columns[list.column].Kind)
 	return list, nil
 }
 
@@ -123,6 +126,11 @@ func unread(p protocol.Parameter, err error, attended bool) error {
 	if failure.Fault == database.FaultQuery && !attended {
 		why = "Their query failed. The report's owner can see why in Edit."
 	}
+	if failure.Tenants != nil && attended {
+		why = failure.Tenants.Account
+	} else if failure.Tenants != nil {
+		why = failure.Tenants.Extent()
+	}
 	return protocol.Problemf(code, "The choices of %s could not be read. %s", p.Title(), why)
 }
 
@@ -131,22 +139,24 @@ type choiceList struct {
 	values     []string
 	seen       map[string]bool
 	areNumbers bool
+	// column is the place of the query's own, which follows that of any tenants' keys.
+	column int
 }
 
 func (l *choiceList) Columns(header protocol.RowsHeader) error {
-	if len(header.Columns) != 1 {
+	if len(header.Columns) != l.column+1 {
 		return &database.Error{Fault: database.FaultRefused, Message: "Their query must have one column. Leave the others out."}
 	}
 	return nil
 }
 
 func (l *choiceList) Line(line []byte, _ int) error {
-	var rows [][1]json.RawMessage
+	var rows [][]json.RawMessage
 	if err := json.Unmarshal(line, &rows); err != nil {
 		return err
 	}
 	for _, row := range rows {
-		if value := cellText(row[0]); !l.seen[value] {
+		if value := cellText(row[l.column]); !l.seen[value] {
 			l.seen[value], l.values = true, append(l.values, value)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"reckon/connector/internal/access"
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/guard"
+	"reckon/connector/internal/reference"
 	"reckon/protocol"
 )
 
@@ -55,7 +56,7 @@ func (s *Service) checkEnvironments(who access.Identity, recipe protocol.Recipe)
 // withholds says that a source has a tenant key outside who's pairing.
 func (s *Service) withholds(who access.Identity, source protocol.Source) bool {
 	environment := s.Config.Environments[source.Environment]
-	return environment.Resolver != "" && source.Key != "" && !who.MayUseKey(environment, source.Key)
+	return environment.Resolver != "" && source.Key != "" && source.Key != protocol.EveryTenant && !who.MayUseKey(environment, source.Key)
 }
 
 // withKeysKept puts back each key that who was not shown, unless they have named another.
@@ -80,13 +81,32 @@ func startOf(recipe protocol.Recipe, request protocol.NewRun) (protocol.NewInves
 		}
 		others[at].Key = cmp.Or(key, others[at].Key)
 	}
-	return protocol.NewInvestigation{Environment: recipe.Environment, Key: cmp.Or(request.Key, recipe.Key), Environments: others}, nil
+	start := protocol.NewInvestigation{
+		Environment: recipe.Environment, Key: cmp.Or(request.Key, recipe.Key), Environments: others, Tenants: request.Tenants,
+	}
+	for i, source := range start.Sources() {
+		if strings.TrimSpace(source.Key) == protocol.EveryTenant && recipe.Sources()[i].Key != protocol.EveryTenant && picksRows(recipe) {
+			return start, invalid("This report was written for one tenant, and would give one's figures as those of all. Choose one tenant.")
+		}
+	}
+	return start, nil
+}
+
+// picksRows says that a recipe may take one row of a result for the whole.
+func picksRows(recipe protocol.Recipe) bool {
+	return slices.ContainsFunc(recipe.Blocks, func(block protocol.Block) bool {
+		picks := func(cited reference.Reference) bool { return len(cited.Path) > 1 && cited.Path[0] != "totals" }
+		return block.Step != nil && block.Step.Tool == protocol.ToolRunJS || slices.ContainsFunc(reference.Find(block.Text), picks)
+	})
 }
 
 // tenantOf is the key of the first catalog among a run's sources, which {{key}} stands for.
 func (s *Service) tenantOf(sources protocol.Sources) string {
 	for _, source := range sources {
 		if environment := s.Config.Environments[source.Environment]; environment.Resolver != "" {
+			if strings.TrimSpace(source.Key) == protocol.EveryTenant {
+				return "every tenant"
+			}
 			return cmp.Or(strings.TrimSpace(source.Key), environment.ResolveKey)
 		}
 	}

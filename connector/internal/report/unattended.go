@@ -12,6 +12,7 @@ import (
 
 // Pin checks a run's choices without starting it, and returns them with the period and every tenant key spelt out.
 func (s *Service) Pin(ctx context.Context, who access.Identity, report protocol.Report, request protocol.NewRun) (protocol.NewRun, error) {
+	request.Tenants = nil
 	plan, err := s.Plan(report, request, time.Now())
 	if err != nil {
 		return request, err
@@ -30,6 +31,13 @@ func (s *Service) Pin(ctx context.Context, who access.Identity, report protocol.
 	for _, source := range sources[1:] {
 		if source.Key != "" {
 			request.Keys[source.Environment] = source.Key
+		}
+	}
+	// Its recipients then get the same tenants' figures however the owner's access changes, or get none.
+	request.Tenants = map[string]protocol.Tenants{}
+	for _, source := range sources {
+		if source.Tenants != nil {
+			request.Tenants[source.Environment] = protocol.Tenants{Patterns: source.Tenants.Patterns}
 		}
 	}
 	return request, nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"reckon/connector/internal/access"
+	"reckon/connector/internal/database/tenants"
 	"reckon/connector/internal/headless"
 	"reckon/connector/internal/store"
 	"reckon/protocol"
@@ -146,6 +147,9 @@ func (s *Service) failureOf(ctx context.Context, investigation string, fault hea
 	}
 	failed := steps[at]
 	why := strings.TrimRight(cmp.Or(failed.Cause, failed.Error, failed.Differs), ". ")
+	if failed.Tenants != nil && failed.Tenants.Failed != nil {
+		why = "It gave no result on " + tenants.Series(failed.Tenants.Failed)
+	}
 	if failed.Passing {
 		return outage{invalid("Step %s (%s) failed. %s.", failed.ID, failed.Title, why)}
 	}

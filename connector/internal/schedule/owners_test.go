@@ -42,6 +42,37 @@ func TestAScheduleKeepsItsTenantOrStops(t *testing.T) {
 	requireNoData(t, fmt.Sprint(f.hooks.all()))
 }
 
+func TestAScheduleOfEveryTenantKeepsToItsOwnersPatternsOrStops(t *testing.T) {
+	f := configure(t, "", nil)
+	db := testdb.Postgres(t)
+	for schema, amount := range map[string]int{"eu1": 100, "eu2": 20, "us1": 3} {
+		db.MustExec(fmt.Sprintf(`CREATE SCHEMA %[1]s;
+			CREATE TABLE %[1]s.payouts AS SELECT text 'p%[2]d' AS payee, %[2]d AS amount, 1 AS late, date '2020-01-01' AS made`, schema, amount))
+	}
+	f.write("resolve.js", fmt.Sprintf("return %q + resolveKey;", db.URL+"&search_path="))
+	f.write("tenants.js", `return ["eu1", "eu2", "us1"];`)
+	f.write("reckon.toml", f.read("reckon.toml")+
+		fmt.Sprintf("[environments.tenants]\nconnection = %q\nresolver = 'resolve.js'\ntenants = 'tenants.js'\n", f.shop.URL))
+	f.start()
+	f.owner = f.pairWith(access.Grant{User: "owner", Keys: []string{"eu*"}})
+	recipe := payouts()
+	recipe.Environment, recipe.Key = "tenants", protocol.EveryTenant
+	f.report = f.save(recipe)
+	added := f.add(onlyWebhook)
+	f.pairWith(access.Grant{User: "owner", Keys: []string{"eu1", "us1"}})
+	f.run(added.ID)
+	require.Contains(t, f.hooks.all()[0].text, "2 were late, of payouts worth 120.")
+
+	db.MustExec("DROP TABLE eu2.payouts")
+	f.run(added.ID)
+	require.Contains(t, f.hooks.all()[1].text, "It gave no result on eu2.")
+
+	require.NoError(t, f.owner.Do(t.Context(), http.MethodDelete, "/v1/session", nil, nil))
+	f.backdate(added.ID, day)
+	f.ended(added.ID, numbering(3))
+	require.Contains(t, f.hooks.all()[2].text, "owner may no longer use all of the tenants eu* of tenants.")
+}
+
 func TestSchedulesAreHandedOnAndErasedWithAUsersWork(t *testing.T) {
 	f := newFixture(t)
 	added, successor := f.add(onlyWebhook), f.pair("successor")

@@ -77,7 +77,11 @@ func (s *Service) passes(ctx context.Context, schedule store.Schedule, cause err
 	}
 	// A tenant could not be found. Either its catalog was down, or it is gone.
 	for environment, key := range keysOf(schedule) {
-		if _, err := s.Reports.Databases.Database(ctx, environment, key); err != nil {
+		if key == protocol.EveryTenant {
+			if _, err := s.Reports.Databases.Keys(ctx, environment); err != nil {
+				return database.Passing(err)
+			}
+		} else if _, err := s.Reports.Databases.Database(ctx, environment, key); err != nil {
 			return database.Passing(err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"reckon/connector/internal/access"
@@ -169,6 +170,10 @@ func (s *Service) barred(who access.Identity, schedule store.Schedule) string {
 		switch key := keys[name]; {
 		case !who.MayUse(name):
 			return name
+		case key == protocol.EveryTenant:
+			if patterns := schedule.Choices.Tenants[name].Patterns; configured && !who.MayUseKeys(environment, patterns) {
+				return "all of the tenants " + strings.Join(patterns, ", ") + " of " + name
+			}
 		case configured && key != "" && !who.MayUseKey(environment, key):
 			return "the tenant " + key + " of " + name
 		}

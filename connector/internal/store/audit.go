@@ -20,6 +20,8 @@ const (
 	AuditDeleted   AuditEvent = "investigation.deleted"
 	AuditStepStart AuditEvent = "step.start"
 	AuditStepCheck AuditEvent = "step.check"
+	// AuditStepTenant is one statement or look-up of a step on every tenant, under the key of the one that it runs on.
+	AuditStepTenant AuditEvent = "step.tenant"
 	// AuditChoices is the query for a drop-down's values, with the parameter as its subject.
 	AuditChoices  AuditEvent = "report.choices"
 	AuditStepEnd  AuditEvent = "step.end"

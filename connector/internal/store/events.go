@@ -5,7 +5,7 @@ const AuditReloaded AuditEvent = "config.reloaded"
 
 // AuditEvents are all that the log can hold. A test fails when one is missing.
 var AuditEvents = []AuditEvent{
-	AuditQuestion, AuditAnswer, AuditStepStart, AuditStepEnd, AuditSent, AuditReplied, AuditGrant, AuditExport,
+	AuditQuestion, AuditAnswer, AuditStepStart, AuditStepTenant, AuditStepEnd, AuditSent, AuditReplied, AuditGrant, AuditExport,
 	AuditCreated, AuditDeleted, AuditShared, AuditUnshared, AuditRead, AuditRun, AuditCopied,
 	AuditDefinitionKept, AuditDefinitionShared, AuditDefinitionRemoved,
 	AuditChoices,

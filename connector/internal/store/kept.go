@@ -49,7 +49,7 @@ func (k KeptRun) auditRecord(event AuditEvent, by string) AuditRecord {
 func (c *Change) Keep(run KeptRun, page, forReaders string, rows int64) (KeptRun, error) {
 	run.ID, run.At, run.Bytes = NewID(), now(), int64(len(page)+len(forReaders))
 	for _, source := range c.Sources() {
-		run.Sources = append(run.Sources, protocol.Source{Environment: source.Environment, Key: source.Key})
+		run.Sources = append(run.Sources, protocol.Source{Environment: source.Environment, Key: source.Key, Tenants: source.Tenants})
 	}
 	var fits bool
 	const room = `SELECT count(*) < ? AND coalesce(sum(bytes), 0) <= ? FROM kept_runs WHERE owner = ?`

@@ -1,4 +1,5 @@
 import { useContext } from "preact/hooks";
+import { progressText } from "../connector/tenant";
 import { type Block, bodyOf, figuresOf, inRows, type Result, type RunDocument } from "../document/document";
 import { noticesOf, repeatsTitle } from "../document/wording";
 import { Icon } from "../ui/icons";
@@ -71,9 +72,11 @@ function ShownView({ result: { step, shows }, medium }: Props) {
           <Icon name="spinner" />{" "}
           {rows === "waiting"
             ? "Waiting for the database…"
-            : rows
-              ? `${counted(rows, "row")} so far`
-              : "Working…"}
+            : typeof rows === "object"
+              ? progressText(rows)
+              : rows
+                ? `${counted(rows, "row")} so far`
+                : "Working…"}
         </p>
       );
     }

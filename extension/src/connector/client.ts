@@ -25,6 +25,7 @@ import type {
   Sharing,
   SharingChange,
   StepResult,
+  TenantKeys,
   Thread,
 } from "./protocol.gen";
 import { LinkPath } from "./protocol.gen";
@@ -71,6 +72,14 @@ export class Connector {
 
   tables(environment: string, key: string): Promise<Outline> {
     return this.request("GET", `/v1/tables?${new URLSearchParams({ environment, key })}`);
+  }
+
+  tenants(environment: string): Promise<TenantKeys> {
+    return this.request("GET", `/v1/tenants?${new URLSearchParams({ environment })}`);
+  }
+
+  leaveOut(id: string, keys: string[]): Promise<Investigation> {
+    return this.request("PUT", `/v1/investigations/${id}/left-out`, { keys });
   }
 
   definitions(environment: string): Promise<Definitions> {

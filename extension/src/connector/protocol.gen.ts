@@ -369,6 +369,8 @@ export interface Investigation {
   columns?: Columns;
   /** Conventions are the environment's, as of the latest turn. */
   conventions?: Conventions;
+  /** Tenants are set if Key is EveryTenant. */
+  tenants?: Tenants;
   /** Environments are those that it uses beside Environment. */
   environments?: Source[];
   /** Client is set when an outside agent began it, to the name that the agent gives itself. */
@@ -829,6 +831,8 @@ export interface NewRun {
   values?: Record<string, string>;
   /** Keys are the tenant keys of the recipe's Environments, by name. */
   keys?: Record<string, string>;
+  /** Tenants narrow the key * in an environment, by its name. Only their Patterns and LeftOut are read. */
+  tenants?: Record<string, Tenants>;
 }
 
 /** ReportRun is a run that waits for POST /v1/investigations/{id}/resume. It also answers
@@ -976,6 +980,8 @@ export interface RowsRequest {
 /** RowsWait lines come before all others, for a driver with AbilityWaiting: when the query has to wait for its turn on the database, and when it starts. */
 export interface RowsWait {
   waiting: boolean;
+  /** Tenants is set while a query goes through them. Its rows follow when all have answered. */
+  tenants?: TenantProgress;
 }
 
 /** RowsHeader opens a row stream. The names are distinct. */
@@ -1230,6 +1236,8 @@ export interface Environment {
   catalog: boolean;
   default_key?: string;
   keys?: string[];
+  /** ListsTenants says that its keys can be listed, so that the key may be EveryTenant. */
+  lists_tenants?: boolean;
   /** Curator says that this pairing curates it, and Feedback counts the answers that wait for them there. */
   curator?: boolean;
   feedback?: number;
@@ -1334,6 +1342,8 @@ export interface Source {
   key?: string;
   /** Conventions are set in an Investigation only. */
   conventions?: Conventions;
+  /** Tenants are set in an Investigation only, where the key is EveryTenant. */
+  tenants?: Tenants;
 }
 
 /** Sources are all the databases of an investigation or a report. No environment is there twice. */
@@ -1367,6 +1377,8 @@ export interface Step {
   measured?: Measured;
   /** Conventions are set once it has started. */
   conventions?: StepConventions;
+  /** Tenants are set on a query of every tenant, once it has ended. */
+  tenants?: StepTenants;
   /** Rows is how many rows a successful query fetched. */
   rows?: number;
   /** Header names a successful query's columns in their order, with their types. */
@@ -1432,6 +1444,49 @@ export interface Local {
   asides?: string[];
   /** CutShort repeats a measure's notes about a row that covers only part of its week or month. A chart of its rows shows them. */
   cut_short?: string[];
+}
+
+/** EveryTenant is the key that stands for each tenant of a catalog that the user may use. */
+export const EveryTenant = "*";
+
+/** TenantColumn then comes first in each result, and holds the key of the tenant that gave the row. It is private. */
+export const TenantColumn = "tenant";
+
+/** MaxTenants bounds those that one query runs on. */
+export const MaxTenants = 5000;
+
+/** Tenants are what EveryTenant stands for in one investigation. No agent is told any of them. */
+export interface Tenants {
+  /** Patterns are the keys, where * is any text, that its owner's pairing had when it began. */
+  patterns?: string[];
+  /** Keys matched those then, and Added have been listed since. Only a user who may use all of both may open it. */
+  keys?: string[];
+  added?: string[];
+  /** LeftOut are those that the user has chosen to go on without. */
+  left_out?: string[];
+}
+
+/** StepTenants say which tenants a query ran on. */
+export interface StepTenants {
+  count: number;
+  left_out?: string[];
+  /** Added and Gone are how the list differs from the one that the investigation began with. */
+  added?: string[];
+  gone?: string[];
+  /** Failed are those that it failed on, if it could go on without them. The step's Local says why. */
+  failed?: string[];
+}
+
+/** TenantProgress counts the tenants that a running query has finished with. */
+export interface TenantProgress {
+  done: number;
+  of: number;
+}
+
+/** TenantKeys answers GET /v1/tenants?environment= with those that the user may choose.
+ * It is also the body of PUT /v1/investigations/{id}/left-out, which names all that later steps are to go without. */
+export interface TenantKeys {
+  keys: string[];
 }
 
 export const MaxPrivateColumns = 200;
@@ -1862,6 +1917,8 @@ export interface Progress {
   rows: number;
   /** Waiting is set while it waits for its turn on the database, for a driver with AbilityWaiting. */
   waiting?: boolean;
+  /** Tenants is set, for such a driver, while it goes through them. */
+  tenants?: TenantProgress;
 }
 
 /** Run asks the browser to load a dataset, run a snippet or draw a chart. */

@@ -1,9 +1,17 @@
-import { type Environment, type Investigation, type Source, type Step, tools } from "./protocol.gen";
+import {
+  type Environment,
+  EveryTenant,
+  type Investigation,
+  type Source,
+  type Step,
+  tools,
+} from "./protocol.gen";
+import { someOf } from "./tenant";
 
 /** All the databases of an investigation or a recipe. */
 export function sourcesOf(whole: Source & { environments?: Source[] }): [Source, ...Source[]] {
-  const { environment, key, conventions, environments = [] } = whole;
-  return [{ environment, key, conventions }, ...environments];
+  const { environment, key, conventions, tenants, environments = [] } = whole;
+  return [{ environment, key, conventions, tenants }, ...environments];
 }
 
 /** The database that a step reads. One that runs in the sandbox has none. */
@@ -19,13 +27,26 @@ export function creditOf(investigation: Investigation, step: Step): string | und
   return source && spelledOut(source);
 }
 
-export function spelledOut({ environment, key }: Source): string {
+/** What the key `*` stands for, which depends on the pairing. */
+export function everyTenant({ tenants }: Source): string {
+  const patterns = tenants?.patterns ?? [];
+  return patterns.length === 0 || patterns.includes("*")
+    ? "every tenant"
+    : `every tenant of ${someOf(patterns)}`;
+}
+
+export function spelledOut(source: Source): string {
+  const { environment, key } = source;
+  if (key === EveryTenant) return `${environment}, ${everyTenant(source)}`;
   return key ? `${environment}, tenant ${key}` : environment;
 }
 
 /** Sources in the fewest words, as in "shop + tenants · acme". */
 export function placeOf(sources: Source[]): string {
-  return sources.map(({ environment, key }) => (key ? `${environment} · ${key}` : environment)).join(" + ");
+  const keyOf = (key: string) => (key === EveryTenant ? "every tenant" : key);
+  return sources
+    .map(({ environment, key }) => (key ? `${environment} · ${keyOf(key)}` : environment))
+    .join(" + ");
 }
 
 export function environmentOf(known: Environment[], source?: Source): Environment | undefined {

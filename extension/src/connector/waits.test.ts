@@ -15,7 +15,9 @@ test.each([
   for (let size = 1; size <= front.length + rows.length; size++) {
     const waits: boolean[] = [];
     const passed: number[] = [];
-    for await (const chunk of withoutWaits(inChunks(front + rows, size), (waiting) => waits.push(waiting))) {
+    for await (const chunk of withoutWaits(inChunks(front + rows, size), ({ waiting }) =>
+      waits.push(waiting),
+    )) {
       passed.push(...chunk);
     }
     expect(waits).toEqual(expected);

@@ -5,10 +5,10 @@ type Bytes = Uint8Array<ArrayBuffer>;
 const opening = new TextEncoder().encode('{"waiting":');
 const newline = 0x0a;
 
-/** Takes the lines that say a query is waiting for the database off the front of its row stream. */
+/** Takes the lines that say a query is waiting for the database, or for its tenants, off the front of its row stream. */
 export async function* withoutWaits(
   stream: AsyncIterable<Bytes>,
-  onWait: (waiting: boolean) => void,
+  onWait: (wait: RowsWait) => void,
 ): AsyncGenerator<Bytes> {
   let front: Bytes | null = new Uint8Array();
   for await (const chunk of stream) {
@@ -18,8 +18,7 @@ export async function* withoutWaits(
     }
     front = joined(front, chunk);
     for (let end = front.indexOf(newline); end >= 0 && mayBeWait(front); end = front.indexOf(newline)) {
-      const { waiting }: RowsWait = JSON.parse(new TextDecoder().decode(front.subarray(0, end)));
-      onWait(waiting);
+      onWait(JSON.parse(new TextDecoder().decode(front.subarray(0, end))));
       front = front.slice(end + 1);
     }
     if (mayBeWait(front)) continue;

@@ -67,7 +67,10 @@ export function answerDocument({ answer, edition, superseded }: Answered, filler
     titleFrom: heading ? "heading" : "question",
     investigation,
     at: entry.at,
-    facts: [...sourceFacts(investigation, steps), ...(period ? [["Period", period] satisfies Fact] : [])],
+    facts: [
+      ...sourceFacts(investigation, steps, restsOn),
+      ...(period ? [["Period", period] satisfies Fact] : []),
+    ],
     warnings: warnings.flatMap((text): Warning[] => (text ? [{ tone: "warning", text }] : [])),
     blocks,
     steps,

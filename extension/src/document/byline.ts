@@ -1,5 +1,6 @@
-import type { Investigation, Step } from "../connector/protocol.gen";
-import { sourcesOf } from "../connector/sources";
+import { EveryTenant, type Investigation, type Step } from "../connector/protocol.gen";
+import { everyTenant, sourceOf, sourcesOf } from "../connector/sources";
+import { leftOutOf, someOf } from "../connector/tenant";
 import { filesRead } from "../connector/tools";
 import { defaultLocale } from "../values/locale";
 import { dayOf, stampOf } from "../values/stamps";
@@ -7,12 +8,21 @@ import type { Fact, RunDocument } from "./document";
 
 type Dated = Pick<RunDocument, "at" | "investigation">;
 
-/** The databases and files that some steps read. */
-export function sourceFacts(investigation: Investigation, steps: Step[]): Fact[] {
-  const sources = sourcesOf(investigation).flatMap(({ environment, key }): Fact[] => [
-    ["Database", environment],
-    ...(key ? [["Tenant", key] satisfies Fact] : []),
-  ]);
+/** The databases and files that some steps read. The tenants are those of the steps that the figures rest on, if that is known. */
+export function sourceFacts(investigation: Investigation, steps: Step[], restsOn: Step[] = []): Fact[] {
+  const queries = restsOn.some(({ tenants }) => tenants) ? restsOn : steps;
+  const sources = sourcesOf(investigation).flatMap((source): Fact[] => {
+    const { environment, key } = source;
+    if (key !== EveryTenant)
+      return [["Database", environment], ...(key ? [["Tenant", key] satisfies Fact] : [])];
+    const left = leftOutOf(
+      queries.filter((step) => sourceOf(investigation, step)?.environment === environment),
+    );
+    return [
+      ["Database", environment],
+      ["Tenants", everyTenant(source) + (left.length > 0 ? `, without ${someOf(left)}` : "")],
+    ];
+  });
   const [first, ...others] = sourcesOf(investigation).map(
     ({ conventions }) => conventions?.locale ?? defaultLocale,
   );

@@ -1,13 +1,25 @@
 import type { Step } from "../connector/protocol.gen";
+import { someOf } from "../connector/tenant";
 import { lineageOf } from "../lineage/lineage";
 import type { LiveResult } from "../offscreen/link";
 import { findReferences } from "../values/references";
+import { counted } from "../values/words";
 import type { Figure } from "./document";
 import type { Known } from "./resolve";
 
 /** Why a query's result may not be what it seems: what the agent was told, then what privacy kept from it. */
 export function notesOf(step: Step, result?: LiveResult): string[] {
-  return [...(step.notes ?? []), ...(result?.notes ?? [])];
+  return [...tenantNotes(step), ...(step.notes ?? []), ...(result?.notes ?? [])];
+}
+
+/** How a query's tenants differ from all those that its investigation began with. */
+function tenantNotes({ tenants, outcome }: Step): string[] {
+  const { left_out, added, gone } = (outcome === "ok" && tenants) || {};
+  return [
+    left_out && `These figures leave out ${counted(left_out.length, "tenant")}: ${someOf(left_out)}.`,
+    added && `Added since this investigation began, and included: ${someOf(added)}.`,
+    gone && `No longer listed as tenants, and not included: ${someOf(gone)}.`,
+  ].filter((note) => note !== undefined);
 }
 
 /** The notes that stand above a document. A chart says itself which of its rows are cut short. */

@@ -19,7 +19,8 @@ export interface TotalRow {
 export function withOwnTotals(looks: Look[], page: Page, source: TableSource, step?: Step): Look[] {
   if (step?.tool !== "measure" || !step.args.total || page.total !== step.rows) return looks;
   const areRows = "path" in source ? ["rows", "sample"].includes(source.path.join()) : !isDoubtful(source);
-  const isSplit = step.args.every || step.args.by?.some((column) => !step.measured?.per?.includes(column));
+  const isSplit =
+    step.tenants || step.args.every || step.args.by?.some((column) => !step.measured?.per?.includes(column));
   if (!areRows || !isSplit) return looks;
   return looks.map((look) => (takesTotal(look.column, step) ? { ...look, total: "sum" } : look));
 }

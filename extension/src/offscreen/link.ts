@@ -2,7 +2,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import type { DrawnChart, Mark } from "../charts/chart";
 import type { Connection } from "../connector/client";
 import type { Failure } from "../connector/error";
-import type { Behind, QueryCheck, ReadFileArgs, Thread } from "../connector/protocol.gen";
+import type { Behind, QueryCheck, ReadFileArgs, TenantProgress, Thread } from "../connector/protocol.gen";
 import type { Selection } from "../values/selection";
 import type { Cell, Layout, Page } from "../values/table";
 import type { Tagged } from "../values/tagged";
@@ -48,8 +48,8 @@ export interface LiveThread extends Thread {
   driving: boolean;
   /** By step id. */
   results: Readonly<Record<string, LiveResult>>;
-  /** Rows so far, by the id of a running query, or that it waits for its turn on the database. */
-  progress: Readonly<Record<string, number | "waiting">>;
+  /** Rows or tenants so far, by the id of a running query, or that it waits for its turn on the database. */
+  progress: Readonly<Record<string, number | "waiting" | TenantProgress>>;
   /** The names of the datasets that the sandbox holds now. */
   datasets: readonly string[];
   /** The IDs of the queries whose rows are kept as they were fetched. */

@@ -46,8 +46,8 @@ function changes(thread: LiveThread, update: Update): Partial<LiveThread> {
   if ("text" in update) return { streaming: thread.streaming + update.text };
   if ("result" in update) return { results: { ...thread.results, [update.of]: update.result } };
   if ("progress" in update) {
-    const { step, rows, waiting } = update.progress;
-    return { progress: { ...thread.progress, [step]: waiting ? "waiting" : rows } };
+    const { step, rows, waiting, tenants } = update.progress;
+    return { progress: { ...thread.progress, [step]: waiting ? "waiting" : (tenants ?? rows) } };
   }
   if ("entry" in update) {
     return {

@@ -6,6 +6,7 @@ import { requireConnection } from "../connector/pairing";
 import { type Draft, type Recipe, RecipeVersion, type Report, type Session } from "../connector/protocol.gen";
 import { defaultKey } from "../connector/tenant";
 import { Button } from "../ui/Button";
+import { TenantLister } from "../ui/DestinationFields";
 import { Notice } from "../ui/Notice";
 import { SignInAgain } from "../ui/SignInAgain";
 import { useLoaded } from "../ui/task";
@@ -98,7 +99,12 @@ function Views({ client, session, first }: Opened) {
 
 function App() {
   const { value, error } = useLoaded(open, []);
-  if (value) return <Views {...value} />;
+  if (value)
+    return (
+      <TenantLister.Provider value={value.client.connector}>
+        <Views {...value} />
+      </TenantLister.Provider>
+    );
   return (
     <>
       <Bar />

@@ -24,7 +24,7 @@ export interface Home {
   memory: Memory;
 }
 
-type Send = (link: Link) => Promise<void>;
+export type Send = (link: Link) => Promise<void>;
 
 /** One open investigation. Until its first message is accepted it is only a draft, and has no link. */
 export class Tab {
@@ -177,6 +177,17 @@ export class Tab {
       // Each run starts from the original, which its owner may have added to.
       if (original) await this.#become(await this.home.connector.runShared(original));
       if (!this.#stopped && !this.#closed) await this.link.value?.recompute();
+    });
+  }
+
+  /** Names all the tenants that new steps go without, and then asks again for what failed. */
+  leaveOut(keys: string[], again?: Send): Promise<void> {
+    return this.#ask(async () => {
+      const link = this.link.value;
+      if (!link) return;
+      await this.home.connector.leaveOut(this.id, keys);
+      await link.refresh();
+      if (!this.#stopped) await again?.(link);
     });
   }
 

@@ -1,8 +1,14 @@
-import { type Environment, MaxEnvironments, type Source } from "../connector/protocol.gen";
+import { useSignal } from "@preact/signals";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Connector } from "../connector/client";
+import { type Environment, EveryTenant, MaxEnvironments, type Source } from "../connector/protocol.gen";
 import { environmentOf } from "../connector/sources";
 import { defaultKey, hasKeyChoice, isPattern } from "../connector/tenant";
+import { counted } from "../values/words";
 import { Button, IconButton } from "./Button";
 import { type FieldProps, SelectField, TextField } from "./fields";
+import { useLoaded } from "./task";
 import "./other-sources.css";
 
 type Props = Omit<FieldProps<string>, "label"> & { label?: string };
@@ -15,19 +21,43 @@ export function EnvironmentField({ environments, ...field }: Props & { environme
 interface KeyProps extends Props {
   environment?: Environment;
   hint?: string;
+  /** Whether there is room to say how many tenants there are, and what `*` does. */
+  explained?: boolean;
 }
 
-/** Shown for a catalog only. The pairing's keys are suggested, other than its patterns. */
-export function KeyField({ environment, hint, ...field }: KeyProps) {
+/** Lists a catalog's tenants for the fields beneath it, in which the key may then be `*`. */
+export const TenantLister = createContext<Connector | undefined>(undefined);
+
+/** Shown for a catalog only. It suggests the catalog's keys or, with no list of those, the pairing's. */
+export function KeyField({ environment, hint, explained, value, onValue, ...field }: KeyProps) {
+  const connector = useContext(TenantLister);
+  const name = environment?.lists_tenants ? environment.name : undefined;
+  const list = useLoaded(async () => (name ? connector?.tenants(name) : undefined), [connector, name]);
+  const keys = list.loading ? undefined : list.value?.keys;
+  // A browser suggests only what fits the text, so that makes way until something is typed or picked.
+  const browsing = useSignal(false);
   if (!environment?.catalog) return null;
+  const choose = (key: string) => {
+    browsing.value = false;
+    onValue(key);
+  };
+  const all = explained && keys && counted(keys.length, "tenant");
   return (
     <TextField
       label="Tenant key"
       {...field}
-      placeholder={environment.default_key}
-      suggestions={environment.keys?.filter((key) => !isPattern(key))}
+      value={browsing.value ? "" : value}
+      onValue={choose}
+      onFocus={() => (browsing.value = Boolean(keys))}
+      onBlur={() => (browsing.value = false)}
+      placeholder={(browsing.value && value) || environment.default_key}
+      suggestions={keys ? [EveryTenant, ...keys] : environment.keys?.filter((key) => !isPattern(key))}
     >
-      {hint}
+      {all
+        ? value.trim() === EveryTenant
+          ? `Each query runs on ${all}.`
+          : `One of ${all}, or * for all.`
+        : (list.error ?? hint)}
     </TextField>
   );
 }

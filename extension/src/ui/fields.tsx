@@ -26,6 +26,8 @@ interface TextProps extends FieldProps<string> {
   autofocus?: boolean;
   placeholder?: string;
   suggestions?: string[];
+  onFocus?: () => void;
+  onBlur?: () => void;
   /** A hint. It describes the field, and is no part of its label. */
   children?: ComponentChildren;
 }

@@ -75,6 +75,19 @@ func addEnvironment(p *plan, registry *environment.Registry, env config.Environm
 			return ok("the default key resolves").with(env.ResolveKey)
 		},
 	})
+	if env.Tenants != "" {
+		p.add(check{
+			code: "resolver.tenants", target: env.Name, needs: []*check{read},
+			limit: resolver.Timeout + time.Second, ifSlow: "Look in the tenants script for an endless loop or a slow query.",
+			probe: func(ctx context.Context) finding {
+				keys, err := registry.Keys(ctx, env.Name)
+				if err != nil {
+					return fail("the tenants cannot be listed", "Correct the tenants script, which must return an array of keys.").with(err)
+				}
+				return ok("%s listed", english.Plural(len(keys), "tenant is", "tenants are"))
+			},
+		})
+	}
 	read = addDatabase(p, tenant, "database", env.Name, resolved)
 	addReach(p, tenant, env, read)
 	addSurvey(p, tenant, env.Name, read)

@@ -8,12 +8,14 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"reckon/connector/internal/database/dsn"
+	"reckon/protocol"
 )
 
 const (
 	// cacheLife is how long a tenant that was moved or removed may still be found.
 	cacheLife = time.Minute
-	maxCached = 1000
+	// maxCached has room for all that one query may run on, and as many others.
+	maxCached = 2 * protocol.MaxTenants
 )
 
 // cache remembers resolved tenants, and never a failure.

@@ -77,11 +77,17 @@ func (r *Registry) Close() {
 // Database is the environment's database or, for a catalog, the tenant's. It may
 // be kept: each use finds the tenant afresh. An empty key is the environment's default.
 func (r *Registry) Database(ctx context.Context, name, key string) (database.Database, error) {
+	db, _, err := r.Tenant(ctx, name, key)
+	return db, err
+}
+
+// Tenant is Database, with where that is now.
+func (r *Registry) Tenant(ctx context.Context, name, key string) (database.Database, dsn.Target, error) {
 	target, err := r.Target(ctx, name, key)
 	if err != nil {
-		return nil, err
+		return nil, target, err
 	}
-	return r.routed(name, key, target), nil
+	return r.routed(name, key, target), target, nil
 }
 
 func (r *Registry) routed(name, key string, target dsn.Target) database.Database {

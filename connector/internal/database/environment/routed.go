@@ -70,6 +70,10 @@ func (d *routed) SchemasOf(ctx context.Context, tables []string) ([]string, erro
 // as it does when a password is rotated. No row can have been sent by then.
 func use[T any](ctx context.Context, d *routed, work func(database.Database) (T, error)) (result T, err error) {
 	var refused dsn.Target
+	spares := d.spares
+	if database.CallerOf(ctx).Passing {
+		spares = nil
+	}
 	for range 2 {
 		place, findErr := d.find(ctx)
 		if findErr != nil {
@@ -80,7 +84,7 @@ func use[T any](ctx context.Context, d *routed, work func(database.Database) (T,
 			break
 		}
 		err = d.turns.run(ctx, target, d.catalog, func() (err error) {
-			result, err = work(engines.OpenWith(target, engine.Options{Fence: place.Fence, Spares: d.spares}))
+			result, err = work(engines.OpenWith(target, engine.Options{Fence: place.Fence, Spares: spares}))
 			return err
 		})
 		fault := faultOf(err)

@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"reckon/connector/internal/database/dsn"
 	"reckon/connector/internal/database/engines"
@@ -22,19 +19,18 @@ const MaxKeyBytes = 256
 type tenant struct{ environment, key string }
 
 func (r *Registry) tenantPlace(ctx context.Context, t tenant, catalog dsn.Target) (Place, error) {
-	if len(t.key) > MaxKeyBytes || !utf8.ValidString(t.key) || strings.ContainsFunc(t.key, unicode.IsControl) {
-		return Place{}, fmt.Errorf("a tenant key is one line of text, of at most %d bytes", MaxKeyBytes)
+	if err := checkKey(t.key); err != nil {
+		return Place{}, err
 	}
 	return r.cache.get(ctx, t, func(ctx context.Context) (Place, error) { return r.resolve(ctx, t, catalog) })
 }
 
 func (r *Registry) resolve(ctx context.Context, t tenant, catalog dsn.Target) (Place, error) {
-	waiting, cancel := context.WithTimeout(ctx, maxWait)
-	defer cancel()
-	if r.resolvers.Acquire(waiting, 1) != nil {
-		return Place{}, errors.New("too many tenants are being looked up at once; try again in a moment")
+	free, err := r.takeResolver(ctx)
+	if err != nil {
+		return Place{}, err
 	}
-	defer r.resolvers.Release(1)
+	defer free()
 
 	environment := r.environments[t.environment]
 	var read []string

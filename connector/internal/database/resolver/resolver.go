@@ -6,6 +6,7 @@
 package resolver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,43 +43,63 @@ type Resolver struct {
 // Resolve returns the script's connection string for a key. Its errors are safe to
 // show, and wrap a *database.Error when the catalog could not be reached.
 func (r Resolver) Resolve(ctx context.Context, key string) (string, error) {
-	text, err := r.resolve(ctx, key)
-	switch {
-	case err == nil:
-		return text, nil
-	case ctx.Err() != nil:
-		return "", ctx.Err()
+	run := &run{Resolver: r, key: key}
+	last, err := run.toEnd(ctx)
+	text := ""
+	if err == nil {
+		text, err = run.conclude(last)
 	}
-	return "", fmt.Errorf("the resolver %s %w", filepath.Base(r.Path), err)
+	return text, r.blame(ctx, "resolver", err)
 }
 
-// resolve's errors complete a sentence about the script.
-func (r Resolver) resolve(ctx context.Context, key string) (string, error) {
+// List returns the keys of a script that lists every tenant. Its errors are as Resolve's.
+func (r Resolver) List(ctx context.Context) ([]string, error) {
+	run := &run{Resolver: r}
+	last, err := run.toEnd(ctx)
+	switch {
+	case err != nil:
+	case last.Thrown != nil:
+		err = errors.New(run.explain(last.Thrown))
+	case last.Returned.Type != "a list":
+		err = errors.New(`must return an array of keys, each text or a whole number, as in rows.map((row) => row.slug)`)
+	default:
+		return last.Returned.List, nil
+	}
+	return nil, r.blame(ctx, "tenants script", err)
+}
+
+// blame takes an error that completes a sentence about the script.
+func (r Resolver) blame(ctx context.Context, what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return cmp.Or(ctx.Err(), fmt.Errorf("the %s %s %w", what, filepath.Base(r.Path), err))
+}
+
+// toEnd returns the script's last word.
+func (r *run) toEnd(ctx context.Context) (request, error) {
 	source, err := readScript(r.Path)
 	if err != nil {
-		return "", err
+		return request{}, err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, r.Timeout,
 		fmt.Errorf("was stopped after %s; look in it for an endless loop or a slow regular expression", r.Timeout))
 	defer cancel()
 	child, err := start(ctx)
 	if err != nil {
-		return "", fmt.Errorf("could not be started: %w", err)
+		return request{}, fmt.Errorf("could not be started: %w", err)
 	}
 	defer child.stop()
 
-	run := run{Resolver: r, key: key, censor: newCensor(source, key)}
-	next, err := child.exchange(ctx, assignment{Source: source, Key: key})
+	r.censor = newCensor(source, r.key)
+	next, err := child.exchange(ctx, assignment{Source: source, Key: r.key})
 	for err == nil && next.Query != nil {
 		var rows answer
-		if rows, err = run.answer(ctx, next.Query); err == nil {
+		if rows, err = r.answer(ctx, next.Query); err == nil {
 			next, err = child.exchange(ctx, rows)
 		}
 	}
-	if err != nil {
-		return "", err
-	}
-	return run.conclude(next)
+	return next, err
 }
 
 func readScript(path string) (string, error) {

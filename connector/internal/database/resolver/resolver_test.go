@@ -167,3 +167,14 @@ func TestAScriptCannotHideThatTheCatalogIsClosed(t *testing.T) {
 	require.Equal(t, database.FaultLogin, failure.Fault)
 	require.ErrorContains(t, err, "could not read the catalog")
 }
+
+func TestAListOfKeys(t *testing.T) {
+	catalog := newCatalog(t, testdb.SQLite(t))
+	keys, err := script(t, catalog, `return connection.query({table: "tenants"}).map((row) => row.id)`).List(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, []string{"9007199254740993", "2", "3"}, keys)
+	for _, source := range []string{`return connection.query({table: "tenants"})`, `return ["a", null]`, `return "a"`, `return [1.5]`} {
+		_, err = script(t, catalog, source).List(t.Context())
+		require.ErrorContains(t, err, "the tenants script resolve.js must return an array of keys")
+	}
+}

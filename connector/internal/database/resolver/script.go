@@ -3,6 +3,7 @@ package resolver
 import (
 	_ "embed"
 	"errors"
+	"fmt"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -61,10 +62,29 @@ func describe(value goja.Value) *returned {
 	case goja.IsNumber(value):
 		return &returned{Type: "a number"}
 	}
-	if _, isObject := value.(*goja.Object); isObject {
+	if object, isObject := value.(*goja.Object); isObject {
+		if list, isList := listOf(object); isList {
+			return &returned{Type: "a list", List: list}
+		}
 		return &returned{Type: "an object"}
 	}
 	return &returned{Type: "a value that is not text"}
+}
+
+func listOf(object *goja.Object) (list []string, isList bool) {
+	if object.ClassName() != "Array" {
+		return nil, false
+	}
+	items, _ := object.Export().([]any)
+	for _, item := range items {
+		switch item.(type) {
+		case string, int64:
+			list = append(list, fmt.Sprint(item))
+		default:
+			return nil, false
+		}
+	}
+	return list, true
 }
 
 func failure(err error) request {

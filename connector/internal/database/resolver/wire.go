@@ -21,6 +21,8 @@ type returned struct {
 	// Type is "string", "nothing", or what else it was: "a number".
 	Type string
 	Text string
+	// List is set if Type is "a list", which is an array of text or whole numbers.
+	List []string `json:",omitempty"`
 }
 
 type thrown struct {

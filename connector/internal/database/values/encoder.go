@@ -107,7 +107,7 @@ func (e *Encoder) EndRow() error {
 		return w.err
 	}
 	if e.result.Bytes+int64(len(w.buf)+len(lineEnd)) > e.maxBytes {
-		return resultTooLarge(e.maxBytes, e.result.Rows)
+		return ResultTooLarge(e.maxBytes, e.result.Rows)
 	}
 	if e.result.Rows == int64(len(e.result.Head)) {
 		e.keepInHead()

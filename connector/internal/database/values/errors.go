@@ -9,7 +9,8 @@ import (
 	"reckon/protocol"
 )
 
-func resultTooLarge(maxBytes, rows int64) error {
+// ResultTooLarge is the error for a result that passed its limit after so many rows.
+func ResultTooLarge(maxBytes, rows int64) error {
 	raise := ""
 	if maxBytes < protocol.MaxDatasetBytes {
 		raise = " IT can also raise the limit, which is limits.dataset in the connector's config."

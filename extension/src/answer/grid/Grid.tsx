@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { Connector } from "../../connector/client";
+import { leftOutOf } from "../../connector/tenant";
 import { Filler } from "../../document/filler";
 import { gridDocument } from "../../document/grid";
 import { type Presented, present, stepOf } from "../../document/present";
 import { cautionAbout } from "../../document/rows";
 import { workbookFile } from "../../excel/file";
+import { lineageOf } from "../../lineage/lineage";
 import type { Link, TableSource } from "../../offscreen/link";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -13,7 +15,7 @@ import { download } from "../../ui/download";
 import { Notice } from "../../ui/Notice";
 import { useLoaded, useTask } from "../../ui/task";
 import type { Selection, Sort } from "../../values/selection";
-import { formatCount } from "../../values/words";
+import { counted, formatCount } from "../../values/words";
 import { ColumnSum } from "./ColumnSum";
 import { Finder } from "./Finder";
 import { type Choice, groupingOf, presentGroups, waysToGroup } from "./grouping";
@@ -115,7 +117,13 @@ function Grid({ link, source, canExport, whole }: GridProps & { whole: Presented
     span.value = { ...span.peek(), first: 0 };
   };
   const saveCSV = () =>
-    saving.run(async () => download(`${nameOf(source)}.csv`, await link.csv(source, saved)));
+    saving.run(async () => {
+      // A CSV has no room for a note, so its name says what it lacks.
+      const { steps } = link.thread.peek();
+      const left = leftOutOf(lineageOf(stepOf(source, steps)?.id ?? "", steps));
+      const lacks = left.length > 0 ? ` without ${counted(left.length, "tenant")}` : "";
+      download(`${nameOf(source)}${lacks}.csv`, await link.csv(source, saved));
+    });
   const saveWorkbook = () =>
     saving.run(async () => {
       const found = await link.page(source, 0, blockRows, saved);

@@ -16,7 +16,7 @@ export const loadDataset: Runner<{ dataset?: string }> = async (args, { step }, 
     step.id,
     withoutWaits(
       connector.rows(id, step.id, { driver: workspace.driver, groups: workspace.groups }, signal),
-      (waiting) => workspace.update({ progress: { step: step.id, rows: 0, waiting } }),
+      (wait) => workspace.update({ progress: { step: step.id, rows: 0, ...wait } }),
     ),
   );
   const trailer = await sandbox.load(args.dataset ?? "", chunks, (rows) => {

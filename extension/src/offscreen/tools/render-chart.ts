@@ -2,7 +2,9 @@ import { Fault } from "../../charts/chart";
 import { drawChart } from "../../charts/draw";
 import { kindOf, measureOf } from "../../connector/measured";
 import type { RenderChartArgs, Step } from "../../connector/protocol.gen";
+import { leftOutOf } from "../../connector/tenant";
 import { lineageOf } from "../../lineage/lineage";
+import { counted } from "../../values/words";
 import type { Workspace } from "../workspace";
 import { refusalToAdd } from "./render-table";
 import type { Runner } from "./runner";
@@ -18,7 +20,10 @@ export const renderChart: Runner<RenderChartArgs> = async (args, { step }, works
     y2_format: args.y2_format ?? formatOf(args.y2, measure),
   };
   const xName = args.x === "period" ? measure?.args.every : undefined;
-  const notes = lineageOf(step.id, thread.steps).flatMap(({ id }) => thread.results[id]?.cut_short ?? []);
+  const lineage = lineageOf(step.id, thread.steps);
+  const notes = lineage.flatMap(({ id }) => thread.results[id]?.cut_short ?? []);
+  const left = leftOutOf(lineage).length;
+  if (left > 0) notes.push(`Left out: ${counted(left, "tenant")}.`);
   const { result, chart } = await drawChart(
     { args: { ...args, ...formats }, title, conventions, typed, xName, notes: [...new Set(notes)] },
     (names) => sandbox.columns(args.dataset, names),

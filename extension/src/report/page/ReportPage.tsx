@@ -123,7 +123,15 @@ export function ReportPage({ client, session, report, proof, onChange, onEdit }:
           {proof && <p class="caption">Checked on saving: {verdictOf(proof)}.</p>}
         </Controls>
         <KeptRuns connector={client.connector} report={summary.id} />
-        {run && <Results key={run.investigation.id} run={run} running={running} canExport={canExport} />}
+        {run && (
+          <Results
+            key={run.investigation.id}
+            run={run}
+            running={running}
+            canExport={canExport}
+            onRun={start}
+          />
+        )}
         {run && <FileRequest link={run.link} datasetBytes={session.dataset_bytes} />}
       </main>
     </>

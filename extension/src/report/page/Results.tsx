@@ -1,7 +1,9 @@
 import { useMemo } from "preact/hooks";
 import { DocumentView } from "../../answer/DocumentView";
 import { Method } from "../../answer/Method";
+import type { NewRun } from "../../connector/protocol.gen";
 import { sourcesOf, spelledOut } from "../../connector/sources";
+import { leftOutOf, someOf } from "../../connector/tenant";
 import { asOf } from "../../document/byline";
 import type { RunDocument } from "../../document/document";
 import { reportDocument } from "../../document/report";
@@ -15,10 +17,11 @@ interface Props {
   run: LiveRun;
   running: boolean;
   canExport: boolean;
+  onRun: (choices: NewRun) => void;
 }
 
 /** One run of a report. */
-export function Results({ run, running, canExport }: Props) {
+export function Results({ run, running, canExport, onRun }: Props) {
   const { link, filler } = run;
   const doc = reportDocument({ ...run, running }, filler);
   const medium = useMemo(() => ({ controls: { link, canExport } }), [link, canExport]);
@@ -30,6 +33,7 @@ export function Results({ run, running, canExport }: Props) {
       <div class="results">
         {problem && <Notice tone="danger">{problem.message}</Notice>}
         <DocumentView doc={doc} medium={medium} />
+        {!running && <GoOnWithout doc={doc} choices={run.choices} onRun={onRun} />}
         {mendable && !running && (
           <p class="caption">If the database has changed, the report’s owner can mend it with Edit.</p>
         )}
@@ -37,6 +41,22 @@ export function Results({ run, running, canExport }: Props) {
       <AskAbout doc={doc} />
       <Method investigation={doc.investigation} steps={doc.steps} />
     </>
+  );
+}
+
+function GoOnWithout({ doc, choices, onRun }: { doc: RunDocument; choices: NewRun } & Pick<Props, "onRun">) {
+  const failed = [...new Set(doc.steps.flatMap(({ tenants }) => tenants?.failed ?? []))];
+  if (failed.length === 0) return null;
+  const left_out = [...leftOutOf(doc.steps), ...failed];
+  const tenants = Object.fromEntries(
+    sourcesOf(doc.investigation).map(({ environment }) => [environment, { left_out }]),
+  );
+  return (
+    <div class="row">
+      <Button look="small" onClick={() => onRun({ ...choices, tenants })}>
+        Go on without {someOf(failed)}
+      </Button>
+    </div>
   );
 }
 

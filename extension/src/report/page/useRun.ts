@@ -10,6 +10,7 @@ import type { ReportClient } from "../client";
 
 /** A run, with the link through which its values arrive. */
 export interface LiveRun extends ReportRun {
+  choices: NewRun;
   link: Link;
   filler: Filler;
 }
@@ -47,7 +48,7 @@ export function useRun(client: ReportClient, id: string, first?: NewRun): Runs {
     });
     filters.value = prepared.filters;
     const link = await openLink(client.connector.connection, prepared.investigation.id);
-    replace({ ...prepared, link, filler: new Filler(link) });
+    replace({ ...prepared, choices, link, filler: new Filler(link) });
     await link.resume({ grant: false });
     await link.settled();
   }

@@ -38,6 +38,7 @@ export function Destination({ tab, environments }: { tab: Tab; environments: Env
             environment={environment}
             value={tab.key.value}
             onValue={(key) => tab.choose({ environment: environment?.name, key })}
+            explained
             hint={keys.includes("*") ? undefined : `Allowed: ${keys.join(", ")}`}
           />
         )}

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import type { Privacy } from "../../connector/protocol.gen";
+import { EveryTenant, type Privacy } from "../../connector/protocol.gen";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { CheckField } from "../../ui/fields";
@@ -96,6 +96,12 @@ export function PrivacyButton({ tab }: { tab: Tab }) {
                   It is not given the cells of {inWords(columns.private)}. That stops accidents; only Sealed
                   keeps every cell from it.
                 </dd>
+              </div>
+            )}
+            {tab.sources.value.some(({ key }) => key === EveryTenant) && (
+              <div>
+                <dt>Every tenant</dt>
+                <dd>It is told how many tenants there are, and none of their keys unless you type one.</dd>
               </div>
             )}
             {investigation && allowed && allowed !== privacy && (

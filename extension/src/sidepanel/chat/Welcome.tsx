@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { commands } from "../../connector/tools";
 import { Button } from "../../ui/Button";
+import { TenantLister } from "../../ui/DestinationFields";
 import { Icon, Logo } from "../../ui/icons";
 import { useLoaded } from "../../ui/task";
 import { formatMoment } from "../../values/words";
@@ -32,7 +33,9 @@ export function Welcome({ tab, panel }: { tab: Tab; panel: Panel }) {
             : "Typed steps and reports work without one. Questions in your own words need a key."}
         </p>
       </div>
-      <Destination tab={tab} environments={environments} />
+      <TenantLister.Provider value={panel.connector}>
+        <Destination tab={tab} environments={environments} />
+      </TenantLister.Provider>
       {example && (
         <section class="example card">
           <h3>Worked example</h3>

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { Outcome, StepState } from "../../connector/protocol.gen";
 import { creditOf } from "../../connector/sources";
+import { progressText, someOf } from "../../connector/tenant";
 import { failsAsBefore } from "../../document/editions";
 import { doubtsOf } from "../../document/notes";
 import { Icon, type IconName } from "../../ui/icons";
@@ -69,8 +70,10 @@ export function StepView(props: StepProps & { shows: "all" | "output" | "nothing
         : doubts && step.outcome === "ok"
           ? doubtful
           : states[step.outcome ?? step.state]);
-  const rows = step.rows ?? (waiting || !progress ? undefined : progress);
-  const error = result?.error ?? step.error;
+  const rows = step.rows ?? (typeof progress === "number" && progress > 0 ? progress : undefined);
+  const tenants = typeof progress === "object" ? progress : undefined;
+  const failedOn = step.tenants?.failed;
+  const error = result?.error ?? (failedOn ? `It failed on ${someOf(failedOn)}.` : step.error);
   return (
     <div
       ref={element}
@@ -92,6 +95,8 @@ export function StepView(props: StepProps & { shows: "all" | "output" | "nothing
           {credit && ` · ${credit}`}
           {step.edited && " · edited"}
           {superseded && <b> · superseded</b>}
+          {tenants && !halted && ` · ${progressText(tenants)}`}
+          {step.outcome === "ok" && step.tenants && ` · ${counted(step.tenants.count, "tenant")}`}
           {rows !== undefined && ` · ${counted(rows, "row")}${step.outcome ? "" : " so far"}`}
           {step.started_at &&
             !halted &&

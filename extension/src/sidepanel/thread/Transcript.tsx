@@ -11,6 +11,7 @@ import { Button } from "../../ui/Button";
 import { useSelected } from "../../ui/selected";
 import { Share } from "../sharing/Share";
 import { KeptHere, WithKept } from "./Kept";
+import { LeftOut } from "./LeftOut";
 import { useOutsideCalls } from "./Outside";
 import { outlineOf } from "./outline";
 import { Recompute } from "./Recompute";
@@ -48,6 +49,7 @@ export function Transcript({ link, tab, panel }: Pick<Scope, "link" | "tab" | "p
         ))}
       </Composer.Provider>
       <Tail scope={scope} />
+      {tab.sources.value.some(({ tenants }) => tenants) && <LeftOut scope={scope} />}
       {canExport && hasResults && !tab.unfinished.value && (
         <div class="turn-footer">
           <HandOver
