@@ -30,9 +30,12 @@ func (b *block) integerDivision(ts terms, at int) {
 	if start >= at || b.widthOf(ts[start:at]) == notWhole || b.widthOf(divisor) == notWhole || b.isBucket(ts, at, end) {
 		return
 	}
-	b.suspect(protocol.CheckIntegerDivision, labelOf(b.columnsIn(ts[start:at])), "",
-		"%.120s divides whole numbers, so the fraction is dropped. Multiply by 1.0 first.",
-		strings.Join(strings.Fields(b.text(ts[start:end])), " "))
+	fault := "divides whole numbers, so the fraction is dropped"
+	if ts[start:end].has(func(ts terms, at int) bool { return b.Engine.Writing.LosesPlaces(ts[at].Token) }) {
+		fault = "keeps no more decimal places than its operands have"
+	}
+	b.suspect(protocol.CheckIntegerDivision, labelOf(b.columnsIn(ts[start:at])), "", "%.120s %s. Multiply by %s first.",
+		strings.Join(strings.Fields(b.text(ts[start:end])), " "), fault, b.Engine.Writing.One)
 }
 
 // isBucket says that a quotient is multiplied back, is rounded down anyway, or is grouped by.
@@ -84,7 +87,8 @@ func (b *block) widthOf(ts terms) width {
 	case ts.at(len(ts) - 2).Is("::"):
 		return widthOfType(ts[len(ts)-1].Value)
 	case ts.index("::") >= 0:
-	case first.Kind == guard.Number && strings.Trim(first.Text, "0123456789") == "":
+	case first.Kind == guard.Number && strings.Trim(first.Text, "0123456789") == "",
+		b.Engine.Writing.LosesPlaces(first.Token):
 		return narrow
 	case first.Is("case"):
 		return b.widest(slices.DeleteFunc(ts.outcomes().split("then", "else", "end"), func(ts terms) bool { return len(ts) == 0 || ts[0].Is("null") })...)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"reckon/connector/internal/database/engine"
 	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/database/guard"
 	"reckon/protocol"
@@ -15,8 +16,8 @@ import (
 var plainName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
 // Check says what is wrong with a table or metric by itself, with no database and no other definition.
-func Check(definition protocol.Definition, engine string) error {
-	dialect := engines.Named(engine).Dialect
+func Check(definition protocol.Definition, engineName string) error {
+	language := engines.Named(engineName)
 	switch name := definition.Name; {
 	case !plainName.MatchString(name) || len(name) > protocol.MaxDefinitionNameLength:
 		return fmt.Errorf("%.60q cannot be a name; use up to %d small letters, digits and underscores, as in order_count",
@@ -24,30 +25,30 @@ func Check(definition protocol.Definition, engine string) error {
 	case (definition.Table == nil) == (definition.Metric == nil):
 		return errors.New("it must be either a table or a metric")
 	case definition.Table != nil:
-		return checkTable(*definition.Table, dialect)
+		return checkTable(*definition.Table, language)
 	case name == periodColumn:
 		return errors.New("period is the name of a measure's own column; choose another")
 	}
-	return checkMetric(*definition.Metric, dialect)
+	return checkMetric(*definition.Metric, language)
 }
 
-func checkTable(table protocol.ApprovedTable, dialect *guard.Dialect) error {
+func checkTable(table protocol.ApprovedTable, language *engine.Descriptor) error {
 	switch {
 	case len(table.SQL) > protocol.MaxTableSQLBytes:
 		return fmt.Errorf("its SQL has %d bytes, and can have %d; move a part of it into another approved table", len(table.SQL), protocol.MaxTableSQLBytes)
 	case max(len(table.Key), len(table.Replaces)) > protocol.MaxMeasureGroups:
 		return fmt.Errorf("its key and the tables that it replaces can each have at most %d names", protocol.MaxMeasureGroups)
 	}
-	if err := checkSQL(table.SQL, dialect); err != nil {
+	if err := checkSQL(table.SQL, language); err != nil {
 		return err
 	}
-	if shape, isQuery := dialect.ShapeOf(table.SQL); !isQuery || shape.Explained {
+	if shape, isQuery := language.Dialect.ShapeOf(table.SQL); !isQuery || shape.Explained {
 		return errors.New("its SQL must be a SELECT")
 	}
 	return nil
 }
 
-func checkMetric(metric protocol.Metric, dialect *guard.Dialect) error {
+func checkMetric(metric protocol.Metric, language *engine.Descriptor) error {
 	switch {
 	case metric.Format.Check() != nil:
 		return metric.Format.Check()
@@ -66,10 +67,10 @@ func checkMetric(metric protocol.Metric, dialect *guard.Dialect) error {
 	case len(metric.Value) > protocol.MaxMetricSQLBytes:
 		return fmt.Errorf("its value has %d bytes, and can have %d; move the work into a column of its table", len(metric.Value), protocol.MaxMetricSQLBytes)
 	}
-	if err := checkSQL("SELECT "+metric.Value, dialect); err != nil {
+	if err := checkSQL("SELECT "+metric.Value, language); err != nil {
 		return err
 	}
-	tokens, _ := dialect.Tokens(metric.Value)
+	tokens, _ := language.Dialect.Tokens(metric.Value)
 	depth := 0
 	for i, token := range tokens {
 		switch {
@@ -86,11 +87,27 @@ func checkMetric(metric protocol.Metric, dialect *guard.Dialect) error {
 	return nil
 }
 
-func checkSQL(sql string, dialect *guard.Dialect) error {
-	tokens, _ := dialect.Tokens(sql)
+func checkSQL(sql string, language *engine.Descriptor) error {
+	tokens, _ := language.Dialect.Tokens(sql)
 	if at := slices.IndexFunc(tokens, func(token guard.Token) bool { return token.Kind == guard.Parameter }); at >= 0 {
 		return fmt.Errorf("a definition cannot read %.60s; whoever uses it gives the period and the filters", tokens[at].Text)
 	}
-	_, err := dialect.Check(sql, nil)
-	return err
+	if _, err := language.Dialect.Check(sql, nil); err != nil {
+		return err
+	}
+	return checkPlaces(tokens, language)
+}
+
+// checkPlaces refuses what would round every figure, since no check reads a definition once it is approved.
+func checkPlaces(tokens []guard.Token, language *engine.Descriptor) error {
+	if !slices.ContainsFunc(tokens, func(token guard.Token) bool { return token.Is("/") }) {
+		return nil
+	}
+	for i, token := range tokens {
+		if language.Writing.LosesPlaces(token) && (tokens[max(i-1, 0)].Is("*", "/") || tokens[min(i+1, len(tokens)-1)].Is("*", "/")) {
+			return fmt.Errorf("on %s a quotient has only the decimal places of its operands, so 199 / 100.0 is 2.0; "+
+				"give %s as many places as the result needs, as in %s.0000", language.Product, token.Text, strings.Split(token.Text, ".")[0])
+		}
+	}
+	return nil
 }

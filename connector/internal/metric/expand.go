@@ -22,7 +22,7 @@ func (c Catalog) Expand(sql string) (string, []protocol.DefinitionUse, error) {
 	if !isQuery {
 		return sql, nil, nil
 	}
-	e.taken = shape.Own
+	e.taken, e.listsColumns = shape.Own, shape.Recursive && e.Writing.RecursiveListsColumns
 	if err := e.include(shape.Reads, nil); err != nil || len(e.uses) == 0 {
 		return sql, nil, err
 	}
@@ -33,7 +33,8 @@ type expansion struct {
 	Catalog
 	*engine.Descriptor
 	// taken are the query's own common tables, which would hide whatever has their names.
-	taken []string
+	taken        []string
+	listsColumns bool
 	// tables and uses come after those that they read.
 	tables []string
 	uses   []protocol.DefinitionUse
@@ -62,8 +63,22 @@ func (e *expansion) include(names, path []string) error {
 		if err := e.include(shape.Reads, append(slices.Clip(path), name)); err != nil {
 			return err
 		}
-		e.tables = append(e.tables, e.Dialect.QuoteName(name)+" AS "+e.Writing.Inlined+"(\n"+body+"\n)")
+		e.tables = append(e.tables, e.commonTable(name, body, definition.Table.Header))
 		e.uses = append(e.uses, UseOf(definition))
 	}
 	return nil
+}
+
+func (e *expansion) commonTable(name, body string, header *protocol.RowsHeader) string {
+	name = e.Dialect.QuoteName(name)
+	if e.listsColumns && header != nil {
+		var quoted []string
+		for _, column := range header.Columns {
+			quoted = append(quoted, e.Dialect.QuoteName(column))
+		}
+		// They are picked by name, since a * may have gained a column since it was approved.
+		list := strings.Join(quoted, ", ")
+		name, body = name+" ("+list+")", "SELECT "+list+" FROM (\n"+body+"\n) AS approved"
+	}
+	return name + " AS " + e.Writing.Inlined + "(\n" + body + "\n)"
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"reckon/connector/internal/database/condition"
 	"reckon/connector/internal/period"
@@ -76,8 +75,8 @@ func (w *writer) branches(table protocol.Definition, days *period.Span) []string
 	column := func(metric protocol.Definition, _ string) string { return w.name(metric.Name) }
 	moved := append([]string{w.later(start) + " AS " + start}, w.keys()[1:]...)
 	return []string{
-		selection(slices.Concat(w.keys(), w.stackable(table, "", column)), once, []string{start + " >= " + literal(days.From)}, 0),
-		selection(slices.Concat(moved, w.stackable(table, previousSuffix, column)), once, []string{start + " < " + literal(before.Until)}, 0),
+		selection(slices.Concat(w.keys(), w.stackable(table, "", column)), once, []string{start + " >= " + w.Writing.Day(days.From)}, 0),
+		selection(slices.Concat(moved, w.stackable(table, previousSuffix, column)), once, []string{start + " < " + w.Writing.Day(before.Until)}, 0),
 	}
 }
 
@@ -157,7 +156,7 @@ func (w *writer) column(table protocol.Definition, name string) string {
 
 func (w *writer) within(table protocol.Definition, days period.Span) []string {
 	at := w.Writing.Comparable.Of(w.column(table, table.Table.Time))
-	return []string{at + " >= " + literal(days.From), at + " < " + literal(days.Until)}
+	return []string{at + " >= " + w.Writing.Day(days.From), at + " < " + w.Writing.Day(days.Until)}
 }
 
 // start is the first day of the result's row under which a table's row is filed.
@@ -221,5 +220,3 @@ func ordinals(count int) (places []string) {
 	}
 	return places
 }
-
-func literal(day time.Time) string { return "'" + day.Format(time.DateOnly) + "'" }

@@ -1,6 +1,7 @@
 package dsn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,6 +20,7 @@ const (
 	keySocket
 	keyUser
 	keyPassword
+	keyToken
 	keyDatabase
 	keySearchPath
 	keyHostAddress
@@ -63,7 +65,8 @@ var spellings = map[key][]string{
 	keySocket:            {"socket", "unixsocket", "socketpath", "localsocket"},
 	keyUser:              {"user", "username", "userid", "uid"},
 	keyPassword:          {"password", "pwd", "psw", "passwd"},
-	keyDatabase:          {"database", "dbname", "db", "initialcatalog"},
+	keyToken:             {"accesstoken"},
+	keyDatabase:          {"database", "dbname", "db", "initialcatalog", "catalog"},
 	keySearchPath:        {"searchpath", "currentschema", "schema"},
 	keyServerOptions:     {"options"},
 	keyHostAddress:       {"hostaddr"},
@@ -164,6 +167,9 @@ func (p Parser) apply(s settings, options []option) error {
 			return unsafeOption(option.name)
 		case key == keyUnsafe, key == keyHarmless:
 			s.add(keyHarmless, ", ", option.name)
+		case key == keyToken:
+			// With no value, it says that the password is a token, as a command's may be.
+			s[keyToken], s[keyPassword], key = option.name, cmp.Or(option.value, s[keyPassword]), keyPassword
 		case key == keyServerOptions:
 			if err := p.applyServerOptions(s, option.value); err != nil {
 				return err

@@ -77,7 +77,7 @@ func (p Parser) readPairs(text string, form pairForm, defaultEngine string) (set
 	}
 	_, port := splitAddress(found[keyHost])
 	engine := cmp.Or(defaultEngine,
-		p.server(func(s Syntax) bool { return s.Port == cmp.Or(found[keyPort], port) }),
+		p.server(func(s Syntax) bool { return s.TellingOptions != nil && s.Port == cmp.Or(found[keyPort], port) }),
 		p.server(func(s Syntax) bool { return form.suggests(s, options) }))
 	if found[keyEngine] != "" {
 		// An ODBC Driver has more words, as in "PostgreSQL Unicode".

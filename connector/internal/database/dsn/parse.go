@@ -93,6 +93,14 @@ func (s settings) target(engine Syntax, options Options) (Target, error) {
 	if engine.DatabaseDefaultsToUser {
 		t.Database = cmp.Or(t.Database, t.User)
 	}
+	if t.Bearer = s[keyToken] != ""; t.Bearer && !engine.HasTokens {
+		return Target{}, fmt.Errorf("%s takes no accessToken; give it as the password", engine.Product)
+	}
+	if engine.HasCatalogs {
+		if err := s.placeInCatalog(&t); err != nil {
+			return Target{}, err
+		}
+	}
 	if err := s.shape(&t, engine); err != nil {
 		return Target{}, err
 	}
@@ -100,6 +108,22 @@ func (s settings) target(engine Syntax, options Options) (Target, error) {
 		return Target{}, err
 	}
 	return t, nil
+}
+
+var catalogAndSchema = regexp.MustCompile(`^([^/.]+)[/.]([^/]+)/?$`)
+
+// placeInCatalog reads CATALOG/SCHEMA, or a catalog and the option schema. Neither name has a case.
+func (s settings) placeInCatalog(t *Target) error {
+	if s[keySearchPath] != "" {
+		t.Database = strings.TrimSuffix(t.Database, "/") + "/" + s[keySearchPath]
+		delete(s, keySearchPath)
+	}
+	match := catalogAndSchema.FindStringSubmatch(strings.ToLower(t.Database))
+	if match == nil {
+		return errors.New("the connection string must name one catalog and one schema, as in HOST:PORT/hive/sales")
+	}
+	t.Database = match[1] + "." + match[2]
+	return nil
 }
 
 var hostName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)

@@ -14,7 +14,7 @@ type Syntax struct {
 	// File is set where the string is SCHEME:PATH. The fields below are for servers.
 	File bool
 
-	// Port is the default, and marks name=value pairs that name no engine as this one's.
+	// Port is the default. If its drivers write name=value pairs, it marks those that name no engine as this one's.
 	Port string
 	// SpacedPairs and TellingOptions do so when the port does not. The first claims host=… user=…,
 	// and the second Host=…;User=… when it has one of these names.
@@ -35,6 +35,10 @@ type Syntax struct {
 	HasCollation           bool
 	// HasServerOptions is set for libpq's options, target_session_attrs and sslnegotiation.
 	HasServerOptions bool
+	// HasCatalogs is set where a string names a catalog and a schema. A Target's Database is then CATALOG.SCHEMA.
+	HasCatalogs bool
+	// HasTokens is set where a bearer token can take a password's place.
+	HasTokens bool
 }
 
 // Parts are what an OwnForm finds. Database and Query are still percent-encoded.
@@ -88,6 +92,9 @@ func (s Syntax) prefix() string {
 func (s Syntax) example() string {
 	if s.File {
 		return s.prefix() + "FILE"
+	}
+	if s.HasCatalogs {
+		return s.prefix() + "USER:PASSWORD@HOST/CATALOG/SCHEMA"
 	}
 	return s.prefix() + "USER:PASSWORD@HOST/DATABASE"
 }

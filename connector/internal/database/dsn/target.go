@@ -29,6 +29,8 @@ type Target struct {
 	Socket   string
 	User     string
 	Password string `json:"-"`
+	// Bearer is set if the password is a token.
+	Bearer bool
 	// Database may be empty for MySQL.
 	Database string
 	Path     string

@@ -88,6 +88,11 @@ func lookUp(entries []ListedTable, name string) []ListedTable {
 		func(e ListedTable) bool {
 			return strings.EqualFold(e.qualified(), bare) || e.Visible && strings.EqualFold(e.Table, bare)
 		},
+		// A schema's name may follow a catalog's.
+		func(e ListedTable) bool {
+			_, inCatalog, _ := strings.Cut(e.Schema, ".")
+			return inCatalog != "" && strings.EqualFold(inCatalog+"."+e.Table, bare)
+		},
 		func(e ListedTable) bool { return e.Table == bare },
 		func(e ListedTable) bool { return strings.EqualFold(e.Table, bare) },
 	} {

@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"reckon/connector/internal/database/guard"
 	"reckon/protocol"
 )
 
@@ -12,6 +14,8 @@ import (
 type Writing struct {
 	// Comparable makes a time fit to be compared with a date, which stands for the start of that day in the business's zone.
 	Comparable Template
+	// Dated comes before a date in quotes, where text cannot be compared with a time.
+	Dated string
 	// NoTime holds for a value that is neither null nor a time. It is needed only where a column can hold anything.
 	NoTime Template
 	// Starts give the date on which the day, week, month, quarter or year of a Comparable begins. A week begins on Monday.
@@ -22,10 +26,24 @@ type Writing struct {
 	One, NoNumber string
 	// DropsFractions is set where a whole number divided by another is whole. WideSumsAreDecimal is where a sum of bigints is not whole.
 	DropsFractions, WideSumsAreDecimal bool
+	// RoundsQuotients is set where a quotient has only the decimal places of its operands, so that 199 / 100.0 is 2.0.
+	RoundsQuotients bool
 	// Descending sorts the largest first, and nulls last.
 	Descending string
 	// Inlined follows a common table's AS, so that a query's conditions reach the indexes beneath it.
 	Inlined string
+	// RecursiveListsColumns is set where every table of a WITH RECURSIVE must list its columns.
+	RecursiveListsColumns bool
+}
+
+// Day is the start of a day, to be compared with a Comparable or a date.
+func (w Writing) Day(day time.Time) string { return w.Dated + "'" + day.Format(time.DateOnly) + "'" }
+
+var onePlace = regexp.MustCompile(`^\d+\.0?$`)
+
+// LosesPlaces says that a number such as 100.0, which is written so to keep a quotient's fraction, does not do that here.
+func (w Writing) LosesPlaces(number guard.Token) bool {
+	return w.RoundsQuotients && number.Kind == guard.Number && onePlace.MatchString(number.Text)
 }
 
 // Start gives the date on which the grain of a Comparable begins, in a business's own calendar.

@@ -41,7 +41,7 @@ func catalogTables(ctx context.Context, tenant, catalog dsn.Target, db database.
 	var bare []string
 	for _, name := range read {
 		if parts := strings.Split(name, "."); len(parts) > 1 {
-			tables = append(tables, fence.Table{Schema: parts[len(parts)-2], Name: parts[len(parts)-1]})
+			tables = append(tables, fence.Table{Schema: schemaIn(parts, catalog), Name: parts[len(parts)-1]})
 		} else {
 			bare = append(bare, name)
 		}
@@ -59,4 +59,14 @@ func catalogTables(ctx context.Context, tenant, catalog dsn.Target, db database.
 		}
 	}
 	return tables, nil
+}
+
+// schemaIn is the schema of a dotted name, spelt as a target's Database would be.
+func schemaIn(parts []string, from dsn.Target) string {
+	if !engines.Named(from.Engine).HasCatalogs {
+		return parts[len(parts)-2]
+	}
+	own, _, _ := strings.Cut(from.Database, ".")
+	parts = append([]string{own}, parts...)
+	return strings.Join(parts[len(parts)-3:len(parts)-1], ".")
 }

@@ -26,7 +26,7 @@ func (s Candidate) bind(sql string, params map[string]any) (string, []any, error
 			return "", nil, fmt.Errorf("the parameter %.64s has no value; give it one, or write the value in its place", token.Text)
 		}
 		numeral, isNumeral := value.(Numeral)
-		if isNumeral {
+		if isNumeral && !s.dialect.KeepsNumerals {
 			value = string(numeral)
 		}
 		// PostgreSQL can infer no type from ":region IS NULL", so that use is given its own.

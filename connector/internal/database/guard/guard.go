@@ -55,6 +55,8 @@ type Dialect struct {
 	Numbered bool
 	// CastsNumerals is set where a number that is bound as text would compare as text.
 	CastsNumerals bool
+	// KeepsNumerals leaves each Numeral among a Statement's Args, for a backend that must give every value a type.
+	KeepsNumerals bool
 }
 
 // QuoteName makes any text a name.

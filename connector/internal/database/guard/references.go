@@ -15,8 +15,9 @@ const (
 
 // Reference is a name by which a statement may reach an object. Schema is empty if the server is left to find it.
 type Reference struct {
-	Schema, Name string
-	Use          Use
+	// Catalog is set only by a dialect that has Catalogs.
+	Catalog, Schema, Name string
+	Use                   Use
 }
 
 // Naming is where a dialect's grammar names objects, beyond FROM, JOIN, TABLE and calls.
@@ -33,6 +34,8 @@ type Naming struct {
 	Types bool
 	// Databases is set where a schema's name may follow a database's.
 	Databases bool
+	// Catalogs is set where that may be another database, and where a column's name may go on into its fields.
+	Catalogs bool
 }
 
 // References lists every object that an accepted statement names, and may list words that turn out to be no object.
@@ -135,7 +138,7 @@ func (w *walk) readName(i int, atTable bool) {
 		w.add(parts, UseRoutine)
 	case w.Types && w.isType(i, end):
 		w.add(parts, UseType)
-	default:
+	case !w.Catalogs:
 		w.readColumn(i, parts)
 	}
 }
@@ -181,6 +184,9 @@ func (s Candidate) Refer(parts []string, use Use) Reference {
 	}
 	if len(parts) > 2 && s.dialect.Naming.Databases {
 		reference.Schema = parts[len(parts)-2]
+	}
+	if len(parts) > 2 && s.dialect.Naming.Catalogs {
+		reference.Catalog, reference.Schema = parts[len(parts)-3], parts[len(parts)-2]
 	}
 	return reference
 }

@@ -9,8 +9,8 @@ import (
 type Shape struct {
 	// Own are the names that its outermost WITH gives, and Reads the other tables that it names with no schema. Both are in lower case.
 	Own, Reads []string
-	// Explained is set if the query follows an EXPLAIN.
-	Explained bool
+	// Explained is set if the query follows an EXPLAIN, and Recursive if its outermost WITH is RECURSIVE.
+	Explained, Recursive bool
 	// head and tail are the SQL on either side of where a common table would go.
 	head, tail string
 }
@@ -33,7 +33,7 @@ func (d *Dialect) ShapeOf(sql string) (Shape, bool) {
 		if names, _, err = s.commonTables(start + 1); err != nil {
 			return Shape{}, false
 		}
-		at = s.At(names[0]).Start
+		at, shape.Recursive = s.At(names[0]).Start, names[0] > start+1
 		shape.head, shape.tail = sql[:at], ",\n"+sql[at:end]
 		for _, name := range names {
 			shape.Own = append(shape.Own, strings.ToLower(s.At(name).Value))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"reckon/protocol"
@@ -20,6 +21,25 @@ func (w *Writer) JSON(document []byte) {
 	default:
 		w.jsonValue(document, 0)
 	}
+}
+
+// Object appends an object with these distinct keys. For each, value appends exactly one value.
+func (w *Writer) Object(keys []string, value func(i int)) {
+	if len(keys) == 1 && strings.HasPrefix(keys[0], "$") {
+		w.column.hasOtherTag = true
+		w.Literal(`{"$object":`)
+		defer w.Literal("}")
+	}
+	w.Literal("{")
+	for i, key := range keys {
+		if i > 0 {
+			w.Literal(",")
+		}
+		w.Text([]byte(key))
+		w.Literal(":")
+		value(i)
+	}
+	w.Literal("}")
 }
 
 // jsonValue copies the first value in valid JSON and returns what follows it.

@@ -25,7 +25,7 @@ func (s *span) see(cell []byte) {
 
 // sortsAsTime is only a quick look. It refuses an offset, with which text is not in time's order.
 func sortsAsTime(cell []byte) bool {
-	const shortest, longest, offset = len(`"2025-03"`), len(`"2025-03-01T10:00:00.123456789Z"`), len(`+01:00"`)
+	const shortest, longest, offset = len(`"2025-03"`), len(`"2025-03-01T10:00:00.123456789012Z"`), len(`+01:00"`)
 	if len(cell) < shortest || len(cell) > longest || cell[0] != '"' || cell[5] != '-' || !isDigit(cell[1]) || !isDigit(cell[7]) {
 		return false
 	}

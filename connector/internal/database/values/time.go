@@ -8,8 +8,8 @@ const (
 )
 
 // Timestamp appends a time, printed as SQL prints it, as fixed-width text that sorts in time order:
-// 2025-03-01T10:00:00.123456Z. One with an offset is moved to UTC. What has no such form (infinity,
-// BC, a year past 9999, MySQL's zero and partial dates) stays as it was printed.
+// 2025-03-01T10:00:00.123456Z, with more places if it has them. One with an offset is moved to UTC. What has no such
+// form (infinity, BC, a year past 9999, MySQL's zero and partial dates) stays as it was printed.
 func (w *Writer) Timestamp(text []byte) { w.LocalTimestamp(text, nil) }
 
 // LocalTimestamp is Timestamp for an instant that was printed with no offset. toUTC finds it from its wall clock.
@@ -34,14 +34,18 @@ func (w *Writer) LocalTimestamp(text []byte, toUTC func(wall time.Time) time.Tim
 		seconds = moment.AppendFormat(moved[:0], time.RFC3339)[:wholeSeconds]
 		ok = ok && 1 <= moment.Year() && moment.Year() <= 9999
 	}
-	if !ok || len(fraction) > len(microseconds) {
+	if !ok {
 		w.Text(text)
 		return
 	}
 	start := len(w.buf) + 1
 	w.buf = append(w.buf, `"0000-00-00T00:00:00.000000Z"`...)
 	copy(w.buf[start:], seconds)
-	copy(w.buf[start+wholeSeconds:], fraction)
+	if len(fraction) > len(microseconds) {
+		w.buf = append(append(w.buf[:start+wholeSeconds], fraction...), `Z"`...)
+	} else {
+		copy(w.buf[start+wholeSeconds:], fraction)
+	}
 	w.buf[start+len(time.DateOnly)] = 'T'
 }
 

@@ -12,7 +12,7 @@ export interface Time {
   dateOnly: boolean;
 }
 
-const iso = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
+const iso = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,12})?)?(Z|[+-]\d\d(:?\d\d)?)?)?$/;
 /** The calendar repeats every 400 years. Going that far ahead keeps Date.UTC from reading year 1 as 1901. */
 const cycle = { years: 400, seconds: 146_097 * secondsPerDay };
 
