@@ -30,8 +30,8 @@ func (l Lineage) gives(name string, at, columns int, covers func(string) bool) b
 	return spelt || l.names[name] || l.names[repeated.ReplaceAllString(name, "")] || l.places[at] || l.places[at-columns]
 }
 
-// repeated is what a result adds to a name that it has twice.
-var repeated = regexp.MustCompile(`_\d+$`)
+// repeated is what a result adds to a name that it has twice, or all of Trino's name for an expression.
+var repeated = regexp.MustCompile(`_\d+$|^_col\d+$`)
 
 // Trace follows private columns through a statement's aliases, expressions, subqueries and unions.
 func (p Private) Trace(sql []guard.Token) Lineage {
@@ -113,6 +113,8 @@ func (t *tracer) selectLists(terms []term) (lists [][][]term) {
 			items[len(items)-1] = append(items[len(items)-1], next)
 		case at == 0 || before.Is(startsBranch...):
 			lists = append(lists, t.selectLists(next.Inside)...)
+		case before.Is("unnest") && t.carries(next.Inside):
+			t.learnElements(terms[at+1:])
 		case len(next.Inside) > 0:
 			places, names := t.query(next.Inside), columnList(terms, at)
 			for place, name := range names {
@@ -123,6 +125,23 @@ func (t *tracer) selectLists(terms []term) (lists [][][]term) {
 		}
 	}
 	return lists
+}
+
+// learnElements takes what follows UNNEST(…), where the elements are named: [WITH ORDINALITY] [AS] alias [(columns)].
+func (t *tracer) learnElements(after []term) {
+	for len(after) > 0 && after[0].Is("with", "ordinality", "as") {
+		after = after[1:]
+	}
+	names := after[:min(len(after), 1)]
+	if len(after) > 1 && after[1].Is("(") {
+		names = after[1].Inside
+	}
+	t.names["unnest"], t.names[""] = true, true // for those that are given no name
+	for _, name := range names {
+		if name.IsName() {
+			t.learn([]term{name})
+		}
+	}
 }
 
 // columnList has the names that a subquery's columns are given, as in `WITH t (a, b) AS (…)` and `(…) AS t (a, b)`.
@@ -188,6 +207,6 @@ func (t *tracer) learn(item []term) {
 		t.aliases[strings.ToLower(last.Value)], t.names[strings.ToLower(last.Value)] = true, true
 		return
 	}
-	// PostgreSQL names it after its function, or not at all.
-	t.names[item[0].Value], t.names["?column?"] = true, true
+	// PostgreSQL names it after its function, or not at all. Of Trino's name, repeated leaves nothing.
+	t.names[item[0].Value], t.names["?column?"], t.names[""] = true, true, true
 }
