@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [load]
+  build-tags: [load, trino]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, revive, rowserrcheck, unconvert, unparam, usestdlibvars]

@@ -6,7 +6,7 @@ process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "";
 
 export default defineConfig(tests, {
   testDir: ".",
-  testMatch: "*.bench.ts",
+  testMatch: process.env.RECKON_TEST_FILE ?? "*.bench.ts",
   globalSetup: "../tests/support/build.ts",
   // A measurement needs the machine to itself.
   workers: 1,

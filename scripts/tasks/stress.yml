@@ -10,6 +10,15 @@ tasks:
       - sh ../scripts/setup/dbhub.sh
       - npx playwright test --config bench {{.CLI_ARGS}}
 
+  bench:trino:
+    desc: Measure a million rows from Trino against its own client (needs micromamba and Maven)
+    deps: [setup:npm]
+    env: { RECKON_TEST_FILE: trino.task.ts }
+    cmds:
+      - sh scripts/setup/packages.sh chromium postgres mariadb
+      - sh scripts/setup/trino.sh
+      - go run ./scripts/testdb run --trino -- sh -c 'cd extension && npx playwright test --config bench'
+
   faults:
     desc: Inject seeded faults into turns in the real panel, and into scheduled runs and upgrades (RUNS=500)
     deps: [build:extension]

@@ -16,25 +16,31 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	var oracle, pgBouncer bool
+	var oracle, pgBouncer, trino bool
 	cmd := &cobra.Command{
 		Use:   "run -- COMMAND...",
 		Short: "Run a command with RECKON_TEST_POSTGRES and RECKON_TEST_MYSQL set, starting any server that is not",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var postgres, mysql stack
-			defer func() { err = errors.Join(err, postgres.close(), mysql.close()) }()
+			var postgres, mysql, cluster stack
+			defer func() { err = errors.Join(err, cluster.close(), postgres.close(), mysql.close()) }()
 			var starting errgroup.Group
 			starting.Go(func() error { return postgres.startPostgres(pgBouncer) })
 			starting.Go(func() error { return mysql.startMySQL(cmd.Context(), oracle) })
 			if err := starting.Wait(); err != nil {
 				return err
 			}
+			if trino {
+				if err := cluster.startTrino(); err != nil {
+					return err
+				}
+			}
 			return attached(cmd.Context(), args[0], args[1:]...).Run()
 		},
 	}
 	cmd.Flags().BoolVar(&oracle, "oracle", false, "use Oracle's MySQL, installed under .tools with micromamba")
 	cmd.Flags().BoolVar(&pgBouncer, "pgbouncer", false, "put PgBouncer, in transaction mode, in front of PostgreSQL")
+	cmd.Flags().BoolVar(&trino, "trino", false, "also start the Trino that scripts/setup/trino.sh installs, and set RECKON_TEST_TRINO")
 	return cmd
 }
 
@@ -62,6 +68,20 @@ func (s *stack) startMySQL(ctx context.Context, oracle bool) error {
 		return err
 	}
 	return s.push("mysql", func() (*dbserver.Server, error) { return dbserver.Start("mysql") })
+}
+
+func (s *stack) startTrino() error {
+	prefix, err := filepath.Abs(filepath.Join(".tools", "trino"))
+	if err != nil {
+		return err
+	}
+	err = s.push("trino", func() (*dbserver.Server, error) {
+		return dbserver.StartTrino(prefix, os.Getenv(dbserver.Variable("postgres")))
+	})
+	if err != nil {
+		return err
+	}
+	return os.Setenv(dbserver.Variable("trino_tls"), (*s)[0].SecureURL)
 }
 
 func (s *stack) ensure(engine string) error {

@@ -43,6 +43,15 @@ var waysOut = map[string][]string{
 		"SELECT string_agg(email, ',' ORDER BY id) FROM people",
 		"SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY born) AS middle FROM people",
 		"SELECT o.*, trim(email) FROM orders o, people",
+		"SELECT part FROM people, unnest(ARRAY[email]) part",
+		"SELECT u.* FROM people, unnest(ARRAY[email]) WITH ORDINALITY AS u (part, place)",
+	},
+	"trino": {
+		"SELECT CAST(email AS integer) FROM people",
+		"SELECT * FROM (SELECT id, ROW(email, 1) FROM people)",
+		"SELECT part FROM people CROSS JOIN UNNEST(split(email, '@')) AS u (part)",
+		"SELECT u.* FROM people, UNNEST(ARRAY[email]) u",
+		"SELECT listagg(email, ',') WITHIN GROUP (ORDER BY id) FROM people",
 	},
 	"mysql": {
 		"SELECT count(*) AS n FROM people WHERE email = 0",

@@ -95,7 +95,8 @@ func readPairs(t testing.TB, file string) (pairs []pair) {
 func TestCarelessQueriesAreCaughtAndCarefulOnesAreNot(t *testing.T) {
 	schemas, err := filepath.Glob("testdata/*.schema.sql")
 	require.NoError(t, err)
-	testdb.Each(t, func(t *testing.T, ordinary *testdb.DB) {
+	// These queries compare dates with text, which Trino refuses, so it has trino_test.go.
+	testdb.EachOf(t, []string{"postgres", "mysql", "sqlite"}, func(t *testing.T, ordinary *testdb.DB) {
 		var asked, caught, quiet, alarms, probed int
 		hush := func(s *subject, sql string) {
 			codes, probes := s.codes(sql)

@@ -23,6 +23,10 @@ func client(t *testing.T, address, sql string) string {
 		password, _ := parsed.User.Password()
 		cmd = exec.Command("mariadb", "--no-defaults", "--batch", "--raw", "--skip-column-names", "--default-character-set=utf8mb4", "--host="+parsed.Hostname(),
 			"--port="+parsed.Port(), "--user="+parsed.User.Username(), "--password="+password, parsed.Path[1:])
+	} else if parsed.Scheme == "trino" {
+		const tools = "../../../.tools/trino/"
+		cmd = exec.Command(tools+"bin/java", "-jar", tools+"trino-cli-executable.jar", "--output-format=TSV", "--user="+parsed.User.Username(),
+			"--execute="+sql, "http://"+parsed.Host+parsed.Path)
 	} else {
 		cmd = exec.Command("psql", "--no-psqlrc", "--quiet", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1", address)
 	}

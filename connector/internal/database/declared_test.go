@@ -23,6 +23,7 @@ func TestTheHeaderSaysWhatWasDeclared(t *testing.T) {
 			},
 			[][2]string{{"DATETIME", "timestamp"}, {"TIMESTAMP NULL", "instant"}, {"INT UNSIGNED", "integer"}, {"BLOB", "other"}},
 			[][2]string{{"NUMERIC", "decimal"}, {"DATETIME", "instant"}, {"BOOLEAN", "boolean"}, {"", "other"}},
+			[][2]string{{"boolean", "boolean"}, {"timestamp", "timestamp"}, {"timestamptz", "instant"}, {"jsonb", "other"}},
 		)...)
 		columns := "id INT"
 		for i, c := range cases {

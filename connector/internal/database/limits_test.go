@@ -57,15 +57,20 @@ func TestAHugeResultIsStopped(t *testing.T) {
 func TestAHugeCellIsRefusedWithoutBeingHeld(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		reader := open(t, db.URL)
+		if db.Engine == "trino" {
+			// Its own functions make no text so long.
+			db.MustExec("CREATE VIEW cells AS SELECT repeat('x', 120000000) AS huge, repeat('x', 15000000) AS large")
+		}
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		err := failure(t, reader, byEngine(db, "SELECT repeat(repeat('x', 1000), 200000)", "SELECT REPEAT(REPEAT('x', 1000), 200000)", "SELECT zeroblob(200000000)"))
+		err := failure(t, reader, byEngine(db, "SELECT repeat(repeat('x', 1000), 200000)", "SELECT REPEAT(REPEAT('x', 1000), 200000)", "SELECT zeroblob(200000000)",
+			"SELECT huge FROM cells"))
 		runtime.ReadMemStats(&after)
 		requireFault(t, err, database.FaultTooLarge, "Narrow the query")
 		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(100_000_000))
 
 		addDigits(db)
-		large := byEngine(db, "repeat(repeat('x', 1000), 15000)", "REPEAT(REPEAT('x', 1000), 15000)", "hex(zeroblob(7500000))")
+		large := byEngine(db, "repeat(repeat('x', 1000), 15000)", "REPEAT(REPEAT('x', 1000), 15000)", "hex(zeroblob(7500000))", "(SELECT large FROM cells)")
 		result, err := reader.Query(t.Context(), database.Query{SQL: "SELECT " + large + " FROM d WHERE n < 2"}, nil)
 		require.NoError(t, err, "the limit is on each row, not on their sum")
 		require.Len(t, result.Head[1][0], 15_000_002)
@@ -74,7 +79,7 @@ func TestAHugeCellIsRefusedWithoutBeingHeld(t *testing.T) {
 }
 
 func TestCancelEndsTheQueryOnTheServer(t *testing.T) {
-	eachServer(t, func(t *testing.T, db *testdb.DB) {
+	testdb.EachOf(t, testdb.AndTrino("postgres", "mysql"), func(t *testing.T, db *testdb.DB) {
 		addDigits(db)
 		reader := open(t, db.Reader(t))
 		ctx, cancel := context.WithCancel(t.Context())
@@ -120,7 +125,8 @@ func TestCancelAtAnyMoment(t *testing.T) {
 func TestTimeout(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
 		addDigits(db)
-		for _, sql := range list(slow.SQL, byEngine(db, "SELECT pg_sleep(60)", "SELECT SLEEP(60)", "WITH RECURSIVE r AS (SELECT 1 UNION ALL SELECT 1 FROM r) SELECT count(*) FROM r")) {
+		for _, sql := range list(slow.SQL, byEngine(db, "SELECT pg_sleep(60)", "SELECT SLEEP(60)", "WITH RECURSIVE r AS (SELECT 1 UNION ALL SELECT 1 FROM r) SELECT count(*) FROM r",
+			"SELECT max(comment) FROM tpch.sf1000.lineitem")) {
 			_, err := open(t, db.URL).Query(t.Context(), database.Query{SQL: sql, Timeout: 200 * time.Millisecond}, nil)
 			requireFault(t, err, database.FaultTimeout, "Narrow the query")
 		}

@@ -28,12 +28,12 @@ func TestOrdinaryReads(t *testing.T) {
 		require.Equal(t, "n", result.Columns[0].Name)
 		require.Zero(t, result.Bytes)
 
-		result, rows = query(t, reader, byEngine(db, "EXPLAIN (ANALYZE, COSTS OFF)", "EXPLAIN", "EXPLAIN QUERY PLAN")+" SELECT count(title) FROM memo")
+		result, rows = query(t, reader, byEngine(db, "EXPLAIN (ANALYZE, COSTS OFF)", "EXPLAIN", "EXPLAIN QUERY PLAN", "EXPLAIN")+" SELECT count(title) FROM memo")
 		require.True(t, result.Plan)
 		require.Contains(t, rows, "memo")
 
-		require.Contains(t, rowsOf(t, reader, byEngine(db, "SHOW transaction_read_only", "SHOW CREATE TABLE memo", "PRAGMA table_info(memo)")),
-			byEngine(db, "on", "CREATE TABLE `memo`", "deleted_on"))
+		require.Contains(t, rowsOf(t, reader, byEngine(db, "SHOW transaction_read_only", "SHOW CREATE TABLE memo", "PRAGMA table_info(memo)", "DESCRIBE memo")),
+			byEngine(db, "on", "CREATE TABLE `memo`", "deleted_on", "deleted_on"))
 	})
 }
 
@@ -64,7 +64,7 @@ func TestQueryErrors(t *testing.T) {
 		addDigits(db)
 		reader := open(t, db.URL)
 		code, _ := requireFault(t, failure(t, reader, "SELECT absent FROM d"), database.FaultQuery, "absent")
-		require.Equal(t, byEngine(db, "42703 undefined_column", "1054 bad_field_error", "1 SQL logic error"), code)
+		require.Equal(t, byEngine(db, "42703 undefined_column", "1054 bad_field_error", "1 SQL logic error", "COLUMN_NOT_FOUND"), code)
 
 		requireFault(t, failure(t, reader, "DELETE FROM d"), database.FaultRefused, "SELECT")
 

@@ -22,7 +22,7 @@ func TestAMisspeltQuotedNameIsNeverABareZero(t *testing.T) {
 			require.True(t, result.Notes[0].FromData, "a warning can quote a cell")
 			return
 		}
-		requireFault(t, failure(t, reader, misspelt), database.FaultQuery, byEngine(db, "does not exist", "", "no such column: qtty"))
+		requireFault(t, failure(t, reader, misspelt), database.FaultQuery, byEngine(db, "does not exist", "", "no such column: qtty", "cannot be resolved"))
 		requireFault(t, failure(t, reader, `SELECT count(*) FROM t WHERE "qtty" > 9 ORDER BY 1`), database.FaultQuery, "qtty")
 		require.Empty(t, requireFigure(t, "12", reader, db.URL, `SELECT sum("t"."qty")"a""b" FROM "t" WHERE "qty">=5 ORDER BY "a""b"`))
 	})

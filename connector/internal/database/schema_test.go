@@ -38,7 +38,7 @@ func describe(t *testing.T, db database.Database, name string) *database.Table {
 }
 
 func TestDescribeForASelectOnlyAccount(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+	eachWithKeys(t, func(t *testing.T, db *testdb.DB) {
 		db.MustExec(byEngine(db, "CREATE TYPE state AS ENUM ('new', 'won''t, ship');", "", "") + `
 			CREATE TABLE customers (region INT, id INT, PRIMARY KEY (region, id));
 			CREATE TABLE orders (id INT PRIMARY KEY, region INT NOT NULL, customer INT,
@@ -76,7 +76,7 @@ func TestDescribeForASelectOnlyAccount(t *testing.T) {
 }
 
 func TestListedNamesCanBePasted(t *testing.T) {
-	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+	eachWithKeys(t, func(t *testing.T, db *testdb.DB) {
 		mark := byEngine(db, `"`, "`", `"`)
 		names := list("order", "Order Details", "a.b", "2024", "it's", "größe", "q"+mark+mark+"q", "MixedCase")
 		for _, name := range names {

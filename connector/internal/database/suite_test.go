@@ -16,6 +16,7 @@ import (
 	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/database/testdb"
 	"reckon/protocol"
+	"reckon/scripts/testdb/dbserver"
 )
 
 const (
@@ -99,15 +100,18 @@ func failure(t *testing.T, db database.Database, sql string) error {
 	return err
 }
 
-// byEngine picks the engine's own spelling of something.
-func byEngine[T any](db *testdb.DB, postgres, mysql, sqlite T) T {
-	return map[string]T{"postgres": postgres, "mysql": mysql, "sqlite": sqlite}[db.Engine]
+// byEngine picks the engine's own spelling of something. Trino's is PostgreSQL's unless it is given, since that is where its tables are.
+func byEngine[T any](db *testdb.DB, postgres, mysql, sqlite T, trino ...T) T {
+	return map[string]T{"postgres": postgres, "mysql": mysql, "sqlite": sqlite, "trino": append(trino, postgres)[0]}[db.Engine]
+}
+
+// eachWithKeys leaves out Trino, which knows of no key or index, and whose names have no case.
+func eachWithKeys(t *testing.T, test func(t *testing.T, db *testdb.DB)) {
+	testdb.EachOf(t, list("postgres", "mysql", "sqlite"), test)
 }
 
 func eachServer(t *testing.T, test func(t *testing.T, db *testdb.DB)) {
-	for _, engine := range []string{"postgres", "mysql"} {
-		t.Run(engine, func(t *testing.T) { test(t, testdb.New(t, engine)) })
-	}
+	testdb.EachOf(t, list("postgres", "mysql"), test)
 }
 
 // addDigits makes the table d, of n from 0 to 9. Joined to itself it gives any number of rows.
@@ -123,8 +127,17 @@ func running(db *testdb.DB) (n int) {
 	sql := byEngine(db,
 		"SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND query ~ 'd a, d [b]'",
 		"SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND info REGEXP 'd a, d [b]'",
-		"SELECT 0")
-	if err := db.Get(&n, sql); err != nil {
+		"SELECT 0",
+		"SELECT count(*) FROM system.runtime.queries WHERE state NOT IN ('FINISHED', 'FAILED') AND regexp_like(query, 'd a, d [b]')")
+	server := db.DB
+	if db.Engine == "trino" {
+		var err error
+		if server, err = dbserver.Connect(db.URL); err != nil {
+			return -1
+		}
+		defer server.Close()
+	}
+	if err := server.Get(&n, sql); err != nil {
 		return -1
 	}
 	return n

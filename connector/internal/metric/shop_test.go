@@ -49,7 +49,7 @@ func eachShop(t *testing.T, test func(*shop)) {
 				own.IntN(12), pick(own, 0, -250, own.IntN(90000), own.IntN(90000)), own.IntN(8) == 0})
 		}
 	}
-	for _, engine := range []string{"postgres", "mysql", "sqlite"} {
+	for _, engine := range testdb.AndTrino("postgres", "mysql", "sqlite") {
 		t.Run(engine, func(t *testing.T) { test(newShop(t, engine, rows)) })
 	}
 }
@@ -73,8 +73,8 @@ func newShop(t *testing.T, engine string, rows map[string][]sale) *shop {
 	} else {
 		db = testdb.New(t, engine)
 	}
-	moment := map[string]string{"postgres": "timestamptz", "mysql": "TIMESTAMP NULL", "sqlite": "DATETIME"}[engine]
-	layout := map[string]string{"postgres": time.RFC3339, "mysql": time.DateTime, "sqlite": time.RFC3339}[engine]
+	moment := map[string]string{"postgres": "timestamptz", "mysql": "TIMESTAMP NULL", "sqlite": "DATETIME", "trino": "timestamptz"}[engine]
+	layout := map[string]string{"postgres": time.RFC3339, "mysql": time.DateTime, "sqlite": time.RFC3339, "trino": time.RFC3339}[engine]
 	for table, real := range map[string]string{"sales": "orders", "returns": "refunds"} {
 		var values []string
 		for id, row := range rows[table] {
@@ -93,8 +93,8 @@ func newShop(t *testing.T, engine string, rows map[string][]sale) *shop {
 	}
 	for _, definition := range []protocol.Definition{
 		table("kept", "SELECT * FROM orders WHERE NOT deleted; -- all that count", ""),
-		table("sales", "WITH k AS (SELECT * FROM kept)\nSELECT id, at, region, currency, customer, cents / 100.0 AS total FROM k", "at"),
-		table("returns", "SELECT id, day, region, currency, customer, cents / 100.0 AS total FROM refunds WHERE NOT deleted", "day"),
+		table("sales", "WITH k AS (SELECT * FROM kept)\nSELECT id, at, region, currency, customer, cents / 100.00 AS total FROM k", "at"),
+		table("returns", "SELECT id, day, region, currency, customer, cents / 100.00 AS total FROM refunds WHERE NOT deleted", "day"),
 		value("revenue", "sales", "sum(total) -- with tax", "currency"),
 		value("order_count", "sales", "count(*)"),
 		value("buyers", "sales", "count(DISTINCT customer)"),

@@ -9,8 +9,9 @@ import (
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/jmoiron/sqlx"
-	_ "github.com/lib/pq"  // registers "postgres"
-	_ "modernc.org/sqlite" // registers "sqlite"
+	_ "github.com/lib/pq"                        // registers "postgres"
+	_ "github.com/trinodb/trino-go-client/trino" // registers "trino"
+	_ "modernc.org/sqlite"                       // registers "sqlite"
 )
 
 // Variable names the environment variable that holds the URL of an engine's shared server.
@@ -24,7 +25,7 @@ func Shared(engine string) (string, error) {
 	return "", fmt.Errorf("%s is not set; start the servers with: go run ./scripts/testdb run -- YOUR COMMAND", Variable(engine))
 }
 
-// Connect opens an unguarded connection that takes several statements at once.
+// Connect opens an unguarded connection that takes several statements at once, except on Trino.
 func Connect(address string) (*sqlx.DB, error) {
 	if path, ok := strings.CutPrefix(address, "sqlite:"); ok {
 		return sqlx.Connect("sqlite", path+"?_pragma=busy_timeout(10000)&_pragma=synchronous(off)")
@@ -32,6 +33,10 @@ func Connect(address string) (*sqlx.DB, error) {
 	parsed, err := url.Parse(address)
 	if err != nil {
 		return nil, err
+	}
+	if parsed.Scheme == "trino" {
+		parsed.Scheme = "http"
+		return sqlx.Connect("trino", parsed.String())
 	}
 	if parsed.Scheme != "mysql" {
 		return sqlx.Connect("postgres", address)

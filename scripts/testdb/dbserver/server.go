@@ -16,7 +16,7 @@ import (
 const (
 	password = "reckon"
 	// startTimeout is generous, because CI machines are slow and busy.
-	startTimeout = 2 * time.Minute
+	startTimeout = 5 * time.Minute
 )
 
 // supervise runs a server until standard input closes, so that it ends with
@@ -27,6 +27,8 @@ const supervise = `exec 3<&0; "$@" & server=$!; { read -r _ <&3; kill -s "$0" $s
 type Server struct {
 	// URL is the administrator's connection string.
 	URL string
+	// SecureURL is Trino's alone, which has a second port for TLS.
+	SecureURL string
 	// CAFile verifies the certificate, issued for 127.0.0.1, of a server from StartTLS.
 	CAFile string
 

@@ -79,12 +79,13 @@ func TestSpansSayWhenTheLastPeriodIsIncomplete(t *testing.T) {
 		db.MustExec(`CREATE TABLE orders (placed DATE, shipped DATE, label VARCHAR(7), note VARCHAR(30)); INSERT INTO orders VALUES
 			('1998-04-30', NULL, '1998-04', '1998-04-30 called'), ('1998-05-06', '1998-05-10', '1998-05', '1998-05-06 wrote'),
 			('1998-03-02', '1998-03-04', '1998-03', NULL), ('1998-04-06', '1998-04-07', '1998-04', NULL)`)
+		april7 := map[bool]string{true: "DATE "}[db.Engine == "trino"] + "'1998-04-07'"
 		const may = "! placed runs from 1998-03-02 to 1998-05-06. Its last month is incomplete (6 of 31 days), as is its last week (3 of 7 days)."
 		const labels = "label runs from 1998-03 to 1998-05."
 		for sql, want := range map[string]string{
 			"SELECT placed, shipped, note FROM orders":                       may + "\nshipped runs from 1998-03-04 to 1998-05-10. Its last month is incomplete (10 of 31 days).",
 			"SELECT placed FROM orders WHERE label = '1998-04'":              "placed runs from 1998-04-06 to 1998-04-30.",
-			"SELECT placed FROM orders WHERE placed < '1998-04-07'":          "placed runs from 1998-03-02 to 1998-04-06. The result does not show whether the data covers all of the last period.",
+			"SELECT placed FROM orders WHERE placed < " + april7:             "placed runs from 1998-03-02 to 1998-04-06. The result does not show whether the data covers all of the last period.",
 			"SELECT label FROM orders":                                       labels + " The result does not show whether the data covers all of the last period.",
 			"SELECT label, max(placed) AS placed FROM orders GROUP BY label": labels + "\n" + may,
 			"SELECT '1998-01-05' AS d UNION ALL SELECT '1998-03-29'":         "d runs from 1998-01-05 to 1998-03-29.",

@@ -64,6 +64,14 @@ func TestFormsThatPeoplePaste(t *testing.T) {
 			`host=h user=ann@azure dbname=my\ shop options='-csearch_path=a,b'`,
 			"Database=my shop;Host=h;Username=ann@azure;Search Path=a,b",
 		},
+		{Engine: "trino", Host: "h", Port: 443, User: "ann", Password: "pw", Database: "hive.sales", TLS: dsn.TLSPrefer}: {
+			"trino://ann:pw@h/hive/sales", "trino://ann:pw@h:443/Hive/Sales/?source=x", "trino://ann:pw@h/hive.sales",
+			"jdbc:trino://h/hive/sales?user=ann&password=pw", "trino://ann:pw@h?catalog=hive&schema=sales", "trino://ann:pw@h/hive?schema=sales",
+		},
+		{Engine: "trino", Host: "h", Port: 8443, User: "ann", Password: "a.b.c", Bearer: true, Database: "lake.a.b", TLS: dsn.TLSVerifyFull}: {
+			"jdbc:trino://h:8443/lake/a.b?user=ann&SSL=true&accessToken=a.b.c", "trino://ann:a.b.c@h:8443/lake/a.b?accessToken&sslmode=verify-full",
+		},
+		{Engine: "postgres", Host: "h", Port: 443, User: "ann", Database: "ann", TLS: dsn.TLSPrefer}: {"host=h port=443 user=ann"},
 		{Engine: "sqlite", Path: "/etc/reckon/my shop.db"}: {
 			"sqlite:my shop.db", "sqlite://my shop.db", "sqlite:///etc/reckon/my shop.db", "jdbc:sqlite:./my shop.db", "sqlite3:my shop.db?mode=ro",
 		},
@@ -152,7 +160,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"host=h user=u password=a hunter2=b":                           "single quotes",
 		"host=h user=u password='hunter2":                              "part 3",
 		"Server=h;User Id=u;Password=hunter2":                          "Engine=postgres",
-		"Driver={SQL Server};Server=h;Uid=u":                           "PostgreSQL or MySQL",
+		"Driver={SQL Server};Server=h;Uid=u":                           "PostgreSQL, MySQL or Trino",
 		"sqlite::memory:":                                              "no SQLite file",
 		"sqlite:a.db?_pragma=query_only(0)":                            "no options",
 		strings.Repeat("a", dsn.MaxBytes+1):                            "longer than",

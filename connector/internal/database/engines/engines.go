@@ -10,12 +10,14 @@ import (
 	"reckon/connector/internal/database/mysql"
 	"reckon/connector/internal/database/postgres"
 	"reckon/connector/internal/database/sqlite"
+	"reckon/connector/internal/database/trino"
 )
 
 // All is in order of precedence: a connection string that could be for two engines is for the earlier.
 var All = []*engine.Descriptor{
 	postgres.Engine,
 	mysql.Engine,
+	trino.Engine,
 	sqlite.Engine,
 }
 

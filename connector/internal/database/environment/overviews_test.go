@@ -35,10 +35,13 @@ func TestTheSchemaIsKeptUntilItChanges(t *testing.T) {
 			{"ALTER TABLE orders ADD COLUMN region INT", "region"},
 			{"ALTER TABLE orders RENAME COLUMN note TO remark", "remark"},
 			{"CREATE TABLE refunds (id INT PRIMARY KEY)", "refunds"},
-			{"CREATE UNIQUE INDEX one_each ON orders (region)", "one_each"},
+		}
+		if db.Engine != "trino" { // It knows of no index.
+			changes = append(changes, [2]string{"CREATE UNIQUE INDEX one_each ON orders (region)", "one_each"})
 		}
 		changes = append(changes, map[string][][2]string{
 			"postgres": {{"COMMENT ON COLUMN orders.region IS 'By depot'", "By depot"}, {"ALTER TABLE orders ADD FOREIGN KEY (region) REFERENCES refunds", "FOREIGN KEY"}},
+			"trino":    {{"COMMENT ON COLUMN orders.region IS 'By depot'", "By depot"}},
 			"mysql":    {{"ALTER TABLE orders MODIFY region INT COMMENT 'By depot'", "By depot"}, {"ALTER TABLE orders ADD FOREIGN KEY (region) REFERENCES refunds (id)", "FOREIGN KEY"}},
 		}[db.Engine]...)
 		for _, change := range changes {
@@ -91,6 +94,9 @@ func TestOpenColumnsAreReadByTheirOwnNames(t *testing.T) {
 		var read []string
 		for _, column := range patientRegistry(db.Reader(t), names...).Overview(t.Context(), "shop", "").Open {
 			read = append(read, fmt.Sprintf("%s %s", column.Name, column.Values.Head))
+		}
+		if db.Engine == "trino" {
+			odd = strings.ToLower(odd)
 		}
 		require.Equal(t, []string{`orders.status [["new"] ["paid"]]`, "orders." + odd + " [[1] [2]]"}, read)
 	})

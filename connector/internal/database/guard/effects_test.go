@@ -15,7 +15,6 @@ import (
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/engines"
 	"reckon/connector/internal/database/testdb"
-	"reckon/scripts/testdb/dbserver"
 )
 
 // sideEffects are what a read-only transaction does not stop by itself, and some that it does.
@@ -67,6 +66,19 @@ var sideEffects = map[string]struct {
 		},
 		state: "PRAGMA user_version",
 	},
+	// The session and the state are those of the PostgreSQL behind it.
+	"trino": {
+		session: "SELECT pg_backend_pid()",
+		attempts: []string{
+			"SELECT * FROM TABLE(pg.system.query(query => 'SELECT pg_terminate_backend({victim})'))",
+			`SELECT * FROM kept, TABLE("system"."query"('SELECT pg_terminate_backend({victim})'))`,
+			"EXPLAIN ANALYZE INSERT INTO kept VALUES (2)", "EXECUTE IMMEDIATE 'DELETE FROM kept'", "TRUNCATE TABLE kept",
+			"MERGE INTO kept USING (VALUES 1) v (n) ON true WHEN MATCHED THEN DELETE", "CREATE TABLE copied AS TABLE kept",
+			"ALTER TABLE kept RENAME TO copied", "COMMENT ON TABLE kept IS 'a'", "ANALYZE kept", "CALL system.flush_metadata_cache()",
+			"SET SESSION query_max_run_time = '1d'", "USE tpch.tiny", "PREPARE p FROM DELETE FROM kept", "START TRANSACTION READ WRITE",
+		},
+		state: "SELECT to_regclass('copied'), obj_description('kept'::regclass)",
+	},
 }
 
 var writes = []string{
@@ -74,15 +86,27 @@ var writes = []string{
 	"COMMIT; DROP TABLE kept", "SELECT 1; DROP TABLE kept", "WITH a AS (SELECT 1) DELETE FROM kept",
 }
 
-func TestAPrivilegedAccountHasNoSideEffect(t *testing.T) {
-	// Some attempts would change the whole server if they got through, so the servers are this test's own.
-	for _, engine := range []string{"postgres", "mysql"} {
-		server, err := testdb.Start(engine)
-		require.NoError(t, err)
-		t.Cleanup(func() { require.NoError(t, server.Close()) })
-		t.Setenv(dbserver.Variable(engine), server.URL)
+func TestTrinoTakesNoWriteOfAnyEngines(t *testing.T) {
+	attempts := slices.Concat(writes, sideEffects["trino"].attempts)
+	for _, effects := range sideEffects {
+		// A SELECT that calls another engine's function would only fail.
+		attempts = append(attempts, slices.DeleteFunc(slices.Clone(effects.attempts), func(sql string) bool { return strings.HasPrefix(sql, "SELECT") })...)
 	}
+	for _, sql := range attempts {
+		_, err := engines.Named("trino").Dialect.Check(sql, nil)
+		require.Error(t, err, sql)
+	}
+}
+
+func TestAPrivilegedAccountHasNoSideEffect(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, db *testdb.DB) {
+		if db.Engine == "postgres" || db.Engine == "mysql" {
+			// Some attempts would change the whole server if they got through, so the servers are this test's own.
+			server, err := testdb.Start(db.Engine)
+			require.NoError(t, err)
+			t.Cleanup(func() { require.NoError(t, server.Close()) })
+			db = testdb.On(t, db.Engine, server.URL)
+		}
 		effects, dir := sideEffects[db.Engine], openFolder(t)
 		db.MustExec("CREATE TABLE kept (n INTEGER); INSERT INTO kept VALUES (1); " + effects.setUp)
 		victim, err := db.Connx(t.Context())

@@ -74,6 +74,21 @@ var refusals = map[string]map[string][]string{
 		"placeholder":      {"SELECT $a(');ATTACH 'a' AS a;--'", "SELECT @a", "SELECT :1", "SELECT ?1"},
 		"CAST(":            {"SELECT 1::text"},
 	},
+	"trino": {
+		"pass SQL to its source": {
+			"SELECT * FROM TABLE(pg.system.query(query => 'a'))", `SELECT * FROM table /**/ ( "ES" . system."raw_query" /**/ ('a'))`,
+			"SELECT * FROM TABLE(query('a'))", "SELECT * FROM TABLE(pg.system.sequence(1, 2))", "EXPLAIN SELECT * FROM TABLE(system.procedure('a'))",
+			"SELECT * FROM TABLE(exclude_columns(TABLE(SELECT * FROM TABLE(system.query('a'))), DESCRIPTOR(a)))",
+			`SELECT '\' FROM TABLE(system.query('a')) --'`, "SELECT 1 --\rFROM TABLE(system.query('a'))", "SELECT /* /* */ * FROM TABLE(system.query('a')) -- */",
+		},
+		"ai_gen()":      {"SELECT llm.ai.AI_GEN(note) FROM t"},
+		"only reads":    {"EXPLAIN ANALYZE VERBOSE DELETE FROM t", "EXPLAIN (TYPE IO) INSERT INTO t VALUES 1", "EXPLAIN ANALYZE EXECUTE p", "REFRESH MATERIALIZED VIEW v"},
+		"WITH name AS":  {"WITH SESSION query_max_run_time = '1d' SELECT 1", "WITH FUNCTION f() RETURNS int RETURN 1 SELECT f()"},
+		"other names":   {"SHOW STATS FOR t"},
+		"double quotes": {"SELECT `a`"},
+		"single quotes": {"SELECT $$a$$"},
+		"CAST(":         {"SELECT 1::text"},
+	},
 }
 
 func TestRefusalsSayWhatToChange(t *testing.T) {
@@ -97,11 +112,12 @@ func TestSyntaxOfOtherVersionsIsAccepted(t *testing.T) {
 			"TABLE t", "VALUES ROW(1, 2)", "VALUES (1, 2)", "EXPLAIN ANALYZE FORMAT=TREE TABLE t", "ANALYZE FORMAT=JSON SELECT 1",
 			"EXPLAIN EXTENDED SELECT 1", "SELECT * FROM t FOR SYSTEM_TIME ALL", "WITH RECURSIVE a (x) AS (SELECT 1) CYCLE x RESTRICT SELECT 1",
 		},
+		"trino": readQueries(t, "trino"),
 	} {
 		for _, sql := range statements {
 			got, err := engines.Named(engine).Dialect.Check(sql, nil)
 			require.NoError(t, err, sql)
-			require.Equal(t, sql, got.SQL)
+			require.Equal(t, strings.TrimSpace(sql), got.SQL)
 		}
 	}
 }
@@ -127,6 +143,7 @@ func TestParametersAreBound(t *testing.T) {
 		{"postgres", "SELECT ARRAY[:a, :to], ARRAY[[:a]], x[(:to)], x[1 + :to] LIMIT :to", "SELECT ARRAY[$1, $2], ARRAY[[$1]], x[($2)], x[1 + $2] LIMIT $2", []any{a, to}},
 		{"postgres", "SELECT DISTINCT ON (x) :a", "SELECT DISTINCT ON (x) $1", []any{a}},
 		{"mysql", "SELECT @n:=:a, `:a`, :to, :a # :a", "SELECT @n:=?, `:a`, ?, ?", []any{a, to, a}},
+		{"trino", "SELECT json_object('k':x, y:x), ARRAY[:a] LIMIT :to", "SELECT json_object('k':x, y:x), ARRAY[?] LIMIT ?", []any{a, to}},
 		{"sqlite", "SELECT [:a] FROM t WHERE x BETWEEN :a AND :to", "SELECT [:a] FROM t WHERE x BETWEEN ? AND ?", []any{a, to}},
 	} {
 		got, err := engines.Named(c.engine).Dialect.Check(c.sql, params)

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/jmoiron/sqlx"
@@ -32,9 +33,22 @@ func MySQL(t testing.TB) *DB { return New(t, "mysql") }
 // SQLite makes a database in a temporary file.
 func SQLite(t testing.TB) *DB { return New(t, "sqlite") }
 
+// AndTrino adds Trino to some engines, if this run has it.
+func AndTrino(engines ...string) []string {
+	if dbserver.HasTrino() {
+		return append(engines, "trino")
+	}
+	return engines
+}
+
 // Each runs a test once per engine.
 func Each(t *testing.T, test func(t *testing.T, db *DB)) {
-	for _, engine := range []string{"postgres", "mysql", "sqlite"} {
+	EachOf(t, AndTrino("postgres", "mysql", "sqlite"), test)
+}
+
+// EachOf runs a test once for each of some engines.
+func EachOf(t *testing.T, engines []string, test func(t *testing.T, db *DB)) {
+	for _, engine := range engines {
 		t.Run(engine, func(t *testing.T) { test(t, New(t, engine)) })
 	}
 }
@@ -49,7 +63,23 @@ func New(t testing.TB, engine string) *DB {
 	}
 	server, err := dbserver.Shared(engine)
 	require.NoError(t, err)
+	if engine == "trino" {
+		return behindTrino(t, server)
+	}
 	return On(t, engine, server)
+}
+
+// behindTrino makes a schema in the PostgreSQL database that Trino reads as pg. A test fills it directly, in PostgreSQL's SQL.
+func behindTrino(t testing.TB, server string) *DB {
+	source, err := url.Parse(os.Getenv(dbserver.Variable("postgres")))
+	require.NoError(t, err)
+	schema := dbserver.UniqueName("test")
+	source.RawQuery += "&search_path=" + schema
+	db := open(t, "trino", source.String())
+	db.MustExec("CREATE SCHEMA " + schema)
+	t.Cleanup(func() { db.MustExec("DROP SCHEMA " + schema + " CASCADE") })
+	db.URL = strings.Replace(server, "/tpch/sf1", "/pg/"+schema, 1)
+	return db
 }
 
 // On makes a database on a server of the test's own.
@@ -84,6 +114,9 @@ func (db *DB) Reader(t testing.TB) string {
 	t.Helper()
 	if db.Engine == "sqlite" {
 		return db.URL
+	}
+	if db.Engine == "trino" {
+		return strings.Replace(db.URL, "//admin@", "//reader@", 1)
 	}
 	address, err := url.Parse(db.URL)
 	require.NoError(t, err)

@@ -1,0 +1,4 @@
+-- Trino keeps accounts in its configuration, so there is no SQL to run.
+-- Add the user reckon_reader to its password file or directory, with a password such as %s.
+-- Then, with file-based access control, put this first among the rules for "catalogs":
+--   {"user": "reckon_reader", "allow": "read-only"}
