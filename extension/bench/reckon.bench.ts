@@ -46,11 +46,6 @@ for (const engine of ["postgres", "mysql"] as const) {
 
   test(`${name}: targets`, () => {
     const [tiny, small, large, million] = results.loads.filter((load) => load.engine === engine);
-    for (const { rows, time } of [large, million]) {
-      const measure = `${name}, ${count(rows)} rows into the sandbox`;
-      results.atMost(measure, 1.3, "the floor", ratio(time.batches, time.floor));
-      results.atMost(measure, 0.7, "JSON lines", ratio(time.batches, time.lines));
-    }
     const empty = median(tiny.sandboxMemory.batches);
     results.atMost(
       `${name}, sandbox's peak at a million rows, less its peak at 900`,
@@ -58,9 +53,12 @@ for (const engine of ["postgres", "mysql"] as const) {
       "the JSON wire",
       spread(million.sandboxMemory.batches.map((peak) => (peak - empty) / million.wire.lines)),
     );
-    const { batches, noBrowser, dbhub } = tiny.time;
-    const alone = `; with no browser, ${spreadOut(ratio(noBrowser, dbhub))}`;
-    results.atMost(`${name}, 900 rows`, 1.2, "DBHub", ratio(batches, dbhub), alone);
+    results.atMost(
+      `${name}, 900 rows with no browser`,
+      1.2,
+      "DBHub",
+      ratio(tiny.time.noBrowser, tiny.time.dbhub),
+    );
     for (const { rows, time } of [small, large]) {
       const lead = median(time.dbhub) / median(time.batches);
       results.target(

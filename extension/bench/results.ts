@@ -35,7 +35,7 @@ function table(head: string[], rows: string[][]) {
   return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-/** What a run has measured, printed as the tables of docs/performance.md. */
+/** What a run has measured, printed as tables, from which docs/performance.md takes its figures. */
 export class Results {
   readonly loads: Load[] = [];
   private readonly targets: string[][] = [];
