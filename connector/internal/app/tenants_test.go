@@ -21,13 +21,13 @@ import (
 
 const anyKey = `(?i)acme|bolt|crane|delta|eu.down`
 
-// fleet is a fixture whose shop is a catalog, with an investigation of every tenant by a user who is paired to eu-*.
-type fleet struct {
+// tenancy is a fixture whose shop is a catalog, with an investigation of every tenant by a user who is paired to eu-*.
+type tenancy struct {
 	*fixture
 	local protocol.Local
 }
 
-func newFleet(t *testing.T, adjust ...func(*config.Config)) *fleet {
+func newTenancy(t *testing.T, adjust ...func(*config.Config)) *tenancy {
 	db, folder := testdb.Postgres(t), t.TempDir()
 	for name, script := range map[string]string{
 		"resolve.js": `return connection.query({table: "tenants", where: [{column: "slug", value: resolveKey}]})[0].url`,
@@ -36,7 +36,7 @@ func newFleet(t *testing.T, adjust ...func(*config.Config)) *fleet {
 		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(script), 0o600))
 	}
 	db.MustExec("CREATE TABLE tenants (slug text, url text)")
-	f := &fleet{fixture: &fixture{db: db}}
+	f := &tenancy{fixture: &fixture{db: db}}
 	f.add("eu-bolt", "(1, 'x', 'EUR', 10.10), (2, 'y', 'EUR', 20.20), (3, 'y', 'EUR', 30.30)")
 	f.add("eu-acme", "(1, 'x', 'EUR', 9007199254740993.01)")
 	f.add("us-crane", "(1, 'x', 'USD', 5), (2, 'z', 'USD', 7)")
@@ -48,7 +48,7 @@ func newFleet(t *testing.T, adjust ...func(*config.Config)) *fleet {
 	return f
 }
 
-func (f *fleet) add(key, sold string) {
+func (f *tenancy) add(key, sold string) {
 	schema := "shop_" + strings.ReplaceAll(key, "-", "_")
 	f.db.MustExec(fmt.Sprintf(`CREATE SCHEMA %[1]s;
 		CREATE TABLE %[1]s.sold (id int, email text, currency text, total numeric(20, 2),
@@ -58,7 +58,7 @@ func (f *fleet) add(key, sold string) {
 		INSERT INTO tenants VALUES ('%[2]s', '%[4]s&search_path=%[1]s')`, schema, key, sold, f.db.URL))
 }
 
-func (f *fleet) begin(keys ...string) {
+func (f *tenancy) begin(keys ...string) {
 	f.browser = f.pair(access.Grant{User: "first", Keys: keys})
 	f.browser.OnEvent = func(event protocol.Event) {
 		if event.Local != nil {
@@ -71,25 +71,25 @@ func (f *fleet) begin(keys ...string) {
 }
 
 // typed runs a step, and returns it. What only the user sees of it is in f.local.
-func (f *fleet) typed(text string) protocol.Step {
+func (f *tenancy) typed(text string) protocol.Step {
 	f.Helper()
 	f.turn(text)
 	steps := f.thread().Steps
 	return steps[len(steps)-1]
 }
 
-func (f *fleet) shown(key string) string {
+func (f *tenancy) shown(key string) string {
 	var value map[string]json.RawMessage
 	require.NoError(f, json.Unmarshal(f.local.Value, &value), f.local.Error)
 	return string(value[key])
 }
 
-func (f *fleet) leaveOut(keys ...string) error {
+func (f *tenancy) leaveOut(keys ...string) error {
 	return f.browser.Do(f.Context(), http.MethodPut, f.path+"/left-out", protocol.TenantKeys{Keys: keys}, nil)
 }
 
 func TestAQueryRunsOnEachTenantOfThePairingAndTheModelLearnsNoKey(t *testing.T) {
-	f := newFleet(t)
+	f := newTenancy(t)
 	var listed protocol.TenantKeys
 	require.NoError(t, f.browser.Do(t.Context(), http.MethodGet, "/v1/tenants?environment=shop", nil, &listed))
 	require.Equal(t, []string{"eu-acme", "eu-bolt"}, listed.Keys)
@@ -141,7 +141,7 @@ func TestAQueryRunsOnEachTenantOfThePairingAndTheModelLearnsNoKey(t *testing.T) 
 }
 
 func TestTenantsFailAQueryByNameUntilTheyAreLeftOut(t *testing.T) {
-	f := newFleet(t, func(cfg *config.Config) { cfg.Limits.Dataset = 20_000 })
+	f := newTenancy(t, func(cfg *config.Config) { cfg.Limits.Dataset = 20_000 })
 	f.add("eu-delta", "(1, 'x', 'EUR', 1)")
 	f.db.MustExec(`ALTER TABLE shop_eu_delta.sold ALTER total TYPE text;
 		ALTER TABLE shop_eu_bolt.sold DROP day, ADD day date;
@@ -168,7 +168,7 @@ func TestTenantsFailAQueryByNameUntilTheyAreLeftOut(t *testing.T) {
 }
 
 func TestAMetricsTotalAcrossTenantsIsRightOrRefused(t *testing.T) {
-	f := newFleet(t)
+	f := newTenancy(t)
 	f.approve(protocol.Definition{Name: "sales", Table: &protocol.ApprovedTable{
 		SQL: "SELECT id, email AS buyer, currency, total, day FROM sold", Time: "day",
 	}})
@@ -228,7 +228,7 @@ func TestAMetricsTotalAcrossTenantsIsRightOrRefused(t *testing.T) {
 }
 
 func TestWhoeverOpensARunOfEveryTenantMustCoverEachThatItRead(t *testing.T) {
-	f, ctx := newFleet(t), t.Context()
+	f, ctx := newTenancy(t), t.Context()
 	f.typed("/sql SELECT count(*) FROM sold")
 	kept := f.keep(f.browser, f.path)
 	f.pair(access.Grant{User: "narrow", Keys: []string{"eu-acme"}})
