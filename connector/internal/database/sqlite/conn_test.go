@@ -35,3 +35,17 @@ func TestNothingIsWrittenEvenWithoutTheGuard(t *testing.T) {
 	require.Equal(t, before, after)
 	require.NoFileExists(t, copied)
 }
+
+func TestAnotherDatabasesDatesAreTaught(t *testing.T) {
+	conn, err := open(strings.TrimPrefix(testdb.SQLite(t).URL, "sqlite:"), 0)
+	require.NoError(t, err)
+	defer conn.Close()
+	for sql, isTaught := range map[string]bool{
+		"SELECT current_date - INTERVAL '30' DAY": true, "SELECT EXTRACT(year FROM current_date)": true, "SELECT MONTH(current_date)": true,
+		"SELECT monthly(1)": false, "SELECT FROM": false, "SELECT 'interval 1' FROM missing": false,
+	} {
+		_, err := conn.prepare(sql, nil)
+		require.Error(t, err, sql)
+		require.Equal(t, isTaught, strings.Contains(err.Error(), "SQLite writes dates"), "%s: %v", sql, err)
+	}
+}

@@ -1,7 +1,10 @@
 package sqlite
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -32,4 +35,19 @@ func (c *conn) fault(code int32) error {
 		return fault(database.FaultConnect, "The file is not a SQLite database, or is encrypted or damaged. Check the path in the connection string.")
 	}
 	return engine.QueryFailed(name, libc.GoString(sqlite3.Xsqlite3_errmsg(c.thread, c.db)))
+}
+
+var (
+	foreignDateFunction = regexp.MustCompile(`(?i)^no such function: (year|month|day|now|getdate|to_char|date_?(trunc|part|diff|add|sub|format))$`)
+	foreignDateSyntax   = regexp.MustCompile(`(?i)\binterval\s+['\d]|\bextract\s*\(`)
+)
+
+// withDateAdvice teaches a query that writes dates as another database does, of which SQLite says only "syntax error".
+func withDateAdvice(err error, query string) error {
+	failure, ok := errors.AsType[*database.Error](err)
+	if ok && (foreignDateFunction.MatchString(failure.Message) ||
+		strings.HasSuffix(failure.Message, "syntax error") && foreignDateSyntax.MatchString(query)) {
+		failure.Advice = "SQLite writes dates as date(at, '-30 days'), strftime('%Y-%m', at) and julianday(later) - julianday(earlier)."
+	}
+	return err
 }

@@ -28,7 +28,7 @@ func (c *conn) prepare(query string, args []any) (*statement, error) {
 	out := c.thread.Alloc(pointerBytes)
 	defer c.thread.Free(pointerBytes)
 	if code := sqlite3.Xsqlite3_prepare_v2(c.thread, c.db, text, -1, out, 0); code != sqlite3.SQLITE_OK {
-		return nil, c.fault(code)
+		return nil, withDateAdvice(c.fault(code), query)
 	}
 	s := &statement{c, libc.AtomicLoadNUintptr(out, 0)}
 	for i, arg := range args {
