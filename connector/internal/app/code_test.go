@@ -143,3 +143,15 @@ func TestHealthFindsWhyCodeCannotBeRead(t *testing.T) {
 	require.Equal(t, "The connector could not read the code. Whoever runs it can find the cause with `reckon health`.",
 		f.thread().Steps[0].Error)
 }
+
+func TestCodeIsReadForEveryTenantWithoutTheirKeys(t *testing.T) {
+	repo := gittest.New(t, map[string]string{"order.rb": "FRAUD_HOLD = 7 unless tenant == 'eu-bolt'\n"})
+	f := newTenancy(t, withShop(func(shop *config.Environment) { shop.Code = repo.Dir }))
+	f.turn("Why held?", searchHold, modeltest.Call("read_code", map[string]any{"path": "order.rb"}), modeltest.Say("For fraud."))
+	results := f.model.Last().Results()
+	require.Len(t, results, 2)
+	for _, result := range results {
+		require.Contains(t, result, "FRAUD_HOLD = 7")
+		require.NotRegexp(t, anyKey, result)
+	}
+}
