@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { call, expect, query, runJS, test } from "./support";
+import { openEditor, save } from "./support/report";
 
 // The business, the browser and the connector are each in a different zone.
 const ZONE = "Pacific/Auckland";
@@ -114,10 +115,8 @@ test("an analyst's job, from a question to a report run for another tenant", asy
   });
 
   await test.step("saved as a report", async () => {
-    await panel.button("Save as report").click();
-    const editor = await chrome.page("report.html");
-    await editor.getByLabel("Report title").fill("Late shipments");
-    await editor.getByRole("button", { name: "Save report" }).click();
+    const editor = await openEditor(panel, chrome, "Late shipments");
+    await save(editor);
     await expectAnalysis(editor, expected);
     await editor.close();
   });
