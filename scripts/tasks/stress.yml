@@ -40,7 +40,7 @@ tasks:
       - RECKON_REPLAY_SEEDS={{.SEEDS | default 1000}} npx playwright test replay-property
 
   load:
-    desc: Keep 500 users, schedules and MCP clients on two connectors for ten minutes (add `-- -users 10 -for 1m` to change that)
+    desc: Keep 500 users who ask or read, schedules and MCP clients on two connectors for ten minutes (add `-- -users 20 -for 1m` to change that)
     deps: [build]
     cmds:
       - sh scripts/setup/packages.sh chromium postgres mariadb

@@ -3,7 +3,6 @@
 package app
 
 import (
-	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,11 +17,12 @@ import (
 // heldBackup was taken under load, with what had been acknowledged before it began.
 type heldBackup struct {
 	*testing.T
-	file            string
-	answered, audit []string
+	file     string
+	answered []answeredTurn
+	audit    []string
 }
 
-func (f *fleet) backUp(answered []string) *heldBackup {
+func (f *fleet) backUp(answered []answeredTurn) *heldBackup {
 	b := &heldBackup{T: f.T, file: filepath.Join(f.TempDir(), "backup.db"), answered: answered}
 	b.audit = strings.Split(reckon(f.T, f.path, "audit", "--json"), "\n")
 	reckon(f.T, f.path, "backup", b.file)
@@ -46,11 +46,11 @@ func (b *heldBackup) requireWhole() {
 	require.NoError(b, err)
 	defer records.Close()
 	require.NotEmpty(b, b.answered)
-	for _, answered := range b.answered {
-		entries, steps, err := records.Transcript(b.Context(), path.Base(answered))
+	for _, turn := range b.answered {
+		entries, steps, err := records.Transcript(b.Context(), turn.id)
 		require.NoError(b, err)
-		require.Len(b, entries, 4)
-		require.Equal(b, []string{"How many were late?", "{{s2.late}} were late."}, []string{entries[0].Text, entries[3].Text})
+		require.Len(b, entries, turn.entries)
+		require.Equal(b, []string{turn.question, turn.reply}, []string{entries[0].Text, entries[turn.entries-1].Text})
 		require.Equal(b, []protocol.Outcome{protocol.OutcomeOK, protocol.OutcomeOK}, []protocol.Outcome{steps[0].Outcome, steps[1].Outcome})
 	}
 	b.Logf("backup: restored with all %d answered turns and %d audit entries from before it began", len(b.answered), len(b.audit))

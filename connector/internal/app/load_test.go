@@ -23,24 +23,25 @@ import (
 
 var (
 	binary     = flag.String("reckon", "", "the binary to load")
-	users      = flag.Int("users", 500, "how many users ask")
+	users      = flag.Int("users", 500, "how many users there are; a third of those who ask want a metric")
+	onlyRead   = flag.Int("readers", 10, "how many of the users only open a report's page, which costs about a second of CPU")
 	outsiders  = flag.Int("agents", 8, "how many MCP clients work among them")
 	schedules  = flag.Int("schedules", 8, "how many schedules fall due each minute")
 	connectors = flag.Int("connectors", 2, "how many connectors share a PostgreSQL store; one has SQLite")
-	pause      = flag.Duration("pause", time.Minute, "the longest that anyone rests between questions")
+	pause      = flag.Duration("pause", time.Minute, "the longest that anyone rests between questions or pages")
 	duration   = flag.Duration("for", 10*time.Minute, "how long they keep asking")
 )
 
 // TestLoad measures real `reckon serve`s through their /metrics, so that the users' own goroutines and memory do not count.
 func TestLoad(t *testing.T) {
+	require.Less(t, *onlyRead, *users, "readers are among the users; raise -users or lower -readers")
 	db := testdb.Postgres(t)
 	db.MustExec(`CREATE TABLE orders AS SELECT n AS id, n * 1.25 AS total, now() AS placed_at, 'note ' || n AS note FROM generate_series(1, 900) n`)
 	var total string
 	require.NoError(t, db.Get(&total, `SELECT trim_scale(sum(total))::text FROM orders`))
+	revenues := seedSales(t, db)
 	model := modeltest.New(t, modeltest.OpenAI)
-	model.Handle(func(request modeltest.Request) modeltest.Reply {
-		return []modeltest.Reply{fetchOrders, modeltest.Call("run_js", js(`{"late":37}`)), modeltest.Say("{{s2.late}} were late.")}[len(request.Results())]
-	})
+	model.Handle(scriptedReply)
 	// A server of this test's own, so that it can drop the connectors' idle connections.
 	upstream := httptest.NewServer(model)
 	defer upstream.Close()
@@ -52,15 +53,24 @@ func TestLoad(t *testing.T) {
 	before := fleet.sample()
 
 	var asked acknowledged
-	questions, computations := &timings{}, &timings{}
-	var work []func() error
-	for n := range *users {
+	questions, measures, pages, computations := &timings{}, &timings{}, &timings{}, &timings{}
+	var work []task
+	page := fleet.shareRevenue(fleet.pair(client, "finance"))
+	for n := range *users - *onlyRead {
 		browser := fleet.pair(client, fmt.Sprint("user-", n))
-		work = append(work, questions.of(func() error { return asked.ask(t.Context(), browser) }))
+		if n%3 == 2 {
+			work = append(work, measures.of(func(random *rand.Rand) error { return asked.askRevenue(t.Context(), browser, revenues.pick(random)) }))
+		} else {
+			work = append(work, questions.of(func(*rand.Rand) error { return asked.askLate(t.Context(), browser) }))
+		}
+	}
+	for n := range *onlyRead {
+		reader := fleet.reader(transport, n)
+		work = append(work, pages.of(func(random *rand.Rand) error { return reader.open(page, revenues.pick(random)) }))
 	}
 	for n := range *outsiders {
 		agent := fleet.outsider(n)
-		work = append(work, computations.of(func() error { return agent.sum(total) }))
+		work = append(work, computations.of(func(*rand.Rand) error { return agent.sum(total) }))
 	}
 	var owners []*apitest.Client
 	for n := range *schedules {
@@ -77,7 +87,7 @@ func TestLoad(t *testing.T) {
 				if next = next.Add(time.Duration(random.Int64N(int64(*pause)))); next.After(end) {
 					return
 				}
-				if time.Sleep(time.Until(next)); !assert.NoError(t, once()) {
+				if time.Sleep(time.Until(next)); !assert.NoError(t, once(random)) {
 					return
 				}
 			}
@@ -87,7 +97,7 @@ func TestLoad(t *testing.T) {
 	var samples []gaugeSample
 	for ; time.Now().Before(end); time.Sleep(*duration / 100) {
 		if samples = append(samples, fleet.sample()); backup == nil && time.Until(end) < *duration/2 {
-			backup = fleet.backUp(asked.paths())
+			backup = fleet.backUp(asked.turns())
 		}
 	}
 	everyone.Wait()
@@ -95,13 +105,18 @@ func TestLoad(t *testing.T) {
 	transport.CloseIdleConnections()
 	upstream.CloseClientConnections()
 
-	t.Logf("%d users, %d connectors, %s", *users, *connectors, *duration)
+	t.Logf("%d users, of whom %d only read, %d connectors, %s", *users, *onlyRead, *connectors, *duration)
 	t.Logf("questions: %s", questions)
+	t.Logf("questions that a metric answers: %s", measures)
+	t.Logf("readers' pages: %s", pages)
 	t.Logf("MCP: %s", computations)
 	t.Logf("schedules: %d due times, each delivered once", delivered)
 	fleet.requireFlat(before, samples)
 	backup.requireWhole()
 }
+
+// A task is what one user or client does again and again.
+type task func(*rand.Rand) error
 
 // timings are how long each piece of one kind of work took.
 type timings struct {
@@ -109,10 +124,10 @@ type timings struct {
 	all []time.Duration
 }
 
-func (t *timings) of(work func() error) func() error {
-	return func() error {
+func (t *timings) of(work task) task {
+	return func(random *rand.Rand) error {
 		began := time.Now()
-		err := work()
+		err := work(random)
 		t.Lock()
 		defer t.Unlock()
 		t.all = append(t.all, time.Since(began).Round(time.Millisecond))

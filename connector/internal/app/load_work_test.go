@@ -18,43 +18,69 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"reckon/connector/internal/agent/modeltest"
 	"reckon/connector/internal/api/apitest"
 	"reckon/protocol"
 )
 
-const sumOfTotals = `String(exact.sum(orders, "total"))`
+const (
+	sumOfTotals = `String(exact.sum(orders, "total"))`
+	lateAnswer  = "{{s2.late}} were late."
+)
 
-// acknowledged are the investigations whose turn has been answered.
-type acknowledged struct {
-	sync.Mutex
-	all []string
+// scriptedReply answers both kinds of question.
+func scriptedReply(request modeltest.Request) modeltest.Reply {
+	if asked := revenueQuestion.FindStringSubmatch(request.Messages[0].Text); asked != nil {
+		return measureRevenue(asked[1], asked[2], asked[3])
+	}
+	return []modeltest.Reply{fetchOrders, modeltest.Call("run_js", js(`{"late":37}`)), modeltest.Say(lateAnswer)}[len(request.Results())]
 }
 
-func (a *acknowledged) paths() []string {
+// An answeredTurn is the whole of its investigation, and has two steps that succeeded.
+type answeredTurn struct {
+	id, question, reply string
+	entries             int
+}
+
+// acknowledged are the turns that have been answered.
+type acknowledged struct {
+	sync.Mutex
+	all []answeredTurn
+}
+
+func (a *acknowledged) turns() []answeredTurn {
 	a.Lock()
 	defer a.Unlock()
 	return slices.Clone(a.all)
 }
 
-func (a *acknowledged) ask(ctx context.Context, browser *apitest.Client) error {
+func (a *acknowledged) ask(ctx context.Context, browser *apitest.Client, question, reply string, isRight func(protocol.Thread) bool) error {
 	path, err := browser.Create(ctx, protocol.NewInvestigation{})
 	if err != nil {
 		return err
 	}
-	if _, err := browser.Turn(ctx, path, "How many were late?"); err != nil {
+	if _, err := browser.Turn(ctx, path, question); err != nil {
 		return err
 	}
 	var thread protocol.Thread
 	if err := browser.Do(ctx, http.MethodGet, path, nil, &thread); err != nil {
 		return err
 	}
-	if thread.Investigation.RowsFetched != 900 || len(thread.Entries) != 4 || thread.Entries[3].Kind != protocol.EntryReply {
-		return fmt.Errorf("a turn went wrong: %+v", thread)
+	last := thread.Entries[len(thread.Entries)-1]
+	if last.Kind != protocol.EntryReply || last.Text != reply || len(thread.Steps) != 2 || !isRight(thread) {
+		text, _ := json.Marshal(thread)
+		return fmt.Errorf("a turn went wrong: %s", text)
 	}
 	a.Lock()
-	a.all = append(a.all, path)
+	a.all = append(a.all, answeredTurn{thread.Investigation.ID, question, reply, len(thread.Entries)})
 	a.Unlock()
 	return browser.Do(ctx, http.MethodGet, "/v1/investigations", nil, nil)
+}
+
+func (a *acknowledged) askLate(ctx context.Context, browser *apitest.Client) error {
+	return a.ask(ctx, browser, "How many were late?", lateAnswer, func(thread protocol.Thread) bool {
+		return thread.Investigation.RowsFetched == 900 && len(thread.Entries) == 4
+	})
 }
 
 // outsider keeps to one connector, as the manual asks of a load balancer.
