@@ -98,6 +98,15 @@ tasks:
       - sh ../scripts/setup/packages.sh chromium postgres mariadb pdftotext
       - npx playwright test {{.CLI_ARGS}}
 
+  test:scale:
+    desc: Run the browser tests that have larger cases, with a million rows, every engine and every format
+    env: { RECKON_SCALE: "1" }
+    deps: [setup:npm]
+    dir: extension
+    cmds:
+      - sh ../scripts/setup/packages.sh chromium postgres mariadb
+      - npx playwright test $(grep -l atScale tests/*.spec.ts) {{.CLI_ARGS}}
+
   test:live:
     desc: Ask the demo's test questions through a real model, and mark the answers (add `-- --config FILE` for that file's model)
     deps: [build, setup:browser]

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { get } from "node:http";
 import {
+  atScale,
   call,
   ENGINES,
   EXTENSION_ORIGIN,
@@ -26,8 +27,10 @@ const MAIN_JOB = [
   "{{s2.late}} of {{s2.total}} orders settled late, by a median of {{s3.hours}} hours.",
 ];
 
-for (const engine of ENGINES) {
-  for (const provider of ["openai", "anthropic"] as const) {
+const PROVIDERS = ["openai", "anthropic"] as const;
+
+for (const [at, engine] of ENGINES.entries()) {
+  for (const provider of atScale([PROVIDERS[at % 2]], [...PROVIDERS])) {
     test(`the figures equal SQL's, on ${engine} with the ${provider} format`, async ({ start, model }) => {
       const { panel, database } = await start({ engine, provider, orders: 900 });
       model.script(...MAIN_JOB);

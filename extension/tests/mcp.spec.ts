@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { expect, markersIn, type Panel } from "./support";
+import { atScale, expect, markersIn, type Panel } from "./support";
 import { expectAccessible } from "./support/axe";
 import { imported, recipeOf } from "./support/headless";
 import { type Agent, test, type Way } from "./support/mcp";
@@ -15,14 +15,16 @@ async function openFromHistory(panel: Panel, title: string) {
   await item.click();
 }
 
-test("each client, through each transport, gets the exact median of 350,000 rows in 3 KB and a briefing", async ({
+const ORDERS = atScale(3500, 350_000);
+
+test(`each client, through each transport, gets the exact median of ${ORDERS} rows in 3 KB and a briefing`, async ({
   databases,
   serve,
   connect,
 }) => {
   test.slow();
   const database = await databases.create("postgres");
-  await database.seedOrders(350_000);
+  await database.seedOrders(ORDERS);
   const median = await database.number(
     "SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY total) FROM orders",
   );
@@ -37,7 +39,7 @@ test("each client, through each transport, gets the exact median of 350,000 rows
     await test.step(JSON.stringify(way), async () => {
       const agent = await connect(connector, way);
       const loaded = await load(agent, "id, total, note");
-      expect(loaded.result?.row_count).toBe(350_000);
+      expect(loaded.result?.row_count).toBe(ORDERS);
       expect(loaded.briefing).toContain("exact.median");
       expect(loaded.briefing?.length).toBeLessThan(8500);
       if (way.transport === "stdio") agent.investigation = undefined;

@@ -4,10 +4,12 @@ import { buildSync } from "esbuild";
 import { FIGURE, investigationOf, REOPEN } from "./replay/investigations";
 import { expect, test } from "./support";
 
-const SEEDS = Number(process.env.RECKON_REPLAY_SEEDS ?? 12);
+const { RECKON_REPLAY_SEEDS } = process.env;
+// Between them, the usual four have a failed step, a killed one and a reopening.
+const [FIRST, SEEDS] = RECKON_REPLAY_SEEDS ? [1, Number(RECKON_REPLAY_SEEDS)] : [7, 10];
 const PER_TEST = 50;
 
-for (let first = 1; first <= SEEDS; first += PER_TEST) {
+for (let first = FIRST; first <= SEEDS; first += PER_TEST) {
   const last = Math.min(SEEDS, first + PER_TEST - 1);
   test(`seeds ${first} to ${last}: live figures, Recompute's and the report's are equal`, async ({
     start,

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { call, ENGINES, expect, markersIn, query, runJS, test } from "./support";
+import { atScale, call, ENGINES, expect, markersIn, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import {
   addParameter,
@@ -30,7 +30,7 @@ async function typedReport(start, chrome, options = {}) {
   return { ...stack, page };
 }
 
-for (const engine of ENGINES) {
+for (const engine of atScale(ENGINES.slice(0, 1), [...ENGINES])) {
   test(`on ${engine}, a report follows the rows with no model, and stores none of them`, async ({
     start,
     model,

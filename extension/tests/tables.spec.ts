@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { call, expect, query, runJS, test } from "./support";
+import { atScale, call, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { copied } from "./support/clipboard";
 import { download } from "./support/report";
@@ -130,29 +130,34 @@ test("a table reads as PostgreSQL's own client has it: order, places, sorting an
   });
 });
 
-test("the grid scrolls through a million rows, and searches, filters and sums them", async ({ start }) => {
+const GRID_ROWS = atScale(50_000, 1_000_000);
+
+test(`the grid scrolls through ${GRID_ROWS} rows, and searches, filters and sums them`, async ({ start }) => {
   const { panel } = await start({ provider: "none" });
   await panel.send(
-    "/js const big = Array.from({ length: 1e6 }, (_, i) => ({ id: i + 1, customer_name: 'Customer number ' + i % 997, amount: (i % 1000) / 10, rank: -i })); big",
+    `/js const big = Array.from({ length: ${GRID_ROWS} }, (_, i) => ({ id: i + 1, customer_name: 'Customer number ' + i % 997, amount: (i % 1000) / 10, rank: -i })); big`,
   );
   const grid = await gridOf(panel, panel.step("s1"));
   const box = grid.locator(".table");
   const ids = grid.locator("td:first-child");
   const status = grid.getByRole("status");
-  await expect(status).toHaveText(/^1–\d\d of 1,000,000$/);
+  const all = GRID_ROWS.toLocaleString("en-US");
+  await expect(status).toHaveText(new RegExp(`^1–\\d\\d of ${all}$`));
 
   await box.hover();
   await panel.page.mouse.wheel(0, 120);
   await expect(ids.first()).not.toHaveText("1");
   await box.evaluate((box) => box.scrollTo({ top: box.scrollHeight }));
-  await expect(ids.last()).toHaveText("1000000");
+  await expect(ids.last()).toHaveText(String(GRID_ROWS));
   await box.evaluate((box) => box.scrollTo({ left: box.scrollWidth }));
   await expectAccessible(panel.page, "grid-end");
   for (const kept of [ids.last(), grid.getByRole("columnheader", { name: "Rank" })])
     await expect(kept).toBeInViewport({ ratio: 0.9 });
 
   await panel.field("Search rows").fill("NUMBER 996");
-  await expect(status).toHaveText(/^1–\d\d of 1,003 found in 1,000,000$/);
+  const named = Array.from({ length: Math.floor(GRID_ROWS / 997) }, (_, n) => 996 + 997 * n);
+  const count = named.length.toLocaleString("en-US");
+  await expect(status).toHaveText(new RegExp(`^1–\\d\\d of ${count} found in ${all}$`));
   await panel.button("Add filter").click();
   await panel.field("Filter column").selectOption("Amount");
   await panel.field("Filter value").fill("ninety");
@@ -160,7 +165,7 @@ test("the grid scrolls through a million rows, and searches, filters and sums th
   await panel.field("Filter value").fill("99.5");
   await panel.field("Sum of").selectOption("Sum of Amount");
 
-  const found = Array.from({ length: 1003 }, (_, n) => 996 + 997 * n).filter((i) => i % 1000 >= 995);
+  const found = named.filter((i) => i % 1000 >= 995);
   await expect(ids).toHaveText(found.map((i) => String(i + 1)));
   await expect(grid.locator(".grid-sum")).toHaveText(
     (found.reduce((sum, i) => sum + (i % 1000), 0) / 10).toFixed(1),

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { type Database, ENGINES, type Engine, expect, query, runJS } from "./support";
+import { atScale, type Database, ENGINES, type Engine, expect, query, runJS } from "./support";
 import { expectAccessible } from "./support/axe";
 import { FORMATS, test } from "./support/formats";
 
@@ -189,7 +189,7 @@ async function seedSample(database: Database, rows: number) {
   return Object.fromEntries(columns.map(({ name, cells }) => [name, cells.map((cell) => cell?.[1] ?? null)]));
 }
 
-for (const format of FORMATS) {
+for (const format of atScale(FORMATS.slice(0, 1), [...FORMATS])) {
   test.describe(`in ${format}`, () => {
     test.use({ format });
 

@@ -31,6 +31,7 @@ export { USAGE } from "./model-wire";
 export { markersIn } from "./orders";
 export { Panel } from "./panel";
 export { reckonBinary } from "./paths";
+export { atScale } from "./scale";
 export { lateness } from "./sql";
 export { expect };
 
