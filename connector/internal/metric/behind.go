@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"reckon/connector/internal/database/condition"
 	"reckon/connector/internal/period"
 	"reckon/protocol"
 )
@@ -104,7 +103,7 @@ func (w *writer) list(table protocol.Definition, earlier bool, values []protocol
 				filter.Column)
 		}
 	}
-	tests, _, err := condition.Write(filters, strings.Clone)
+	tests, err := conditionsOf(filters, strings.Clone)
 	if err != nil {
 		return listing, errors.New("its group is no plain text, number or date, so its rows cannot be picked; group by a column that is")
 	}

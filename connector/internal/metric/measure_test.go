@@ -69,12 +69,15 @@ var filters = []struct {
 	holds             func(sale) bool
 }{
 	{"region", "=", `"O'Brien"`, func(s sale) bool { return s.region == "O'Brien" }},
-	{"Region", "!=", `"North"`, func(s sale) bool { return s.region != "North" && s.region != "" }},
+	{"Region", "!=", `"North"`, func(s sale) bool { return s.region != "North" }},
+	{"region", "!=", `null`, func(s sale) bool { return s.region != "" }},
+	{"region", "not in", `["North"]`, func(s sale) bool { return s.region != "North" }},
+	{"region", "not like", `"%th"`, func(s sale) bool { return !strings.HasSuffix(s.region, "th") }},
 	{"region", "is null", ``, func(s sale) bool { return s.region == "" }},
 	{"region", "ilike", `"%TH"`, func(s sale) bool { return strings.HasSuffix(s.region, "th") }},
 	{"region", "", `"x' OR 1=1 --"`, func(sale) bool { return false }},
 	{"currency", "in", `["USD","JPY"]`, func(s sale) bool { return s.currency != "EUR" }},
-	{"customer", "not in", `[1,2,3]`, func(s sale) bool { return s.customer > 3 }},
+	{"customer", "not in", `[1,2,3]`, func(s sale) bool { return s.customer > 3 || s.customer == 0 }},
 	{"total", ">", `120.5`, func(s sale) bool { return s.cents > 12050 }},
 }
 

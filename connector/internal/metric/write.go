@@ -145,8 +145,20 @@ func (w *writer) aggregate(table protocol.Definition, days *period.Span, earlier
 	if days != nil {
 		conditions = w.within(table, *days)
 	}
-	filters, _, _ := condition.Write(w.Where, func(name string) string { return w.column(table, name) })
+	filters, _ := conditionsOf(w.Where, func(name string) string { return w.column(table, name) })
 	return selection(slices.Concat(keys, values), w.name(table.Name), append(conditions, filters...), len(keys))
+}
+
+// conditionsOf lets "is not" keep the rows that have no value. SQL would drop them, and North and not North would fall short of the total.
+func conditionsOf(filters []protocol.Filter, column func(name string) string) ([]string, error) {
+	conditions, _, err := condition.Write(filters, column)
+	for i, written := range conditions {
+		filter := filters[i]
+		if slices.Contains([]string{"<>", "NOT IN", "NOT LIKE"}, condition.Operator(filter)) && string(filter.Value) != "null" {
+			conditions[i] = "(" + written + " OR " + column(filter.Column) + " IS NULL)"
+		}
+	}
+	return conditions, err
 }
 
 func (w *writer) column(table protocol.Definition, name string) string {
