@@ -131,6 +131,7 @@ func (b *Browser) start() error {
 		defer runtime.UnlockOSThread()
 		started <- b.cmd.Start()
 		_ = b.cmd.Wait()
+		endHelpers(b.cmd)
 		commands.Close()
 		replies.Close()
 		close(b.exited)

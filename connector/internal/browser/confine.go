@@ -16,6 +16,8 @@ var neededVariable = regexp.MustCompile(`(?i)^(PATH|TZ|LANG|LC_\w+|LD_LIBRARY_PA
 func confine(cmd *exec.Cmd, options Options, profile string) error {
 	cmd.Args = append(cmd.Args,
 		"--headless", "--hide-scrollbars", "--disable-gpu",
+		// Nobody sees the address bar, whose pop-ups would take half of the start's time and a process of their own.
+		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup",
 		// The rules cover bare addresses too, and the first that matches wins.
 		"--no-proxy-server", "--host-resolver-rules=MAP "+options.ConfinedTo+" "+options.ConfinedTo+", MAP * ~NOTFOUND",
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",

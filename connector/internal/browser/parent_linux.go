@@ -10,3 +10,10 @@ import (
 func tieToParent(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL, Setpgid: true}
 }
+
+// endHelpers ends the rest of that group. A helper that was still starting would make the browser's folder again, after it is removed.
+func endHelpers(cmd *exec.Cmd) {
+	if cmd.Process != nil && cmd.SysProcAttr != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	}
+}
