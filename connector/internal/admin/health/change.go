@@ -43,7 +43,7 @@ func Breaks(ctx context.Context, now, next *config.Config) error {
 }
 
 func wayToDatabase(cfg *config.Config, env config.Environment) []any {
-	return []any{env.Connection, cfg.Files[env.CAFile], env.SSH, env.PasswordCommand}
+	return []any{env.Connection, env.SSLMode, cfg.Files[env.CAFile], env.SSH, env.PasswordCommand, env.Resolver, env.ResolveKey}
 }
 
 func wayToModel(cfg *config.Config) []any { return []any{cfg.Agent, cfg.Proxy, cfg.Files[cfg.CAFile]} }

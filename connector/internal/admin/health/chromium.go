@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	needsChromium = "schedules, `reckon report run`, `reckon ask --browser` and MCP's snippets and charts"
+	needsChromium = "schedules, readers' pages, `reckon report run`, `reckon ask --browser` and MCP's snippets and charts"
 	// chromiumTime leaves the service time to answer the command.
 	chromiumTime = runTime - time.Second
 	slowChromium = "Chromium may only be slow to start, and a run waits two minutes for it. If runs fail too, the connector's log says why."

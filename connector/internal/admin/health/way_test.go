@@ -45,3 +45,12 @@ func TestABastionAndACommandHaveTheirOwnLines(t *testing.T) {
 	s.edit(func(env *config.Environment) { env.SSH = &stranger })
 	require.ErrorContains(t, health.Breaks(t.Context(), &now, s.cfg), "prod ssh.login works now, and would fail")
 }
+
+func TestAChangeOfSSLModeIsTriedFirst(t *testing.T) {
+	s := newSite(t, "postgres")
+	s.editURL(func(u *url.URL) { u.RawQuery = "" })
+	now := *s.cfg
+	now.Environments = maps.Clone(now.Environments)
+	s.edit(func(env *config.Environment) { env.SSLMode = "verify-full" })
+	require.ErrorContains(t, health.Breaks(t.Context(), &now, s.cfg), "prod database.tls works now, and would fail")
+}
