@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	sqlLiteral  = regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/|::\w+`)
+	sqlLiteral  = regexp.MustCompile(`(?s)'[^']*'|--[^\n]*|/\*.*?\*/|::?\w+`)
 	sqlSelected = regexp.MustCompile(`(?is)\bselect\b(?:\s+distinct\b)?(.*?)(?:\b(?:from|union)\b|$)`)
 	// An alias of one letter says less than what it stands for.
 	sqlColumn = regexp.MustCompile(`(` + sqlName + `)[\s()]*(?:(?i:\sas)?\s+\pL)?[\s;]*$`)

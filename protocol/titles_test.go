@@ -12,6 +12,7 @@ import (
 func TestAQueryIsTitledByWhatItSelects(t *testing.T) {
 	for sql, want := range map[string]string{
 		"SELECT * FROM orders WHERE day = '2024-07-01'":                                       "Rows from orders",
+		"SELECT * FROM orders WHERE day >= :from AND day < :until":                            "Rows from orders",
 		"select count(*) as n from public.orders;":                                            "Count from orders",
 		"SELECT s.name, sum(o.total) AS net_revenue FROM orders o JOIN shippers s USING (id)": "Name and net revenue from orders and shippers",
 		"SELECT DISTINCT extract(year FROM at) y, a::text, b, c FROM `order lines`":           "Extract, a and 2 more from order lines",
