@@ -128,7 +128,8 @@ test("a run takes a period and parameters, gives SQL's figures, and fails when a
   const ofFile = await connector.run("report", "run", path, "--env", "prod", ...choices);
   expect(ofFile.stdout, ofFile.stderr).toContain(`${n} orders, \\x1b[2J, of at least 100.`);
   const { title, steps } = JSON.parse(
-    (await connector.run("report", "run", id, "--json", ...choices)).stdout,
+    (await connector.run("report", "run", id, "--json", "--period", `${from}..${to}`, "--param", "least=100"))
+      .stdout,
   );
   expect(title).toMatch(/^Orders of .+ – .+/);
   expect(steps).toMatchObject([

@@ -104,6 +104,9 @@ func runReport(cmd *cobra.Command, connector *app.App, who access.Identity, name
 
 func (c runChoices) request(recipe protocol.Recipe) (protocol.NewRun, error) {
 	request := protocol.NewRun{Values: map[string]string{}, Keys: map[string]string{}}
+	if from, to, isRange := strings.Cut(c.period, ".."); isRange && c.from+c.to == "" {
+		c.period, c.from, c.to = "", from, to
+	}
 	dated := c.from != "" || c.to != ""
 	switch name := strings.ToLower(strings.NewReplacer("-", "_", " ", "_").Replace(c.period)); {
 	case dated && name != "" && name != string(protocol.PeriodCustom):
