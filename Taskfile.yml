@@ -74,11 +74,12 @@ tasks:
     desc: Run the Go tests on throw-away database servers, the concurrent packages under the race detector
     deps: [build:extension]
     vars:
-      SERIAL: /(check|metric|guard|caveat|values|dsn)$
+      SERIAL: /(check|metric|guard|caveat|values|dsn|gate|report|period|reference|config|protocol)$
       # SQLite is C, translated. Watching each of its bytes is slow, and finds no race of ours.
       RACE: -race -gcflags=modernc.org/...=-race=false
       # The slow packages mostly wait, on servers and time limits, so four run at once even on two cores.
-      TEST: go run ./scripts/testdb run -- go test -p 4 -timeout 30m
+      # The linters have already run vet.
+      TEST: go run ./scripts/testdb run -- go test -vet=off -p 4 -timeout 30m
     cmds:
       - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler sshd
       - '{{.TEST}} {{.RACE}} {{.CLI_ARGS | default (printf "$(go list ./... | grep -v -E %q)" .SERIAL)}}'
