@@ -8,8 +8,8 @@ export default defineConfig({
   testMatch: process.env.RECKON_TEST_FILE ?? "*.spec.ts",
   globalSetup: "./tests/support/build.ts",
   outputDir: process.env.CI ? "test-results" : join(runFolder, "results"),
-  // Each has its own browser and servers, and takes a whole file. Two keep two cores busy.
-  workers: 2,
+  // Each has its own browser and servers, and takes a whole file. They often wait, so it takes three to keep two cores busy.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   // Generous, for a loaded machine. Tests wait on conditions, so only a failure waits this long.

@@ -45,6 +45,10 @@ export class Chrome {
         `--load-extension=${options.extension ?? extensionFolder}`,
         "--window-size=1280,900",
         "--disable-quic",
+        // Drawing the browser's own tabs and toolbar is a sixth of the tests' work.
+        "--kiosk",
+        "--animation-duration-scale=0",
+        "--disable-gpu",
       ],
     });
     context.setDefaultTimeout(60_000);
