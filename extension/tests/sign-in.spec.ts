@@ -80,6 +80,7 @@ async function signOut(panel: Panel) {
   await panel.button("Status").click();
   await panel.button("Sign out").click();
   await panel.page.getByRole("dialog").getByRole("button", { name: "Sign out" }).click();
+  await expect(panel.button("Sign in")).toBeVisible();
 }
 
 test("a sign-in crosses replicas, gives the group's environments, and keeps the provider's tokens", async ({

@@ -32,11 +32,12 @@ export function Status({ panel }: { panel: Panel }) {
   };
 
   async function unpair() {
+    // First, in case the panel closes while the connector is being told.
+    if (signIn) forgetAccount();
     // The token goes from this browser even when the connector cannot be told, and waits for no new sign-in.
     await Promise.allSettled([
       new Connector({ address, token: latestToken(connector.connection) ?? "" }).unpair(),
     ]);
-    if (signIn) forgetAccount();
     await forgetConnection();
   }
 
