@@ -10,6 +10,18 @@ export default defineConfig({
   outputDir: process.env.CI ? "test-results" : join(runFolder, "results"),
   // Each has its own browser and servers, and takes a whole file. They often wait, so it takes three to keep two cores busy.
   workers: 3,
+  use: {
+    // No test looks at the browser's own toolbar or at a spinner, and drawing them is much of the work.
+    launchOptions: {
+      args: [
+        "--kiosk",
+        "--screen-info={1280x900}",
+        "--disable-gpu",
+        "--animation-duration-scale=0",
+        "--force-prefers-reduced-motion",
+      ],
+    },
+  },
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   // Generous, for a loaded machine. Tests wait on conditions, so only a failure waits this long.

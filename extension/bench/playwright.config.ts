@@ -10,5 +10,7 @@ export default defineConfig(tests, {
   globalSetup: "../tests/support/build.ts",
   // A measurement needs the machine to itself.
   workers: 1,
+  // The browser draws all that a user's would.
+  use: { launchOptions: {} },
   timeout: 20 * 60_000,
 });

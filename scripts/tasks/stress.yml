@@ -29,7 +29,7 @@ tasks:
     cmds:
       - sh ../scripts/setup/packages.sh chromium postgres mariadb
       - go test -v -count 1 -timeout 0 -run TestFaults ../connector/internal/schedule -args -faults {{.UNATTENDED}}
-      - RECKON_UPGRADE_RUNS={{div .RUNS 10}} RECKON_FAULT_RUNS={{sub .RUNS .UNATTENDED}} npx playwright test faults {{.CLI_ARGS}}
+      - RECKON_UPGRADE_RUNS={{div .RUNS 10}} RECKON_FAULT_RUNS={{sub .RUNS .UNATTENDED}} npx playwright test faults --fully-parallel {{.CLI_ARGS}}
 
   replays:
     desc: Check that random investigations give the same figures when replayed (SEEDS=1000)

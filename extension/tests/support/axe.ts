@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import axe from "axe-core";
 
+type Findings = { violations: axe.Result[]; passed: number };
+
 /**
  * Fails if axe finds a serious or critical violation on the page, in light or in dark, or if the page
  * scrolls sideways. With RECKON_SCREENSHOTS set to a folder, it also saves a picture of each there.
@@ -22,14 +24,18 @@ export async function expectAccessible(page: Page, screen: string) {
     if (folder)
       await page.screenshot({ path: join(folder, `${screen}-${colorScheme}.png`), animations: "disabled" });
 
-    const { violations, passes } = await page.evaluate<axe.AxeResults>("axe.run({ preload: false })");
+    // Describing each element that passes would take longer than testing it.
+    const { violations, passed } = await page.evaluate<Findings>(
+      `axe.run({ preload: false, resultTypes: ["violations"] })
+        .then(({ violations, passes }) => ({ violations, passed: passes.length }))`,
+    );
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) =>
         nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
       );
     expect.soft(serious, `${screen}, ${colorScheme}`).toEqual([]);
-    expect(passes.length, "rules that axe applied").toBeGreaterThan(0);
+    expect(passed, "rules that axe applied").toBeGreaterThan(0);
   }
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   expect.soft(overflow, `${screen} fits its window`).toBeLessThanOrEqual(0);

@@ -31,7 +31,7 @@ export class Chrome {
     readonly options: ChromeOptions,
   ) {}
 
-  static async launch(options: ChromeOptions) {
+  static async launch(options: ChromeOptions, flags: string[] = []) {
     const profile = await mkdtemp(join(runFolder, "profile-"));
     const context = await chromium.launchPersistentContext(profile, {
       executablePath: findChromium(),
@@ -39,16 +39,14 @@ export class Chrome {
       viewport: null,
       locale: options.locale,
       colorScheme: options.colorScheme,
+      reducedMotion: null,
       env: { ...process.env, TZ: options.zone },
       ignoreDefaultArgs: ["--disable-extensions"],
       args: [
         `--load-extension=${options.extension ?? extensionFolder}`,
         "--window-size=1280,900",
         "--disable-quic",
-        // Drawing the browser's own tabs and toolbar is a sixth of the tests' work.
-        "--kiosk",
-        "--animation-duration-scale=0",
-        "--disable-gpu",
+        ...flags,
       ],
     });
     context.setDefaultTimeout(60_000);
@@ -145,12 +143,14 @@ export class Chrome {
 export class SharedChrome {
   private chrome?: Chrome;
 
+  constructor(private readonly flags?: string[]) {}
+
   async take(options: ChromeOptions) {
     if (this.chrome?.running && JSON.stringify(this.chrome.options) === JSON.stringify(options)) {
       return this.chrome;
     }
     await this.close();
-    this.chrome = await Chrome.launch(options);
+    this.chrome = await Chrome.launch(options, this.flags);
     return this.chrome;
   }
 

@@ -66,16 +66,15 @@ export const test = base.extend<Fixtures, { shared: { servers: SharedServers; ch
   zone: ["UTC", { option: true }],
 
   shared: [
-    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-    async ({}, use) => {
-      const shared = { servers: new SharedServers(), chrome: new SharedChrome() };
+    async ({ launchOptions }, use) => {
+      const shared = { servers: new SharedServers(), chrome: new SharedChrome(launchOptions.args) };
       await use(shared);
       await Promise.all([shared.chrome.close(), shared.servers.close()]);
     },
     { scope: "worker" },
   ],
 
-  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   folder: async ({}, use) => {
     const folder = await mkdtemp(join(runFolder, "test-"));
     await use(folder);
