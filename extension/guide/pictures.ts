@@ -85,7 +85,7 @@ test("the guide leads from a question to a saved report", async ({ folder, defer
   await runAgain(page);
   const thisQuarter = `date('now', 'start of month', '-${new Date().getUTCMonth() % 3} months')`;
   await expect(main).toContainText(await sentenceFor(shop, 3, thisQuarter));
-  await picture(page, "report", 900, 830);
+  await picture(page, "report", 900, 900);
   await panel.button("Reports").click();
   await expect(panel.page.getByRole("button", { name: /^Late orders in/ })).toBeVisible();
 
