@@ -82,6 +82,8 @@ type Measured struct {
 	Metrics map[string]string `json:"metrics"`
 	// Per are the columns that the rows were split by, whether or not that was asked for.
 	Per []string `json:"per,omitempty"`
+	// Filtered names the columns of its conditions, as in "country and segment". Their values may be private.
+	Filtered string `json:"filtered,omitempty"`
 	// Adds are the columns whose groups add up to their whole: sums and counts, but no ratio or distinct count.
 	Adds []string `json:"adds,omitempty"`
 	// Rounded are those that would add up, if their metric's value did not round them.

@@ -69,7 +69,7 @@ func TestAQuestionThatAMetricAnswersTakesOneRequestAndRunsForAnotherMonth(t *tes
 		require.Equal(t, text, f.lastEntry().Text)
 		step := f.thread().Steps[0]
 		require.JSONEq(t, `{"row_count": 2, "rows": [{"region": "marker-s", "buyers": 2}, {"region": "marker-n", "buyers": 1}], "totals": [{"buyers": 2}]}`, string(step.Value))
-		require.Equal(t, &protocol.Measured{Step: "s1", Metrics: map[string]string{"buyers": "buyers"}}, step.Measured)
+		require.Equal(t, &protocol.Measured{Step: "s1", Metrics: map[string]string{"buyers": "buyers"}, Filtered: "total"}, step.Measured)
 		require.Equal(t, "Buyers by region, March 2025", step.Title)
 		audited := f.audit(store.AuditStepStart)[0]
 		require.Contains(t, audited.SQL, step.Statement+";\n")

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"reckon/connector/internal/database"
 	"reckon/connector/internal/database/condition"
 	"reckon/connector/internal/database/engine"
@@ -96,7 +98,7 @@ func (c Catalog) measure(m measure) (statement Statement, err error) {
 	for _, metric := range distinct(slices.Concat(m.values, m.asked)) {
 		statement.Uses = append(statement.Uses, UseOf(metric))
 	}
-	statement.Measured.Per, statement.Notes = m.per, m.notes()
+	statement.Measured.Per, statement.Measured.Filtered, statement.Notes = m.per, m.filtered(), m.notes()
 	statement.Measured.Metrics, statement.Kinds = m.columns()
 	for _, metric := range m.asked {
 		columns := []string{metric.Name}
@@ -187,6 +189,16 @@ func (m *measure) checkTimes() error {
 		}
 	}
 	return nil
+}
+
+// filtered names the columns of the conditions, which checkFilters has found.
+func (m *measure) filtered() string {
+	var names []string
+	for _, filter := range m.Where {
+		names = append(names, filter.Column)
+	}
+	columns, _ := m.spelt(names)
+	return english.WordSeries(columns, "and")
 }
 
 var plainDate = regexp.MustCompile(`"\d{4}-\d\d-\d\d"`)

@@ -40,7 +40,7 @@ func Fill(
 			return period.Period
 		}), "\n\t"))
 	}
-	legend := marking{uncomputed: own}
+	legend := marking{{kind: uncomputed}: own}
 	end := 0
 	for _, r := range Find(text) {
 		prose(text[end:r.Start])
@@ -54,9 +54,9 @@ func Fill(
 			out.WriteString(Harmless(fmt.Sprintf("[%s: %v]", r.Text, err), ""))
 		case rows == nil:
 			out.WriteString(Harmless(shown, ""))
-			for _, kind := range marks.kinds() {
-				out.WriteString(" " + markSigns[kind])
-				legend[kind] = withNames(legend[kind], marks[kind]...)
+			for _, line := range marks.held() {
+				out.WriteString(" " + markSigns[line.kind])
+				legend[line] = withNames(legend[line], marks[line]...)
 			}
 		default:
 			if out.Len() > 0 && !strings.HasSuffix(out.String(), "\n") {
@@ -70,8 +70,8 @@ func Fill(
 	}
 	prose(text[end:])
 	// A table's line may explain a sign already.
-	maps.DeleteFunc(legend, func(kind string, about []string) bool {
-		return strings.Contains(out.String(), marking{kind: about}.lines())
+	maps.DeleteFunc(legend, func(line markLine, about []string) bool {
+		return strings.Contains(out.String(), marking{line: about}.lines())
 	})
 	return out.String() + legend.lines(), unfilled
 }

@@ -1,7 +1,9 @@
 package reference
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,8 +31,11 @@ var (
 	markSigns = map[string]string{approved: "✓", doubtful: "⚠", uncomputed: "†"}
 )
 
-// marking has, for each kind, what some figures' marks are about.
-type marking map[string][]string
+// marking has, for each line of a legend, what some figures' marks are about.
+type marking map[markLine][]string
+
+// markLine keeps a filtered figure apart from the whole, which has the same metric's name.
+type markLine struct{ kind, filtered string }
 
 // Marks lists those of a text's figures, and of the model's own numbers in it.
 func Marks(text string, sourceOf func(Reference) StepValue, own ...string) (marks []Mark) {
@@ -38,25 +43,29 @@ func Marks(text string, sourceOf func(Reference) StepValue, own ...string) (mark
 		source := sourceOf(r)
 		_, rows, err := r.show(source)
 		found := r.marking(source, rows)
-		for _, kind := range found.kinds() {
-			if mark := (Mark{r.Text, kind, found.words(kind)}); err == nil && !slices.Contains(marks, mark) {
+		for _, line := range found.held() {
+			if mark := (Mark{r.Text, line.kind, line.words(found[line])}); err == nil && !slices.Contains(marks, mark) {
 				marks = append(marks, mark)
 			}
 		}
 	}
 	for _, number := range own {
-		marks = append(marks, Mark{number, uncomputed, marking{uncomputed: {number}}.words(uncomputed)})
+		marks = append(marks, Mark{number, uncomputed, markLine{kind: uncomputed}.words([]string{number})})
 	}
 	return marks
 }
 
 // DoubtLine is the mark of a figure that rests on steps with these checks, in words.
 func DoubtLine(doubts []string) string {
-	return strings.TrimSpace(marking{doubtful: doubts}.lines())
+	return strings.TrimSpace(marking{{kind: doubtful}: doubts}.lines())
 }
 
 func (r Reference) marking(source StepValue, rows *table) marking {
-	return marking{approved: r.metrics(source, rows), doubtful: source.Doubts}
+	found := marking{{kind: doubtful}: source.Doubts}
+	if metrics := r.metrics(source, rows); metrics != nil {
+		found[markLine{approved, source.Measured.Filtered}] = metrics
+	}
+	return found
 }
 
 // metrics names those that r shows just as a measure gave them. Rows are its table, if it is one.
@@ -93,27 +102,33 @@ func withNames(names []string, more ...string) []string {
 	return names
 }
 
-func (m marking) kinds() []string {
-	return slices.DeleteFunc(slices.Clone(markKinds), func(kind string) bool { return len(m[kind]) == 0 })
+func (m marking) held() []markLine {
+	lines := slices.SortedFunc(maps.Keys(m), func(a, b markLine) int {
+		return cmp.Or(slices.Index(markKinds, a.kind)-slices.Index(markKinds, b.kind), cmp.Compare(a.filtered, b.filtered))
+	})
+	return slices.DeleteFunc(lines, func(line markLine) bool { return len(m[line]) == 0 })
 }
 
-func (m marking) words(kind string) string {
-	about := m[kind]
-	switch kind {
+func (l markLine) words(about []string) string {
+	switch l.kind {
 	case doubtful:
 		return "Doubtful: " + strings.Join(about, " ")
 	case uncomputed:
 		return "The model's own: it cited no step for " + english.WordSeries(about, "and") + "."
 	}
 	definitions := english.PluralWord(len(about), "definition", "")
-	return fmt.Sprintf("Approved: follows the team's %s of %s.", definitions, english.WordSeries(about, "and"))
+	words := fmt.Sprintf("Approved: follows the team's %s of %s", definitions, english.WordSeries(about, "and"))
+	if l.filtered != "" {
+		words += ", filtered by " + l.filtered
+	}
+	return words + "."
 }
 
 // lines stand under a table, or at the end of a text to explain its signs.
 func (m marking) lines() string {
 	var out strings.Builder
-	for _, kind := range m.kinds() {
-		out.WriteString("\n\n" + markSigns[kind] + " " + Harmless(m.words(kind), ""))
+	for _, line := range m.held() {
+		out.WriteString("\n\n" + markSigns[line.kind] + " " + Harmless(line.words(m[line]), ""))
 	}
 	return out.String()
 }

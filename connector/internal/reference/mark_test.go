@@ -15,9 +15,12 @@ func TestOnlyAMeasuresOwnCellsAreApproved(t *testing.T) {
 			Value:  json.RawMessage(`{"row_count": 1, "rows": [{"region": "N", "revenue": 1234.5}], "totals": [{"revenue": 2000}]}`),
 			Header: &protocol.RowsHeader{Columns: []string{"region", "revenue"}, Kinds: []protocol.ColumnKind{{}, {}}},
 		}
-		if cited.Step == "s1" {
+		if cited.Step != "s2" {
 			source.Header.Kinds[1].Format = "money:EUR"
 			source.Measured = &protocol.Measured{Step: "s1", Metrics: map[string]string{"revenue": "revenue"}}
+		}
+		if cited.Step == "s3" {
+			source.Measured.Filtered = "country"
 		}
 		return source
 	}
@@ -25,6 +28,8 @@ func TestOnlyAMeasuresOwnCellsAreApproved(t *testing.T) {
 	for text, want := range map[string]string{
 		"{{s1.rows[0].revenue}} of {{s1.totals[0].revenue|number}}":                       "€1,234.50 ✓ of 2,000 ✓\n\n✓ " + words,
 		"{{s1.rows[0].region}} {{s1.row_count}} {{s1.rows[0].revenue|sign:up/down/flat}}": "N 1 up",
+		"{{s3.rows[0].revenue}} of {{s1.totals[0].revenue|number}}": "€1,234.50 ✓ of 2,000 ✓\n\n✓ " + words +
+			"\n\n✓ Approved: follows the team's definition of revenue, filtered by country.",
 		"{{s2.rows[0].revenue}}": "1234.5",
 		"{{s1.rows}}":            "region  revenue\n------  -------\nN       €1,234.50\n\n✓ " + words,
 		"{{s2.rows}}":            "region  revenue\n------  -------\nN       1234.5",

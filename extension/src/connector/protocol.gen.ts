@@ -1622,6 +1622,8 @@ export interface Measured {
   metrics: Record<string, string>;
   /** Per are the columns that the rows were split by, whether or not that was asked for. */
   per?: string[];
+  /** Filtered names the columns of its conditions, as in "country and segment". Their values may be private. */
+  filtered?: string;
   /** Adds are the columns whose groups add up to their whole: sums and counts, but no ratio or distinct count. */
   adds?: string[];
   /** Rounded are those that would add up, if their metric's value did not round them. */

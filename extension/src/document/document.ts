@@ -111,6 +111,8 @@ export interface Origin {
 export interface Mark {
   kind: "approved" | "doubtful" | "uncomputed";
   about: string[];
+  /** The columns by which an approved figure's rows were picked, so that it does not pass for the whole. */
+  filtered?: string;
 }
 
 export type Content =

@@ -44,6 +44,12 @@ const steps = [
   step("s3", "query", { header: { columns }, rows: 3, value }),
   step("s4", "run_js", { value }),
   step("s5", "render_table", { args: { dataset: "m" } }),
+  step("s6", "measure", {
+    header,
+    measured: { ...measured, step: "s6", filtered: "country" },
+    rows: 3,
+    value,
+  }),
 ];
 const table = { value: rows, layout: { columns: ["region", "buyers"] } };
 
@@ -88,6 +94,14 @@ test("a bare figure has its metric's format and a sign, which one line explains"
   expect(
     bodyText(documentOf("{{s1.rows[0].buyers}} ({{s1.rows[0].buyers_change}}), or {{s3.rows[0].buyers}}")),
   ).toBe("1,200 ✓ (+50.0% ✓), or 1200\n\n✓ Approved: follows the team's definition of buyers.");
+});
+
+test("a filtered figure does not pass for the whole", () => {
+  expect(bodyText(documentOf("{{s6.rows[2].buyers}} of {{s1.rows[0].buyers}}")).split("\n\n")).toEqual([
+    "7 ✓ of 1,200 ✓",
+    "✓ Approved: follows the team's definition of buyers, filtered by country.",
+    "✓ Approved: follows the team's definition of buyers.",
+  ]);
 });
 
 test("a table's totals are its measure's, one for each value of per, and never a sum of its groups", () => {

@@ -24,7 +24,7 @@ export interface Place {
 export function marksOf(content: Content, place: Place, step: Step, known: Known): Mark[] | undefined {
   if (content.kind === "broken" || content.kind === "gone" || content.kind === "waiting") return undefined;
   const marks: Mark[] = [
-    { kind: "approved", about: metricsIn(content, place, step) },
+    { kind: "approved", about: metricsIn(content, place, step), filtered: step.measured?.filtered },
     { kind: "doubtful", about: doubtsOf(step.id, known) },
   ];
   const held = marks.filter(({ about }) => about.length > 0);
@@ -55,11 +55,12 @@ function columnsIn(content: Content, { path, format }: Place, { tool, args }: St
 }
 
 /** A mark in words, without its sign. */
-export function markWords({ kind, about }: Mark): string {
+export function markWords({ kind, about, filtered }: Mark): string {
   if (kind === "doubtful") return `${markKinds[kind].word}: ${about.join(" ")}`;
   if (kind === "uncomputed") return `${markKinds[kind].word}: it cited no step for ${listed(about)}.`;
   const definitions = about.length === 1 ? "definition" : "definitions";
-  return `${markKinds[kind].word}: follows the team's ${definitions} of ${listed(about)}.`;
+  const part = filtered ? `, filtered by ${filtered}` : "";
+  return `${markKinds[kind].word}: follows the team's ${definitions} of ${listed(about)}${part}.`;
 }
 
 export function markLine(mark: Mark): string {
@@ -70,10 +71,10 @@ export function markLine(mark: Mark): string {
 export function legendOf(figures: Figure[]): Mark[] {
   const marks = figures.flatMap(({ kind, marks = [] }) => (kind === "text" ? marks : []));
   const said = figures.flatMap(({ kind, marks = [] }) => (kind === "text" ? [] : marks.map(markWords)));
-  return [...new Set(marks.map(({ kind }) => kind))]
-    .map((kind) => ({
-      kind,
-      about: [...new Set(marks.flatMap((mark) => (mark.kind === kind ? mark.about : [])))],
-    }))
-    .filter((mark) => !said.includes(markWords(mark)));
+  const lines = new Map<string, Mark>();
+  for (const mark of marks) {
+    const line = mark.kind + (mark.filtered ?? "");
+    lines.set(line, { ...mark, about: [...new Set([...(lines.get(line)?.about ?? []), ...mark.about])] });
+  }
+  return [...lines.values()].filter((mark) => !said.includes(markWords(mark)));
 }
