@@ -248,7 +248,9 @@ test("a picked metric gives a table and a chart with no model, and its report ca
   await expectAccessible(page, "measure-report");
   const id = new URL(page.url()).searchParams.get("id");
   const { text, marks } = JSON.parse((await connector.run("report", "run", id, "--json")).stdout);
-  expect(text).toContain("✓ Approved: follows the team's definitions of buyers and order_count.");
+  expect(text).toContain(
+    "✓ Approved: follows the team's definitions of buyers and order_count, filtered by region.",
+  );
   expect(marks.map(({ kind }) => kind)).toEqual(["approved", "approved"]);
 
   const hook = await webhook(defer);
