@@ -120,7 +120,7 @@ func (p Private) of(sql Lineage, result *database.Result) secrecy {
 		if at < added {
 			// A plan names the tenant's schema.
 			found.columns, found.touched = append(found.columns, column.Name), found.touched || result.Plan
-		} else if !result.Plan && (covers(column.Name) || traced || slices.ContainsFunc(result.Head, holds)) {
+		} else if !result.Plan && (covers(column.Name) || traced || slices.ContainsFunc(result.Head, holds) || repeatsKey(result, at)) {
 			found.columns, found.touched = append(found.columns, column.Name), true
 		}
 	}

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +22,12 @@ func (p Private) WithoutKeys(schema Receipt, standIns ...string) Receipt {
 		return plainWord.MatchString(key) && !slices.Contains(standIns, key) && !strings.Contains(schema.text, "'"+key+"'")
 	})
 	return Receipt{tenants.NamesOf(keys...).Hide(schema.text)}
+}
+
+// repeatsKey says that a column has each row's own tenant's key as a number, which by its value alone could be any figure.
+func repeatsKey(result *database.Result, at int) bool {
+	differs := func(row []json.RawMessage) bool { return `"`+string(row[at])+`"` != string(row[0]) }
+	return result.Tenants != nil && len(result.Head) > 0 && !slices.ContainsFunc(result.Head, differs)
 }
 
 // showsKey finds a key by its value, since a snippet can read a column without naming it.
