@@ -74,7 +74,10 @@ tasks:
     desc: Run the Go tests on throw-away database servers, the concurrent packages under the race detector
     deps: [build:extension]
     vars:
-      SERIAL: /(check|metric|guard|caveat|values|dsn|gate|report|period|reference|config|protocol)$
+      # Those that share memory between goroutines. The slowest come first, so that none is left to run alone.
+      CONCURRENT: >-
+        ./connector/internal/{headless,schedule,app,database,store,investigation,mcp,readers,access,checkout,browser,agent/hosted}
+        ./connector/internal/database/{environment,engine,bastion,resolver,slots,tenants,password,sqlite,trino}
       # SQLite is C, translated. Watching each of its bytes is slow, and finds no race of ours.
       RACE: -race -gcflags=modernc.org/...=-race=false
       # The slow packages mostly wait, on servers and time limits, so four run at once even on two cores.
@@ -82,8 +85,8 @@ tasks:
       TEST: go run ./scripts/testdb run -- go test -vet=off -p 4 -timeout 30m
     cmds:
       - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler sshd
-      - '{{.TEST}} {{.RACE}} {{.CLI_ARGS | default (printf "$(go list ./... | grep -v -E %q)" .SERIAL)}}'
-      - '{{if not .CLI_ARGS}}{{.TEST}} $(go list ./... | grep -E "{{.SERIAL}}"){{end}}'
+      - "{{.TEST}} {{.RACE}} {{.CLI_ARGS | default .CONCURRENT}}"
+      - '{{if not .CLI_ARGS}}{{.TEST}} $(go list ./... | grep -v -x -F "$(go list {{.CONCURRENT}})"){{end}}'
 
   test:unit:
     desc: Run the extension's unit tests

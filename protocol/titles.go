@@ -35,7 +35,7 @@ var (
 )
 
 func sqlSummary(sql string) string {
-	sql = sqlLiteral.ReplaceAllString(sql, " ")
+	sql = sqlLiteral.ReplaceAllString(glimpse(sql), " ")
 	outer := toDepth(sql, 0)
 	var columns []string
 	for item := range strings.SplitSeq(firstGroup(sqlSelected, outer), ",") {
@@ -52,7 +52,7 @@ func sqlSummary(sql string) string {
 }
 
 func codeSummary(code string) string {
-	bare := jsLiteral.ReplaceAllString(code, " ")
+	bare := jsLiteral.ReplaceAllString(glimpse(code), " ")
 	keys := groups(jsKey, firstGroup(jsObject, toDepth(bare, 2)))
 	if names := cmp.Or(series(keys), series(groups(jsDeclared, toDepth(bare, 0)))); names != "" {
 		return "Calculate " + names
@@ -64,6 +64,14 @@ func codeSummary(code string) string {
 		return "Calculate " + code
 	}
 	return "Calculate a value"
+}
+
+// glimpse leaves unread a source so long that it is about to be refused.
+func glimpse(source string) string {
+	if len(source) > MaxSourceBytes {
+		return ""
+	}
+	return source
 }
 
 // toDepth empties the brackets that are nested deeper than this.

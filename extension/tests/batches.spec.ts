@@ -22,15 +22,19 @@ const digest = `
   }) })`;
 
 const test = base.extend<{ inBoth: Awaited<ReturnType<typeof opener>> }>({
-  inBoth: async ({ start, model, defer }, use) => use(await opener(start, model, defer)),
+  inBoth: async ({ start, model, defer, launchOptions }, use) =>
+    use(await opener(start, model, defer, launchOptions.args)),
 });
 
-async function opener(start, model, defer) {
-  const browser = await Chrome.launch({
-    zone: "UTC",
-    colorScheme: "light",
-    extension: extensionFor("lines"),
-  });
+async function opener(start, model, defer, flags) {
+  const browser = await Chrome.launch(
+    {
+      zone: "UTC",
+      colorScheme: "light",
+      extension: extensionFor("lines"),
+    },
+    flags,
+  );
   defer(() => browser.remove());
   return async (engine: Engine, dataset = "20MB") => {
     const { panel, database, connector } = await start({ engine, limits: { dataset, run_js: "1m" } });

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import readExcelFile from "read-excel-file/node";
 import {
+  atScale,
   Child,
   call,
   EXTENSION_ORIGIN,
@@ -33,7 +34,7 @@ async function saved(folder: string, recipe: object) {
   return path;
 }
 
-test("each of the demo's reports is the same in the panel and from the command", async ({
+test("the demo's reports are the same in the panel and from the command", async ({
   folder,
   defer,
   chrome,
@@ -52,7 +53,11 @@ test("each of the demo's reports is the same in the panel and from the command",
   const reports = JSON.parse(await report("list", "--json"));
   expect(reports).toHaveLength(5);
 
-  for (const { id, title } of reports) {
+  // Between them, these two have a file, cards, tables and charts.
+  const usual = reports.filter(({ title }) => /^(Bank reconciliation|The shop)/.test(title));
+  expect(usual).toHaveLength(2);
+
+  for (const { id, title } of atScale(usual, reports)) {
     await test.step(title, async () => {
       const [html, xlsx, pdf] = ["html", "xlsx", "pdf"].map((ending) => join(folder, `${id}.${ending}`));
       const flags = ["--out", html, "--out", xlsx, "--out", pdf];

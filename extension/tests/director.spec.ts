@@ -1,6 +1,6 @@
 // From an empty editor to a reader's phone, with no SQL typed. Figures are held to psql's.
 import { chromium } from "@playwright/test";
-import { expect, test } from "./support";
+import { atScale, expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { findChromium } from "./support/chrome";
 import { buildDashboard, CARDS, saveAndShare, seedDashboard } from "./support/dashboard";
@@ -12,7 +12,7 @@ const companies = [
   { locale: "de-DE", fiscal_year_start: 4, period: "Last fiscal year" },
 ];
 
-for (const { period, ...calendar } of companies) {
+for (const { period, ...calendar } of atScale(companies.slice(1), companies)) {
   const { locale, fiscal_year_start } = calendar;
   test(`in ${locale}, a page is built, shared, and read on a phone with no extension`, async ({
     databases,

@@ -2,7 +2,7 @@
 // RECKON_DOCUMENT_SEEDS=20 tries more reports.
 import { readFile } from "node:fs/promises";
 import readExcelFile from "read-excel-file/node";
-import { expect, query, runJS } from "./support";
+import { atScale, expect, query, runJS } from "./support";
 import { imported, recipeOf } from "./support/headless";
 import { test } from "./support/mailbox";
 import { psql } from "./support/psql";
@@ -12,13 +12,13 @@ import { download, openEditor, runAgain, save } from "./support/report";
 const SEEDS = Number(process.env.RECKON_DOCUMENT_SEEDS ?? 1);
 const BERLIN = "Europe/Berlin";
 const HOSTS = [
+  { zone: "Asia/Tokyo", locale: "de-DE" },
   { zone: "America/Los_Angeles", locale: "en-US" },
   { zone: "UTC", locale: "de-DE" },
-  { zone: "Asia/Tokyo", locale: "de-DE" },
 ];
 const MISSING = "No figure";
 
-/** What befalls the rows once the report is saved, and what a run must then lack. The hosts take these in turn. */
+/** What befalls the rows once the report is saved, and what a run must then lack. */
 const TWISTS = [
   { name: "a month with no rows", sql: () => "DELETE FROM sales", lacks: undefined },
   {
@@ -146,20 +146,19 @@ async function expectUnattended(chrome, connector, mailbox, report: string, expe
   expect(await fromWorkbook(Buffer.from(content)), "the mail's workbook").toEqual(asWorkbook(expected));
 }
 
-for (const [turn, { zone, locale }] of HOSTS.entries()) {
+for (const { zone, locale } of atScale(HOSTS.slice(0, 1), HOSTS)) {
   test.describe(`on a host in ${zone}, in ${locale}`, () => {
     test.use({ zone, locale });
 
     for (let seed = 1; seed <= SEEDS; seed++) {
-      const twist = TWISTS[(seed + turn) % TWISTS.length];
-
-      test(`seed ${seed}: every form has psql's figures and one verdict, and again with ${twist.name}`, async ({
+      test(`seed ${seed}: every form has psql's figures and one verdict, and again as the rows change`, async ({
         databases,
         serve,
         chrome,
         model,
         mailbox,
       }) => {
+        test.slow();
         const report = randomReport(seed);
         const database = await databases.create("postgres");
         await database.sql(report.table);
@@ -187,11 +186,15 @@ for (const [turn, { zone, locale }] of HOSTS.entries()) {
         }
         await expectEverywhere();
 
-        await database.sql(twist.sql(report.period.to));
-        panel = await chrome.reopen(panel);
-        await panel.recompute();
-        await runAgain(page);
-        await expectEverywhere(twist.lacks);
+        for (const twist of TWISTS) {
+          await test.step(twist.name, async () => {
+            await database.sql(`DROP TABLE sales; ${report.table}; ${twist.sql(report.period.to)}`);
+            panel = await chrome.reopen(panel);
+            await panel.recompute();
+            await runAgain(page);
+            await expectEverywhere(twist.lacks);
+          });
+        }
       });
     }
   });

@@ -14,4 +14,5 @@ if ! command -v golangci-lint >/dev/null; then
     micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge "golangci-lint=$version"; } ||
     GOBIN="$tools/bin" go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
 fi
-exec golangci-lint "$@"
+# By default it spends a third of its time collecting garbage.
+GOGC=400 GOMEMLIMIT=4GiB exec golangci-lint "$@"

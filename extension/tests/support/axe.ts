@@ -24,10 +24,11 @@ export async function expectAccessible(page: Page, screen: string) {
     if (folder)
       await page.screenshot({ path: join(folder, `${screen}-${colorScheme}.png`), animations: "disabled" });
 
-    // Describing each element that passes would take longer than testing it.
+    // Describing each element that passes would take longer than testing it. Dark differs only in its colours.
+    const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
+    const options = JSON.stringify({ preload: false, resultTypes: ["violations"], runOnly });
     const { violations, passed } = await page.evaluate<Findings>(
-      `axe.run({ preload: false, resultTypes: ["violations"] })
-        .then(({ violations, passes }) => ({ violations, passed: passes.length }))`,
+      `axe.run(${options}).then(({ violations, passes }) => ({ violations, passed: passes.length }))`,
     );
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")

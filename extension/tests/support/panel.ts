@@ -76,17 +76,17 @@ export class Panel {
   /** Does something that starts a turn, such as clicking Recompute, and waits for the turn to end. */
   async turn(action: () => Promise<unknown>) {
     // A quick turn could come and go between two polls, so the page itself watches for its start.
-    const watch = await this.page.evaluateHandle(() => {
-      const seen = { busy: false };
-      new MutationObserver((_, observer) => {
-        seen.busy = document.querySelector('[role="log"][aria-busy="true"]') !== null;
-        if (seen.busy) observer.disconnect();
-      }).observe(document, { subtree: true, childList: true, attributeFilter: ["aria-busy"] });
-      return seen;
-    });
+    const watch = await this.page.evaluateHandle(() => ({
+      started: new Promise<void>((resolve) =>
+        new MutationObserver((_, observer) => {
+          if (!document.querySelector('[role="log"][aria-busy="true"]')) return;
+          observer.disconnect();
+          resolve();
+        }).observe(document, { subtree: true, childList: true, attributeFilter: ["aria-busy"] }),
+      ),
+    }));
     await action();
-    const started = () => watch.evaluate((seen) => seen.busy);
-    await expect.poll(started, { message: "the turn starts", intervals: [20] }).toBe(true);
+    await watch.evaluate(({ started }) => started);
     await this.idle();
   }
 
@@ -101,7 +101,8 @@ export class Panel {
   }
 
   async idle() {
-    await expect(this.log).not.toHaveAttribute("aria-busy", "true", TURN);
+    // An assertion would describe the whole page at each try, which costs as much as the turn.
+    await this.page.locator('[role="log"]:not([aria-busy="true"])').waitFor({ state: "attached", ...TURN });
   }
 
   step(id: string) {

@@ -1,17 +1,16 @@
 // A report's page and editor, by the labels that a user sees.
-import { expect } from "@playwright/test";
 
 export const button = (page, name: string) => page.getByRole("button", { name, exact: true });
 
 export async function finished(page) {
-  await expect(page.getByRole("main")).toHaveAttribute("aria-busy", "false");
-  await expect(page.locator("time")).toBeVisible();
+  await page.locator('main[aria-busy="false"]').waitFor();
+  await page.locator("time").waitFor();
 }
 
 export async function runAgain(page) {
   const before = await page.locator("time").getAttribute("datetime");
   await button(page, "Run again").click();
-  await expect(page.locator("time")).not.toHaveAttribute("datetime", before);
+  await page.locator(`time:not([datetime="${before}"])`).waitFor();
   await finished(page);
 }
 
@@ -61,7 +60,7 @@ export async function addParameter(page, name: string, value: string, type = "te
 }
 
 export async function previewed(page) {
-  await expect(page.getByRole("region", { name: "Preview" })).toHaveAttribute("aria-busy", "false");
+  await page.locator('[aria-label="Preview"][aria-busy="false"]').waitFor({ state: "attached" });
 }
 
 export async function download(page, name: string, within = page) {
