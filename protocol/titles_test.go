@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -35,6 +36,12 @@ func TestASnippetIsTitledByWhatItYields(t *testing.T) {
 	} {
 		assert.Equal(t, want, RunJSArgs{Code: code}.Title(), code)
 	}
+}
+
+func TestASourcePastTheLimitIsNotReadForATitle(t *testing.T) {
+	padding := strings.Repeat(" ", MaxSourceBytes)
+	assert.Equal(t, "Select a value", QueryArgs{SQL: "SELECT total FROM orders" + padding}.Title())
+	assert.Equal(t, "Calculate a value", RunJSArgs{Code: "const late = 1" + padding + "late"}.Title())
 }
 
 func TestAnySourceHasATitle(t *testing.T) {

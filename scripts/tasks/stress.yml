@@ -29,6 +29,7 @@ tasks:
     cmds:
       - sh ../scripts/setup/packages.sh chromium postgres mariadb
       - go test -v -count 1 -timeout 0 -run TestFaults ../connector/internal/schedule -args -faults {{.UNATTENDED}}
+      - RECKON_SCHEDULES=5 go run ../scripts/testdb run -- go test -v -count 1 -timeout 0 -run TestTwoConnectorsAndKills ../connector/internal/schedule
       - RECKON_UPGRADE_RUNS={{div .RUNS 10}} RECKON_FAULT_RUNS={{sub .RUNS .UNATTENDED}} npx playwright test faults --fully-parallel {{.CLI_ARGS}}
 
   replays:

@@ -64,9 +64,9 @@ func (c command) serve() (kill func()) {
 	return kill
 }
 
-// RECKON_SCHEDULES=20 makes a longer trial, and RECKON_SEED another.
+// RECKON_SCHEDULES makes a longer trial, as in `go tool task faults`, and RECKON_SEED another.
 func TestTwoConnectorsAndKills(t *testing.T) {
-	count, _ := strconv.Atoi(cmp.Or(os.Getenv("RECKON_SCHEDULES"), "2"))
+	count, _ := strconv.Atoi(cmp.Or(os.Getenv("RECKON_SCHEDULES"), "1"))
 	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("RECKON_SEED"), "16"), 10, 64)
 	random := rand.New(rand.NewPCG(seed, 0))
 
