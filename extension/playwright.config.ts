@@ -19,8 +19,6 @@ export default defineConfig({
         "--disable-gpu",
         "--animation-duration-scale=0",
         "--force-prefers-reduced-motion",
-        // The pages share one heap, and marking it bit by bit takes a tenth of their time.
-        "--js-flags=--no-incremental-marking --min-semi-space-size=32",
       ],
     },
   },

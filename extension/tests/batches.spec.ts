@@ -1,6 +1,15 @@
 // One connector sends the same queries to a browser that asks for batches, and to one that does not.
 import fc from "fast-check";
-import { test as base, type Connector, type Engine, expect, type Panel, query, runJS } from "./support";
+import {
+  atScale,
+  test as base,
+  type Connector,
+  type Engine,
+  expect,
+  type Panel,
+  query,
+  runJS,
+} from "./support";
 import { Chrome } from "./support/chrome";
 import { extensionFor } from "./support/formats";
 
@@ -152,7 +161,7 @@ function sampleSQL(engine: Engine) {
   return `CREATE TABLE sample (n integer, ${declared}); INSERT INTO sample VALUES ${tuples}`;
 }
 
-for (const engine of ["postgres", "sqlite"] as const) {
+for (const engine of atScale<Engine[]>(["postgres"], ["postgres", "sqlite"])) {
   test(`${engine}: random rows are identical in batches and in lines`, async ({ inBoth }) => {
     const { database, connector, same } = await inBoth(engine);
     await database.sql(sampleSQL(engine));
@@ -171,18 +180,24 @@ for (const engine of ["postgres", "sqlite"] as const) {
   });
 }
 
-test("the largest row, the limit and text that is not UTF-8 end alike in both", async ({ inBoth }) => {
-  const { same } = await inBoth("sqlite", "17MB");
-  const text = (bytes: number) => `replace(hex(zeroblob(${bytes / 2})), '00', 'é')`;
-  expect((await same(`SELECT ${text(16_000_000 - 4)} AS v UNION ALL SELECT 'next'`)).rows).toBe(2);
-  expect(JSON.stringify(await same(`SELECT ${text(16_000_000 - 2)} AS v`))).toContain("One row is larger");
+const text = (bytes: number) => `replace(hex(zeroblob(${bytes / 2})), '00', 'é')`;
 
+if (atScale(false, true)) {
+  test("the largest row ends alike in both", async ({ inBoth }) => {
+    const { same } = await inBoth("sqlite", "17MB");
+    expect((await same(`SELECT ${text(16_000_000 - 4)} AS v UNION ALL SELECT 'next'`)).rows).toBe(2);
+    expect(JSON.stringify(await same(`SELECT ${text(16_000_000 - 2)} AS v`))).toContain("One row is larger");
+  });
+}
+
+test("the limit and text that is not UTF-8 end alike in both", async ({ inBoth }) => {
+  const { same } = await inBoth("sqlite", "3MB");
   // As a dictionary these would be a five-hundredth of the limit. Each row is 1,000 bytes of a line.
   const repeated = (rows: number) =>
     `WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < ${rows}) SELECT ${text(994)} || 'x' AS v FROM c`;
-  expect((await same(repeated(16_999))).rows).toBe(16_999);
-  const refused = await same(repeated(17_000));
-  expect(JSON.stringify(refused)).toContain("passed at row 17,000");
+  expect((await same(repeated(2999))).rows).toBe(2999);
+  const refused = await same(repeated(3000));
+  expect(JSON.stringify(refused)).toContain("passed at row 3,000");
   expect(refused.rows).toBeUndefined();
 
   // A lone surrogate, as the three bytes that some programs write for one.

@@ -62,7 +62,7 @@ test(`each client, through each transport, gets the exact median of ${ORDERS} ro
   }
 });
 
-for (const transport of ["stdio", "http"] as const) {
+for (const transport of atScale<Way["transport"][]>(["stdio"], ["stdio", "http"])) {
   test(`sealed, over ${transport}: the client gets no marker, and the user reads the figures in the panel`, async ({
     start,
     connect,

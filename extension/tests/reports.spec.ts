@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { atScale, call, ENGINES, expect, markersIn, query, runJS, test } from "./support";
+import { atScale, call, ENGINES, EXTENSION_ORIGIN, expect, markersIn, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
+import { imported, recipeOf } from "./support/headless";
 import {
   addParameter,
   button,
@@ -14,19 +15,26 @@ import {
   save,
 } from "./support/report";
 
-/** A report of typed steps on 60 orders: their rows, a count, and a chart of another query. */
-async function typedReport(start, chrome, options = {}) {
+const ORDERS = "SELECT id, customer, note FROM orders ORDER BY id";
+const SHIPPERS = "SELECT shipper, count(*) AS n FROM orders GROUP BY shipper";
+const TOTALS = "({ in_all: exact.sum(shippers.map((s) => s.n)), shippers })";
+
+/** A saved report on 60 orders, once it has run: their rows, a count, and a chart of another query. */
+async function savedReport(start, chrome, options = {}) {
   const stack = await start({ orders: 60, provider: "none", ...options });
-  for (const step of [
-    "/sql orders = SELECT id, customer, note FROM orders ORDER BY id -- Every order",
-    "/sql shippers = SELECT shipper, count(*) AS n FROM orders GROUP BY shipper -- By shipper",
-    "/js // Totals\n({ in_all: exact.sum(shippers.map((s) => s.n)), shippers })",
-    "/chart shippers bar shipper n",
-  ]) {
-    await stack.panel.send(step);
-  }
-  const page = await openEditor(stack.panel, chrome, "Late orders");
-  await save(page);
+  const recipe = recipeOf(
+    "Late orders",
+    ["query", { sql: ORDERS, dataset: "orders" }],
+    ["query", { sql: SHIPPERS, dataset: "shippers" }],
+    ["run_js", { code: TOTALS }],
+    ["render_chart", { dataset: "shippers", type: "bar", x: "shipper", y: ["n"] }],
+  );
+  const blocks = recipe.blocks.map(({ step }) => ({ step: { ...step, show: step.id !== "s2" } }));
+  const page = await chrome.context.newPage();
+  await page.goto(
+    `${EXTENSION_ORIGIN}/report.html?id=${await imported(stack.connector, { ...recipe, blocks })}`,
+  );
+  await finished(page);
   return { ...stack, page };
 }
 
@@ -88,7 +96,7 @@ for (const engine of atScale(ENGINES.slice(0, 1), [...ENGINES])) {
 }
 
 test("a step that fails says so in its place, and can be mended", async ({ start, chrome }) => {
-  const { page, database } = await typedReport(start, chrome);
+  const { page, database } = await savedReport(start, chrome);
   await database.sql("ALTER TABLE orders RENAME COLUMN note TO remark");
   await runAgain(page);
   await expect(page.locator('[data-step="s1"]')).toContainText("no such column: note");
@@ -145,7 +153,7 @@ test("rows that a snippet has filtered do not pass for their query's", async ({ 
 });
 
 test("a run that breaks off leaves no step working", async ({ start, chrome }) => {
-  const { page } = await typedReport(start, chrome);
+  const { page } = await savedReport(start, chrome);
   await (await chrome.page("offscreen.html")).route("**/resume", (route) => route.abort(), { times: 3 });
   await runAgain(page);
   await expect(page.getByRole("alert")).toContainText("No Reckon connector answers");
@@ -157,7 +165,7 @@ test("a run that breaks off leaves no step working", async ({ start, chrome }) =
 });
 
 test("a chart with no rows is not called a failure, unless its query failed", async ({ start, chrome }) => {
-  const { page, database } = await typedReport(start, chrome);
+  const { page, database } = await savedReport(start, chrome);
   await database.sql("DELETE FROM orders");
   await runAgain(page);
   await expect(page.locator('[data-step="s4"]')).toContainText("There are no rows to draw.");
@@ -172,7 +180,7 @@ test("a chart with no rows is not called a failure, unless its query failed", as
 });
 
 test("an exported report can be imported, into another environment too", async ({ start, chrome }) => {
-  const { page, panel } = await typedReport(start, chrome);
+  const { page, panel } = await savedReport(start, chrome);
   const recipe = JSON.parse(readFileSync(await (await download(page, "Export recipe")).path(), "utf8"));
   await panel.button("Reports").click();
   const upload = (content) =>
@@ -197,12 +205,18 @@ test("an exported report can be imported, into another environment too", async (
   await expect(item).toBeVisible();
   await expectAccessible(panel.page, "report-list");
   await item.click();
-  const imported = await chrome.page("report.html");
-  await expect(imported.locator('[data-step="s3"] dd').first()).toHaveText("60");
+  const opened = await chrome.page("report.html");
+  await expect(opened.locator('[data-step="s3"] dd').first()).toHaveText("60");
 });
 
 test("the HTML download stands alone, has every row, and is audited", async ({ start, chrome, folder }) => {
-  const { page, connector, database } = await typedReport(start, chrome);
+  const { panel, connector, database } = await start({ orders: 60, provider: "none" });
+  await panel.send(`/sql orders = ${ORDERS}`);
+  await panel.send(`/sql shippers = ${SHIPPERS}`);
+  await panel.send(`/js ${TOTALS}`);
+  await panel.send("/chart shippers bar shipper n");
+  const page = await openEditor(panel, chrome, "Late orders");
+  await save(page);
   const markup = '<script>document.title = "ran"</script><img src="missing.png">';
   await database.sql(`UPDATE orders SET customer = '${markup}' WHERE id = 50`);
   await runAgain(page);
@@ -228,7 +242,7 @@ test("with exports off, the connector refuses the HTML and the page does not off
   start,
   chrome,
 }) => {
-  const { page, connector, database } = await typedReport(start, chrome);
+  const { page, connector, database } = await savedReport(start, chrome);
   connector.configure({ environments: { shop: { connection: database.url, export: false } } });
   await connector.restart();
   await button(page, "Download HTML").click();
@@ -239,7 +253,7 @@ test("with exports off, the connector refuses the HTML and the page does not off
 });
 
 test("another user can run a report once it is shared, and cannot edit it", async ({ start, chrome }) => {
-  const { page, connector } = await typedReport(start, chrome);
+  const { page, connector } = await savedReport(start, chrome);
   const token = await connector.token("--user", "ben");
   const url = `${connector.address}/v1/reports/${new URL(page.url()).searchParams.get("id")}`;
   expect((await fetch(url, { headers: { Authorization: `Bearer ${token}` } })).status).toBe(404);
@@ -285,7 +299,7 @@ test("the panel's agent runs a saved report, cites it, and goes on from its data
   model,
   chrome,
 }) => {
-  const { panel, database } = await typedReport(start, chrome, { provider: "openai" });
+  const { panel, database } = await savedReport(start, chrome, { provider: "openai" });
   await database.sql("DELETE FROM orders WHERE id > 45");
   const count = String(await database.number("SELECT count(*) FROM orders"));
   await panel.newInvestigation();

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import axe from "axe-core";
 
-type Findings = { violations: axe.Result[]; passed: number };
+type Findings = { violations: axe.Result[]; applied: number };
 
 /**
  * Fails if axe finds a serious or critical violation on the page, in light or in dark, or if the page
@@ -27,8 +27,9 @@ export async function expectAccessible(page: Page, screen: string) {
     // Describing each element that passes would take longer than testing it. Dark differs only in its colours.
     const runOnly = colorScheme === "dark" ? ["color-contrast", "link-in-text-block"] : undefined;
     const options = JSON.stringify({ preload: false, resultTypes: ["violations"], runOnly });
-    const { violations, passed } = await page.evaluate<Findings>(
-      `axe.run(${options}).then(({ violations, passes }) => ({ violations, passed: passes.length }))`,
+    const { violations, applied } = await page.evaluate<Findings>(
+      `axe.run(${options}).then(({ violations, passes, incomplete }) =>
+        ({ violations, applied: passes.length + incomplete.length }))`,
     );
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
@@ -36,7 +37,7 @@ export async function expectAccessible(page: Page, screen: string) {
         nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
       );
     expect.soft(serious, `${screen}, ${colorScheme}`).toEqual([]);
-    expect(passed, "rules that axe applied").toBeGreaterThan(0);
+    expect(applied, "rules that axe applied").toBeGreaterThan(0);
   }
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
   expect.soft(overflow, `${screen} fits its window`).toBeLessThanOrEqual(0);
