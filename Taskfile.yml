@@ -76,14 +76,14 @@ tasks:
     vars:
       # Those that share memory between goroutines. The slowest come first, so that none is left to run alone.
       CONCURRENT: >-
-        ./connector/internal/{headless,schedule,app,database,store,investigation,mcp,readers,access,checkout,browser,agent/hosted}
+        ./connector/internal/{app,schedule,headless,database,store,investigation,mcp,readers,access,checkout,browser,agent/hosted}
         ./connector/internal/database/{environment,engine,bastion,resolver,slots,tenants,password,sqlite,trino}
       # SQLite is C, translated. Watching each of its bytes is slow, and finds no race of ours.
       # Its driver must be watched: the linker may take sync.Map's code from there, and an unwatched copy makes false races.
       RACE: -race -gcflags=modernc.org/sqlite/lib=-race=false -gcflags=modernc.org/libc=-race=false
-      # The slow packages mostly wait, on servers and time limits, so four run at once even on two cores.
+      # The slow packages mostly wait, on servers and time limits, so three run at once even on two cores.
       # The linters have already run vet.
-      TEST: go run ./scripts/testdb run -- go test -vet=off -p 4 -timeout 30m
+      TEST: go run ./scripts/testdb run -- go test -vet=off -p 3 -timeout 30m
     cmds:
       - sh scripts/setup/packages.sh chromium postgres mariadb sqlite compiler sshd
       - "{{.TEST}} {{.RACE}} {{.CLI_ARGS | default .CONCURRENT}}"
