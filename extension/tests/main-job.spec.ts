@@ -110,7 +110,7 @@ test("each snippet is audited with its investigation, outcome, length and openin
   start,
   model,
 }) => {
-  const { panel, connector } = await start({ limits: { run_js: "3s" } });
+  const { panel, connector } = await start();
   const long = `"${"é".repeat(300)}".length`;
   model.script(runJS(long), runJS("missing.length"), "Done.");
   await panel.send("First");
