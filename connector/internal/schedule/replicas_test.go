@@ -66,7 +66,7 @@ func (c command) serve() (kill func()) {
 
 // RECKON_SCHEDULES makes a longer trial, as in `go tool task faults`, and RECKON_SEED another.
 func TestTwoConnectorsAndKills(t *testing.T) {
-	count, _ := strconv.Atoi(cmp.Or(os.Getenv("RECKON_SCHEDULES"), "1"))
+	count, _ := strconv.Atoi(cmp.Or(os.Getenv("RECKON_SCHEDULES"), "2"))
 	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("RECKON_SEED"), "16"), 10, 64)
 	random := rand.New(rand.NewPCG(seed, 0))
 
