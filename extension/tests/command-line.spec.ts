@@ -7,7 +7,6 @@ import {
   atScale,
   Child,
   call,
-  EXTENSION_ORIGIN,
   expect,
   markersIn,
   output,
@@ -61,8 +60,7 @@ test("the demo's reports are the same in the panel and from the command", async 
     await test.step(title, async () => {
       const [html, xlsx, pdf] = ["html", "xlsx", "pdf"].map((ending) => join(folder, `${id}.${ending}`));
       const flags = ["--out", html, "--out", xlsx, "--out", pdf];
-      const page = await chrome.context.newPage();
-      await page.goto(`${EXTENSION_ORIGIN}/report.html?id=${id}`);
+      const page = await chrome.openReport(id);
       if (title === "Bank reconciliation") {
         const statement = join(dirname(config), "Bank statement.csv");
         await button(page, "Run").click();

@@ -2,7 +2,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { call, expect, test } from "./support";
 import { expectAccessible } from "./support/axe";
-import { EXTENSION_ORIGIN } from "./support/chrome";
 import { copied } from "./support/clipboard";
 import { define } from "./support/definitions";
 import { psql } from "./support/psql";
@@ -206,8 +205,7 @@ test("a dashboard follows its drop-downs, and leaves in every form", async ({ st
   const path = info.outputPath("sales.reckon.json");
   await writeFile(path, JSON.stringify(recipe));
   const id = (await connector.run("report", "import", path)).stdout.trim();
-  const page = await chrome.context.newPage();
-  await page.goto(`${EXTENSION_ORIGIN}/report.html?id=${id}`);
+  const page = await chrome.openReport(id);
   await page.setViewportSize({ width: 1366, height: 1150 });
   await finished(page);
 

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { call, EXTENSION_ORIGIN, expect, query, runJS, test } from "./support";
+import { call, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { copied } from "./support/clipboard";
 import { recipeOf } from "./support/headless";
@@ -24,8 +24,7 @@ test("a run has one verdict, in the same words in every form", async ({ start, c
   );
   await writeFile(path, JSON.stringify(recipe));
   const id = (await connector.run("report", "import", path)).stdout.trim();
-  const page = await chrome.context.newPage();
-  await page.goto(`${EXTENSION_ORIGIN}/report.html?id=${id}`);
+  const page = await chrome.openReport(id);
   await finished(page);
   const main = page.getByRole("main");
 

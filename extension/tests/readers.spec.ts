@@ -1,6 +1,6 @@
 // connector/internal/app/readers_test.go has the refusals, tenants and turns.
 import { chromium } from "@playwright/test";
-import { EXTENSION_ORIGIN, expect } from "./support";
+import { expect } from "./support";
 import { expectAccessible } from "./support/axe";
 import { findChromium } from "./support/chrome";
 import { recipeOf } from "./support/headless";
@@ -154,8 +154,7 @@ test("a reader with no extension signs in, and changes the period and a filter",
   await test.step("a run that was kept with its SQL opens without it, and the panel sends a reader here", async () => {
     const panel = await chrome.openPanel();
     await panel.pair(connector, "--user", "auditor");
-    const report = await chrome.context.newPage();
-    await report.goto(`${EXTENSION_ORIGIN}/report.html?id=${id}`);
+    const report = await chrome.openReport(id);
     await report.getByLabel(/SQL/).check();
     await report.getByRole("button", { name: "Keep this run" }).click();
     await report.getByRole("button", { name: "Keep", exact: true }).click();

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { atScale, call, ENGINES, EXTENSION_ORIGIN, expect, markersIn, query, runJS, test } from "./support";
+import { atScale, call, ENGINES, expect, markersIn, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
 import { imported, recipeOf } from "./support/headless";
 import {
@@ -30,10 +30,7 @@ async function savedReport(start, chrome, options = {}) {
     ["render_chart", { dataset: "shippers", type: "bar", x: "shipper", y: ["n"] }],
   );
   const blocks = recipe.blocks.map(({ step }) => ({ step: { ...step, show: step.id !== "s2" } }));
-  const page = await chrome.context.newPage();
-  await page.goto(
-    `${EXTENSION_ORIGIN}/report.html?id=${await imported(stack.connector, { ...recipe, blocks })}`,
-  );
+  const page = await chrome.openReport(await imported(stack.connector, { ...recipe, blocks }));
   await finished(page);
   return { ...stack, page };
 }

@@ -1,6 +1,5 @@
 import { call, expect, query, runJS, test } from "./support";
 import { expectAccessible } from "./support/axe";
-import { EXTENSION_ORIGIN } from "./support/chrome";
 import { copied } from "./support/clipboard";
 import { button } from "./support/report";
 import { ownerOf } from "./support/six-figures";
@@ -86,8 +85,7 @@ test("a user paired to eu-* ranks just those tenants, and no key reaches the mod
   const step = { id: "s1", tool: "query", title: "Late", show: true, args: { sql: LATE } };
   const recipe = { reckon_report: 5, title: "Late", environment: "tenants", key: "*", blocks: [{ step }] };
   const id = await (await ownerOf(connector)).share(recipe);
-  const report = await chrome.context.newPage();
-  await report.goto(`${EXTENSION_ORIGIN}/report.html?id=${id}`);
+  const report = await chrome.openReport(id);
   await expect(report.getByRole("main")).toContainText("It failed on 1 of 4 tenants.");
   await expectAccessible(report, "tenant-report-failed");
   await button(report, "Go on without eu-corvid").click();

@@ -81,6 +81,13 @@ export class Chrome {
     return new Panel(page);
   }
 
+  /** Opens a saved report in a tab. */
+  async openReport(id: string) {
+    const page = await this.context.newPage();
+    await page.goto(`${EXTENSION_ORIGIN}/report.html?id=${id}`);
+    return page;
+  }
+
   /** Waits for one of the extension's pages, such as "offscreen.html" or "report.html". */
   page(name: string) {
     return this.pageAt(`${EXTENSION_ORIGIN}/${name}`);
