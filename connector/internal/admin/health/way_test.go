@@ -2,7 +2,6 @@ package health_test
 
 import (
 	"fmt"
-	"maps"
 	"net/url"
 	"testing"
 
@@ -25,6 +24,15 @@ func (s *site) usePasswordCommand(script string) {
 	s.edit(func(env *config.Environment) { env.PasswordCommand = []string{"sh", "-c", script} })
 }
 
+// try says why a reload would refuse a change, and leaves the site as it was.
+func (s *site) try(change func(*config.Environment)) error {
+	env := s.cfg.Environments["prod"]
+	change(&env)
+	next := *s.cfg
+	next.Environments = map[string]config.Environment{"prod": env}
+	return health.Breaks(s.Context(), s.cfg, &next)
+}
+
 func TestABastionAndACommandHaveTheirOwnLines(t *testing.T) {
 	s := newSite(t, "mysql")
 	password, _ := parse(t, s.cfg.Environments["prod"].Connection).User.Password()
@@ -38,19 +46,23 @@ func TestABastionAndACommandHaveTheirOwnLines(t *testing.T) {
 	}
 	require.NotContains(t, fmt.Sprint(report), password)
 
-	now := *s.cfg
-	now.Environments = maps.Clone(now.Environments)
 	stranger := bastion.SSH
 	stranger.KeyFile = bastion.NewKey("stranger", "ed25519", "")
-	s.edit(func(env *config.Environment) { env.SSH = &stranger })
-	require.ErrorContains(t, health.Breaks(t.Context(), &now, s.cfg), "prod ssh.login works now, and would fail")
+	require.ErrorContains(t, s.try(func(env *config.Environment) { env.SSH = &stranger }), "prod ssh.login works now, and would fail")
 }
 
 func TestAChangeOfSSLModeIsTriedFirst(t *testing.T) {
 	s := newSite(t, "postgres")
 	s.editURL(func(u *url.URL) { u.RawQuery = "" })
-	now := *s.cfg
-	now.Environments = maps.Clone(now.Environments)
-	s.edit(func(env *config.Environment) { env.SSLMode = "verify-full" })
-	require.ErrorContains(t, health.Breaks(t.Context(), &now, s.cfg), "prod database.tls works now, and would fail")
+	require.ErrorContains(t, s.try(func(env *config.Environment) { env.SSLMode = "verify-full" }), "prod database.tls works now, and would fail")
+}
+
+func TestAChangeOfResolverOrDefaultTenantIsTriedFirst(t *testing.T) {
+	s := newSite(t, "postgres")
+	script := fmt.Sprintf("if (resolveKey === 'acme') return %q", s.cfg.Environments["prod"].Connection)
+	s.resolveWith(script)
+	const broken = "prod resolver.run works now, and would fail"
+	require.NoError(t, s.try(func(env *config.Environment) { env.Resolver = s.file("moved.js", script) }))
+	require.ErrorContains(t, s.try(func(env *config.Environment) { env.Resolver = s.file("typo.js", "return nowhere") }), broken)
+	require.ErrorContains(t, s.try(func(env *config.Environment) { env.ResolveKey = "gone" }), broken)
 }
